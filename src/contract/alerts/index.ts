@@ -1,0 +1,2 @@
+export const alertKinds = [] as const;
+export const alertOperations = {};

@@ -1,0 +1,75 @@
+import type { Static } from 'typebox';
+import {
+  Anything,
+  Choice,
+  Dictionary,
+  Flag,
+  Items,
+  Nullable,
+  Optional,
+  Shape,
+  Text,
+  Whole,
+} from './fields.ts';
+import { PageOf } from './list.ts';
+import { operationGroup } from './operation.ts';
+import { Change, LabelSelector } from './resource.ts';
+
+const Document = Dictionary(Anything('A field.'), 'A resource as in a file, with `apiVersion` and `kind`.');
+export type Document = Static<typeof Document>;
+
+const ApplyRequest = Shape({
+  resources: Items(Document, 'The resources, in any order.', { maxItems: 5000 }),
+  set: Optional(
+    Text('Records the resources as members of this named set.', { format: 'resource-name', maxLength: 200 }),
+  ),
+  prune: Optional(
+    Flag('Deletes the members of `set` that are not among the resources. Refused with no resources.'),
+  ),
+  dryRun: Optional(Flag('Lists the actions and changes nothing.')),
+});
+export type ApplyRequest = Static<typeof ApplyRequest>;
+
+const ApplyAction = Shape({
+  kind: Text('The kind of resource.'),
+  name: Text('Its name.'),
+  action: Choice(['create', 'update', 'unchanged', 'delete'], 'What is done to it.'),
+  revision: Nullable(Whole('Its revision afterwards.')),
+  changes: Items(Change, 'What changes, with secrets masked.'),
+});
+export type ApplyAction = Static<typeof ApplyAction>;
+
+const ExportQuery = Shape({
+  kind: Optional(Text('Only this kind, such as Job.')),
+  name: Optional(Text('Only resources with this name.')),
+  label: Optional(LabelSelector),
+  set: Optional(Text('Only the members of this set.')),
+});
+export type ExportQuery = Static<typeof ExportQuery>;
+
+/** How a file refers to an environment variable. Connect's own `${provider:…}` is left alone. */
+export function environmentReference(variable: string): string {
+  return `$env{${variable}}`;
+}
+
+export const applyOperations = operationGroup('resources', {
+  apply: {
+    method: 'POST',
+    path: '/apply',
+    summary: 'Create, replace and prune many resources',
+    description:
+      'All are checked first, and one that is invalid changes nothing. Error paths start with /resources/<index>.',
+    permission: 'admin',
+    body: ApplyRequest,
+    response: PageOf(ApplyAction),
+  },
+  export: {
+    method: 'GET',
+    path: '/export',
+    summary: 'Export resources as file documents',
+    description: 'Each secret is written as $env{NAME}.',
+    permission: 'view',
+    query: ExportQuery,
+    response: PageOf(Document),
+  },
+});

@@ -1,0 +1,34 @@
+import type { Static } from 'typebox';
+import { Choice, Dictionary, Items, Optional, Shape, Text } from './fields.ts';
+
+/**
+ * How to name the datasets on a connector's far side. In a template, `{key}` is the config's value, `{key|text}` has a
+ * default, `{key:host}` is the host and port of a URL or list of servers, `{key:path}` is a URL's path without its slash,
+ * `{key:scheme}` is its scheme in OpenLineage's naming, and `{item}` is each entry of `each`.
+ */
+const DatasetRule = Shape({
+  namespace: Text('A template for the OpenLineage namespace.'),
+  name: Text('A template for the name. A rule whose templates name a missing key gives nothing.'),
+  each: Optional(Text('A key that holds a comma-separated list, or `$topics` for the topics of the job.')),
+});
+export type DatasetRule = Static<typeof DatasetRule>;
+
+/** The content of connectors/<name>/manifest.json. */
+export const ConnectorManifest = Shape({
+  type: Text('The connectorType of its jobs.', { pattern: '^CONNECT_(SOURCE|SINK)_[A-Z0-9_]+$' }),
+  title: Text('A short name for people.'),
+  direction: Choice(['source', 'sink'], 'Whether it writes to Kafka or reads from it.'),
+  classes: Items(Text('A full class name.'), 'The classes that it covers.', { minItems: 1 }),
+  secretKeys: Items(Text('A key.'), 'Keys to mask, beside those that the plugin declares as passwords.'),
+  topicKeys: Optional(
+    Items(Text('A key.'), 'For a source: keys that name its topics before it has written to any.'),
+  ),
+  datasets: Items(DatasetRule, 'What it reads or writes outside Kafka.'),
+  singleRecordConfig: Optional(
+    Dictionary(
+      Text('A value.'),
+      'For a sink: settings that make it write one record at a time, without retries.',
+    ),
+  ),
+});
+export type ConnectorManifest = Static<typeof ConnectorManifest>;

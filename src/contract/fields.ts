@@ -1,0 +1,99 @@
+import Type, { type Static, type TObject, type TProperties, type TSchema, type TUnsafe } from 'typebox';
+
+/** What a secret reads as. Sent back, it stands for the stored value. */
+export const MASK = '********';
+
+type Keywords = Record<string, unknown>;
+
+/** An object that refuses fields it does not name. */
+export function Shape<P extends TProperties>(properties: P, description?: string): TObject<P> {
+  return Type.Object(properties, { additionalProperties: false, ...(description && { description }) });
+}
+
+export function Text(description: string, keywords: Keywords = {}): TUnsafe<string> {
+  return Type.Unsafe<string>({ type: 'string', description, ...keywords });
+}
+
+export function Whole(description: string, keywords: Keywords = {}): TUnsafe<number> {
+  return Type.Unsafe<number>({ type: 'integer', description, ...keywords });
+}
+
+export function Decimal(description: string, keywords: Keywords = {}): TUnsafe<number> {
+  return Type.Unsafe<number>({ type: 'number', description, ...keywords });
+}
+
+export function Flag(description: string): TUnsafe<boolean> {
+  return Type.Unsafe<boolean>({ type: 'boolean', description });
+}
+
+export function Time(description: string): TUnsafe<string> {
+  return Text(description, { format: 'date-time' });
+}
+
+export function HttpUrl(description: string): TUnsafe<string> {
+  return Text(description, { format: 'http-url', maxLength: 2000 });
+}
+
+/** Text that is stored encrypted and read as the mask. */
+export function Secret(description: string): TUnsafe<string> {
+  return Text(description, { format: 'password', maxLength: 100_000 });
+}
+
+export function Choice<const V extends readonly string[]>(
+  values: V,
+  description: string,
+): TUnsafe<V[number]> {
+  return Type.Unsafe<V[number]>({ type: 'string', enum: values, description });
+}
+
+export function Anything(description: string): TUnsafe<unknown> {
+  return Type.Unsafe<unknown>({ description });
+}
+
+export function Items<T extends TSchema>(
+  items: T,
+  description: string,
+  keywords: Keywords = {},
+): TUnsafe<Static<T>[]> {
+  return Type.Unsafe<Static<T>[]>({ type: 'array', items, description, ...keywords });
+}
+
+export function Dictionary<T extends TSchema>(
+  values: T,
+  description: string,
+  keywords: Keywords = {},
+): TUnsafe<Record<string, Static<T>>> {
+  return Type.Unsafe({ type: 'object', additionalProperties: values, description, ...keywords });
+}
+
+/** Widens `type` instead of using `anyOf`, so that one mistake gives one error. */
+export function Nullable<T extends TSchema>(schema: T): TUnsafe<Static<T> | null> {
+  const { type, enum: values } = schema as { type?: string | string[]; enum?: unknown[] };
+  return Type.Unsafe({
+    ...schema,
+    type: [type ?? 'object', 'null'].flat(),
+    ...(values && { enum: [...values, null] }),
+  });
+}
+
+/** A count that is null when unknown. */
+export function Count(description: string): TUnsafe<number | null> {
+  return Nullable(Whole(description, { minimum: 0 }));
+}
+
+/** One of several shapes, told apart by the field `tag`, which is a `Choice` in each. */
+export function Tagged<const V extends readonly TObject[]>(
+  tag: string,
+  variants: V,
+  description: string,
+): TUnsafe<Static<V[number]>> {
+  return Type.Unsafe({
+    type: 'object',
+    required: [tag],
+    discriminator: { propertyName: tag },
+    oneOf: variants,
+    description,
+  });
+}
+
+export const Optional = Type.Optional;
