@@ -1,0 +1,12 @@
+export { findOnPath, run, StackError } from './commands.ts';
+export { findOrFetch } from './conda.ts';
+export { startWorker, type ConnectWorker } from './connect.ts';
+export { runKafkaTool } from './java.ts';
+export { startKafka, type KafkaCluster } from './kafka.ts';
+export { startStack, type LocalStack } from './local-stack.ts';
+export { fetchBundle } from './maven.ts';
+export { startMongo, type Mongo } from './mongo.ts';
+export { freePort } from './ports.ts';
+export { startPostgres, type PostgresAddress } from './postgres.ts';
+export { startRegistry, type Registry } from './registry.ts';
+export { checkPrerequisites } from './prerequisites.ts';

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { CONNECT_PLUGINS, JOLOKIA, KAFKA, REGISTRY_2 } from './bundles.ts';
+import type { Watcher } from './commands.ts';
+import { findOrFetch } from './conda.ts';
+import { startWorker, type ConnectWorker, type WorkerOptions } from './connect.ts';
+import { startKafka, type KafkaCluster, type KafkaOptions } from './kafka.ts';
+import { fetchBundle } from './maven.ts';
+import { MONGOD, startMongo, type Mongo } from './mongo.ts';
+import { checkPrerequisites } from './prerequisites.ts';
+import { startRegistry, type Registry } from './registry.ts';
+import { allOrNone } from './server-process.ts';
+
+export interface StackOptions extends Watcher {
+  /** Holds every server's data and log. */
+  dir: string;
+  mongo?: { port?: number };
+  registry?: { port?: number };
+  kafka?: Omit<KafkaOptions, 'dir'>;
+  worker?: Omit<WorkerOptions, 'dir' | 'brokers'>;
+}
+
+export interface LocalStack {
+  mongo: Mongo;
+  kafka: KafkaCluster;
+  worker: ConnectWorker;
+  registry: Registry;
+  stop(): Promise<void>;
+}
+
+async function fetchBundles(watcher: Watcher): Promise<void> {
+  for (const bundle of [KAFKA, JOLOKIA, REGISTRY_2, ...CONNECT_PLUGINS]) await fetchBundle(bundle, watcher);
+}
+
+/** Fetches what is not cached, then starts MongoDB, Kafka, the registry and a worker. A failure leaves none running. */
+export async function startStack({ dir, progress, signal, ...options }: StackOptions): Promise<LocalStack> {
+  const watcher = { progress, signal };
+  await checkPrerequisites();
+  const downloads = [findOrFetch(MONGOD, watcher), fetchBundles(watcher)];
+  await Promise.allSettled(downloads);
+  await Promise.all(downloads);
+
+  progress?.('Starting MongoDB, Kafka, Kafka Connect and the schema registry');
+  const kafkaStart = startKafka({ ...watcher, ...options.kafka, dir: join(dir, 'kafka') });
+  const [mongo, registry, kafka, worker] = await allOrNone([
+    startMongo({ ...watcher, ...options.mongo, dir: join(dir, 'mongodb') }),
+    startRegistry({ ...watcher, ...options.registry, dir: join(dir, 'registry') }),
+    kafkaStart,
+    kafkaStart.then(({ brokers }) =>
+      startWorker({ ...watcher, ...options.worker, brokers, dir: join(dir, 'connect') }),
+    ),
+  ]);
+  async function stop(): Promise<void> {
+    // The worker goes first: it needs the others to flush its tasks and commit their offsets.
+    await worker.stop();
+    await Promise.all([kafka.stop(), registry.stop(), mongo.stop()]);
+  }
+  return { mongo, kafka, worker, registry, stop };
+}

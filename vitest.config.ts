@@ -1,0 +1,42 @@
+import { defineConfig } from 'vitest/config';
+
+const UNIT = 'test/**/*.unit.test.ts';
+const HEAVY = 'test/**/*.heavy.test.ts';
+
+const common = {
+  // Keeps the AWS SDK from looking for credentials at a metadata address.
+  env: { AWS_EC2_METADATA_DISABLED: 'true' },
+  testTimeout: 120_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 60_000, interval: 100 } },
+};
+const withStack = { ...common, globalSetup: 'test/support/global-setup.ts' };
+
+export default defineConfig({
+  test: {
+    teardownTimeout: 60_000,
+    projects: [
+      { test: { ...common, name: 'unit', include: [UNIT], sequence: { groupOrder: 1 } } },
+      {
+        test: {
+          ...withStack,
+          name: 'stack',
+          include: ['test/**/*.test.ts'],
+          exclude: [UNIT, HEAVY],
+          maxWorkers: 2,
+          sequence: { groupOrder: 2 },
+        },
+      },
+      {
+        test: {
+          ...withStack,
+          name: 'heavy',
+          include: [HEAVY],
+          testTimeout: 300_000,
+          maxWorkers: 1,
+          sequence: { groupOrder: 3 },
+        },
+      },
+    ],
+  },
+});
