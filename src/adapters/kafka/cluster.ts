@@ -1,0 +1,177 @@
+import { randomInt } from 'node:crypto';
+import { murmur2 } from '@platformatic/kafka';
+import pRetry from 'p-retry';
+import { changeSettings, checkNewTopic, commitOffsets, deleteTopic, growTopic } from './admin-writes.ts';
+import { Brokers } from './brokers.ts';
+import { KafkaError, refusal } from './errors.ts';
+import { committedOffsets, groupMembers, listGroups } from './group-reads.ts';
+import { listOffsets, replicaSizes } from './partition-reads.ts';
+import { fetchRecords, peekRecords } from './record-reads.ts';
+import { signInFor } from './sign-in.ts';
+import { areCompacted, areTransactional, topicSettings } from './topic-reads.ts';
+import type * as T from './types.ts';
+import { Writer } from './writer.ts';
+
+/**
+ * One Kafka cluster. It connects on first use and again after any failure.
+ *
+ * A batched read costs one request per broker, and reports a failed item in that item. Any call throws a KafkaError
+ * when no broker can be reached; a call about one thing also throws when Kafka refuses it.
+ */
+export class KafkaCluster {
+  readonly #brokers: Brokers;
+  readonly #writer: Writer;
+
+  constructor(config: T.KafkaSystemConfig, log: T.Logger) {
+    const sasl = config.sasl && signInFor(config.sasl);
+    this.#brokers = new Brokers(config.brokers, { tls: config.tls, sasl });
+    this.#writer = new Writer(config, sasl, log);
+  }
+
+  /** Of the named topics, or of all. `[]` gives the brokers alone. Never creates a topic. */
+  metadata(topics?: string[]): Promise<T.ClusterMetadata> {
+    return this.#brokers.metadata(topics ?? null);
+  }
+
+  /** Throws UNKNOWN_TOPIC_OR_PARTITION for a topic that does not exist. */
+  async topic(name: string): Promise<T.TopicMetadata> {
+    const { topics, failures } = await this.metadata([name]);
+    const topic = topics.get(name);
+    if (!topic) throw refusal(`Topic ${name}`, failures.get(name) ?? 'UNKNOWN_TOPIC_OR_PARTITION');
+    return topic;
+  }
+
+  /** In the order asked. Pass the partitions from `metadata` to save looking up their leaders. */
+  offsets(partitions: T.TopicPartition[], query: T.OffsetQuery): Promise<T.PartitionOffset[]> {
+    return listOffsets(this.#brokers, partitions, query);
+  }
+
+  replicaSizes(brokerId: number): Promise<T.Outcome<T.ReplicaSizes>> {
+    return replicaSizes(this.#brokers, brokerId);
+  }
+
+  /** Every setting of each topic, or only those named. */
+  settings(topics: string[], names?: string[]): Promise<Map<string, T.Outcome<T.TopicSetting[]>>> {
+    return topicSettings(this.#brokers, topics, names);
+  }
+
+  areCompacted(topics: string[]): Promise<Map<string, T.Outcome<boolean>>> {
+    return areCompacted(this.#brokers, topics);
+  }
+
+  /** By topic, from the end offsets of its partitions that hold records. Needs Read on the topic. */
+  areTransactional(ends: T.Position[]): Promise<Map<string, T.Outcome<boolean>>> {
+    return areTransactional(this.#brokers, ends);
+  }
+
+  /** The topics, of those named, whose offsets are known to count records: neither compacted nor transactional. */
+  async denseTopics(names: string[]): Promise<Set<string>> {
+    const [{ topics }, compacted] = await Promise.all([this.metadata(names), this.areCompacted(names)]);
+    const dense = new Set([...topics.keys()].filter((name) => compacted.get(name)?.value === false));
+    const partitions = [...dense].flatMap((name) => topics.get(name)!.partitions);
+    const ends: T.Position[] = [];
+    (await this.offsets(partitions, 'latest')).forEach(({ topic, offset }, index) => {
+      if (offset === null) dense.delete(topic);
+      else if (offset > 0) ends.push({ ...partitions[index]!, offset });
+    });
+    for (const [topic, { value }] of await this.areTransactional(ends))
+      if (value !== false) dense.delete(topic);
+    return dense;
+  }
+
+  /** The groups, of every type, that one broker coordinates. */
+  groups(brokerId: number): Promise<T.Outcome<T.GroupListing[]>> {
+    return listGroups(this.#brokers, brokerId);
+  }
+
+  members(groups: T.GroupListing[]): Promise<Map<string, T.Outcome<T.GroupMember[]>>> {
+    return groupMembers(this.#brokers, groups);
+  }
+
+  /** Every group asked for is in the result. Pass listings from `groups` to save looking up their coordinators. */
+  committedOffsets(groups: (string | T.GroupListing)[]): Promise<Map<string, T.GroupOffsets>> {
+    return committedOffsets(this.#brokers, groups);
+  }
+
+  /**
+   * Committed records from an offset on, without a group and without waiting for new ones.
+   * Throws OFFSET_OUT_OF_RANGE for an offset before the partition's start or after its end.
+   */
+  fetch(from: T.Position, limits: T.FetchLimits = {}): Promise<T.FetchResult> {
+    return fetchRecords(this.#brokers, from, limits);
+  }
+
+  /** What a read-committed consumer would get next at each position. One position per partition. */
+  peek(positions: T.Position[]): Promise<T.NextRecord[]> {
+    return peekRecords(this.#brokers, positions);
+  }
+
+  /** Each partition's records go in one batch, which must fit the topic's `max.message.bytes`. */
+  async produce(topic: string, records: T.NewRecord[]): Promise<T.RecordPosition[]> {
+    if (records.length === 0) return [];
+    const count = (await this.topic(topic)).partitions.length;
+    const placed = records.map((record) => {
+      const partition =
+        record.partition ?? (record.key ? (murmur2(record.key) & 0x7fffffff) % count : randomInt(count));
+      if (partition < 0 || partition >= count) {
+        throw refusal(`Topic ${topic}`, 'INVALID_PARTITIONS', `it has no partition ${partition}`);
+      }
+      return { ...record, partition };
+    });
+    return this.#writer.produce(topic, placed);
+  }
+
+  /** Throws what Kafka would answer to creating it, TOPIC_ALREADY_EXISTS included. */
+  checkNewTopic(topic: T.NewTopic): Promise<void> {
+    return checkNewTopic(this.#brokers, topic);
+  }
+
+  /** False if it was there already. A new topic can be written and read when this resolves. */
+  async createTopic(topic: T.NewTopic): Promise<boolean> {
+    try {
+      await this.checkNewTopic(topic);
+    } catch (error) {
+      if (error instanceof KafkaError && error.kafkaCode === 'TOPIC_ALREADY_EXISTS') return false;
+      throw error;
+    }
+    const created = await this.#writer.createTopic(topic);
+    await this.#untilServed(topic.topic, 1);
+    return created;
+  }
+
+  async growTopic(topic: string, partitions: number): Promise<void> {
+    await growTopic(this.#brokers, topic, partitions);
+    await this.#untilServed(topic, partitions);
+  }
+
+  /** Leaves other settings alone. Null returns a setting to the broker's default. */
+  changeSettings(topic: string, settings: Record<string, string | null>, checkOnly = false): Promise<void> {
+    return changeSettings(this.#brokers, topic, settings, checkOnly);
+  }
+
+  /** By id, so that a topic made again under the same name is safe. */
+  deleteTopic({ name, id }: Pick<T.TopicMetadata, 'name' | 'id'>): Promise<void> {
+    return deleteTopic(this.#brokers, name, id);
+  }
+
+  /** Kafka refuses with UNKNOWN_MEMBER_ID while the group has members. */
+  commitOffsets(group: string, positions: T.Position[]): Promise<void> {
+    return commitOffsets(this.#brokers, group, positions);
+  }
+
+  close(): Promise<void> {
+    this.#brokers.close();
+    return Promise.resolve();
+  }
+
+  /** Brokers learn of new partitions a moment after the controller. The change stands even if they are slow to. */
+  async #untilServed(topic: string, count: number): Promise<void> {
+    const check = async (): Promise<void> => {
+      const { partitions } = await this.topic(topic);
+      const ends = await this.offsets(partitions, 'latest');
+      if (partitions.length < count || ends.some((end) => end.error !== null))
+        throw new Error('Not served yet');
+    };
+    await pRetry(check, { retries: 25, minTimeout: 20, maxTimeout: 500 }).catch(() => {});
+  }
+}

@@ -1,0 +1,3 @@
+export { KafkaCluster } from './cluster.ts';
+export { KafkaError } from './errors.ts';
+export type * from './types.ts';

@@ -1,0 +1,105 @@
+import pRetry from 'p-retry';
+import type { Brokers } from './brokers.ts';
+import { errorName, KafkaError, reasonOf, refusal } from './errors.ts';
+import { type FetchedPartition, packedFetchV12 } from './own-requests.ts';
+import { batchesOf, committedRecords } from './record-batches.ts';
+import type { FetchLimits, FetchResult, NextRecord, Outcome, Position } from './types.ts';
+
+const READ_COMMITTED = 1;
+const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
+
+/** Twice the Java producer's default batch size. A larger batch is not sent, except the first of a request. */
+const PEEK_BYTES = 32 * 1024;
+
+/** Enough for a transaction marker, which takes 78 bytes. */
+const MARKER_BYTES = 100;
+
+const LEADER_MOVING = new Set(['NOT_LEADER_OR_FOLLOWER', 'LEADER_NOT_AVAILABLE', 'OFFSET_NOT_AVAILABLE']);
+
+/** One position per partition. Never waits for new records. */
+function fetchLogs(
+  brokers: Brokers,
+  positions: Position[],
+  bytes: number,
+): Promise<Outcome<FetchedPartition>[]> {
+  return brokers.askLeaders(positions, async (broker, topics) => {
+    const request = topics.map(([topicId, items]) => ({
+      topicId,
+      partitions: items.map(({ partition, offset }) => ({
+        partition,
+        currentLeaderEpoch: -1,
+        fetchOffset: BigInt(offset),
+        lastFetchedEpoch: -1,
+        partitionMaxBytes: bytes,
+      })),
+    }));
+    const answer = await broker.send(
+      packedFetchV12,
+      0,
+      0,
+      MAX_RESPONSE_BYTES,
+      READ_COMMITTED,
+      0,
+      -1,
+      request,
+      [],
+      '',
+    );
+    if (answer.errorCode) throw new Error(errorName(answer.errorCode));
+    return answer.topics;
+  });
+}
+
+export async function fetchRecords(
+  brokers: Brokers,
+  { topic, partition, offset }: Position,
+  { maxBytes = 1024 * 1024, maxRecords = 500 }: FetchLimits,
+): Promise<FetchResult> {
+  const subject = `Partition ${partition} of ${topic}`;
+  const { log, aborted, startOffset, stableOffset, endOffset } = await pRetry(
+    async () => {
+      const { value, error } = (await fetchLogs(brokers, [{ topic, partition, offset }], maxBytes))[0]!;
+      if (error === null) return value;
+      throw /^[A-Z_\d]+$/.test(error) ? refusal(subject, error) : new KafkaError(`${subject}: ${error}`);
+    },
+    {
+      retries: 4,
+      minTimeout: 100,
+      shouldRetry: ({ error }) => error instanceof KafkaError && LEADER_MOVING.has(error.kafkaCode ?? ''),
+    },
+  );
+  try {
+    return { ...committedRecords(log, aborted, offset, maxRecords), startOffset, stableOffset, endOffset };
+  } catch (error) {
+    throw refusal(`${subject} at offset ${offset}`, 'CORRUPT_MESSAGE', reasonOf(error));
+  }
+}
+
+/** One position per partition. */
+export async function peekRecords(brokers: Brokers, positions: Position[]): Promise<NextRecord[]> {
+  const outcomes = await fetchLogs(brokers, positions, PEEK_BYTES);
+  return outcomes.map(({ value }, index): NextRecord => {
+    if (!value) return { found: 'unknown' };
+    try {
+      const { records, nextOffset } = committedRecords(value.log, value.aborted, positions[index]!.offset, 1);
+      if (records[0]) return { found: 'record', timestamp: records[0].timestamp };
+      return nextOffset >= value.stableOffset ? { found: 'nothing', upTo: nextOffset } : { found: 'unknown' };
+    } catch {
+      return { found: 'unknown' };
+    }
+  });
+}
+
+/** Whether the entry at each position, one per partition, is a transaction marker. */
+export async function isMarker(brokers: Brokers, positions: Position[]): Promise<boolean[]> {
+  const outcomes = await fetchLogs(brokers, positions, MARKER_BYTES);
+  return outcomes.map(({ value }) => {
+    try {
+      const [first] = batchesOf(value?.log ?? Buffer.alloc(0));
+      return first?.control ?? false;
+    } catch {
+      // The format is older than transactions are.
+      return false;
+    }
+  });
+}
