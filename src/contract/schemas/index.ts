@@ -1,1 +1,4 @@
-export const schemaOperations = {};
+import { recordOperations } from './records.ts';
+import { subjectOperations } from './subjects.ts';
+
+export const schemaOperations = { ...subjectOperations, ...recordOperations };
