@@ -1,0 +1,94 @@
+/** Where a value was written. `path` has the keys as the file has them, whatever they are converted to. */
+export interface Place {
+  file: string;
+  line: number;
+  path: readonly (string | number)[];
+}
+
+/** `text` is the value as typed, and `value` what the file's format makes of that. */
+export interface ScalarNode {
+  type: 'scalar';
+  place: Place;
+  text: string;
+  value: string | number | boolean | null;
+}
+export interface MapNode {
+  type: 'map';
+  place: Place;
+  entries: Map<string, Node>;
+}
+interface ListNode {
+  type: 'list';
+  place: Place;
+  items: Node[];
+}
+
+/** What every format is parsed to. A node keeps its place when it is moved into another shape. */
+export type Node = ScalarNode | MapNode | ListNode;
+
+const MAX_DEPTH = 64;
+
+/** A mistake in a file. Its message is the line to show. */
+export class FileError extends Error {
+  constructor(place: Place, message: string) {
+    super(`${describePlace(place)}: ${message}`);
+    this.name = 'FileError';
+  }
+}
+
+/** `jobs.yaml:7: connectorConfig["tasks.max"]` */
+export function describePlace({ file, line, path }: Place): string {
+  const keys = path.map((key, index) => {
+    if (typeof key === 'number' || !/^[\w-]+$/.test(key)) {
+      return index === 0 && typeof key === 'string' ? key : `[${JSON.stringify(key)}]`;
+    }
+    return index === 0 ? key : `.${key}`;
+  });
+  return keys.length > 0 ? `${file}:${line}: ${keys.join('')}` : `${file}:${line}`;
+}
+
+/** The place of a child, which is refused if it is nested too deeply. */
+export function placeBelow(parent: Place, key: string | number, line: number): Place {
+  if (parent.path.length >= MAX_DEPTH) {
+    throw new FileError({ ...parent, line, path: [] }, `is nested more than ${MAX_DEPTH} levels deep`);
+  }
+  return { file: parent.file, line, path: [...parent.path, key] };
+}
+
+export function scalar(place: Place, value: string | boolean): ScalarNode {
+  return { type: 'scalar', place, text: String(value), value };
+}
+
+/** A map of the fields that are given. */
+export function mapOf(place: Place, fields: Record<string, Node | undefined>): MapNode {
+  const entries = Object.entries(fields).filter((entry): entry is [string, Node] => entry[1] !== undefined);
+  return { type: 'map', place, entries: new Map(entries) };
+}
+
+/** A key that is given twice is refused unless both say the same: parsers disagree on which one wins. */
+export function addEntry(map: MapNode, key: string, node: Node): void {
+  const earlier = map.entries.get(key);
+  if (earlier && !(earlier.type === 'scalar' && node.type === 'scalar' && earlier.text === node.text)) {
+    throw new FileError(node.place, `is also set on line ${earlier.place.line}; keep one of the two`);
+  }
+  map.entries.set(key, node);
+}
+
+export function asMap(node: Node): MapNode {
+  if (node.type !== 'map') throw new FileError(node.place, 'must hold keys and values');
+  return node;
+}
+
+/** The text of a field, if it has one. */
+export function textAt(map: MapNode, key: string): string | undefined {
+  const node = map.entries.get(key);
+  return node?.type === 'scalar' && node.value !== null ? node.text : undefined;
+}
+
+/** The place of the value at `keys`. One that is missing is placed where it would have to be added. */
+export function placeOf(node: Node, [key, ...rest]: readonly string[]): Place {
+  if (key === undefined) return node.place;
+  const child =
+    node.type === 'map' ? node.entries.get(key) : node.type === 'list' ? node.items[Number(key)] : undefined;
+  return child ? placeOf(child, rest) : { ...node.place, path: [...node.place.path, key, ...rest] };
+}

@@ -1,0 +1,79 @@
+import { FileError, type Node, type ScalarNode } from './tree.ts';
+
+/** The parts of a JSON Schema that say which type a value has. */
+export interface TypeSchema {
+  type?: string | string[];
+  properties?: Record<string, TypeSchema>;
+  additionalProperties?: TypeSchema | boolean;
+  items?: TypeSchema;
+  oneOf?: TypeSchema[];
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A doubled `$` escapes the reference. */
+const REFERENCE = /(\$?)\$env\{(\w*)(\}?)/g;
+
+/**
+ * The plain value of a node, with references to the environment filled in. The schemas decide what a scalar
+ * is: wherever text is allowed, it is the text as typed, so 00501 and 1.10 do not pass through a number.
+ * Mistakes are added to `faults`, so that one run names every variable that is missing.
+ */
+export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, faults: FileError[]): unknown {
+  const candidates = schemas.flatMap((schema) => schema.oneOf ?? [schema]);
+  if (node.type === 'list') {
+    const itemSchemas = candidates.flatMap((schema) => schema.items ?? []);
+    return node.items.map((item) => valueOf(item, itemSchemas, env, faults));
+  }
+  if (node.type === 'map') {
+    return Object.fromEntries(
+      [...node.entries].map(([key, child]) => [
+        key,
+        valueOf(child, fieldSchemas(candidates, key), env, faults),
+      ]),
+    );
+  }
+  const types = candidates.flatMap((schema) => schema.type ?? []);
+  if (typeof node.value === 'string') return fromText(expand(node, env, faults), types);
+  if (node.value === null) return null;
+  const losesDigits =
+    types.length === 0 && typeof node.value === 'number' && String(node.value) !== node.text;
+  return types.includes('string') || losesDigits ? node.text : node.value;
+}
+
+/** The variables that a text refers to. */
+export function variablesIn(text: string): string[] {
+  return [...text.matchAll(REFERENCE)].flatMap(([, escaped, name]) => (escaped || !name ? [] : [name]));
+}
+
+function fieldSchemas(schemas: TypeSchema[], key: string): TypeSchema[] {
+  return schemas.flatMap(({ properties = {}, additionalProperties }) => {
+    const schema = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
+    return typeof schema === 'object' ? [schema] : [];
+  });
+}
+
+/** Lets a variable give a number or a switch. */
+function fromText(text: string, types: string[]): unknown {
+  if (types.includes('string')) return text;
+  if (types.includes('boolean') && (text === 'true' || text === 'false')) return text === 'true';
+  const isNumeric = types.includes('integer') || types.includes('number');
+  return isNumeric && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+}
+
+function expand({ text, place }: ScalarNode, env: Environment, faults: FileError[]): string {
+  return text.replace(REFERENCE, (reference, escaped: string, name: string, closed: string) => {
+    if (escaped) return reference.slice(1);
+    if (!name || !closed) {
+      faults.push(new FileError(place, 'must refer to a variable as $env{NAME}, or escape it as $$env{'));
+      return reference;
+    }
+    // CI systems pass a secret that does not exist as an empty variable.
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    if (!value)
+      faults.push(
+        new FileError(place, `${name} is ${value === '' ? 'empty' : 'not set'} in the environment`),
+      );
+    return value ?? reference;
+  });
+}
