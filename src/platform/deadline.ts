@@ -1,0 +1,24 @@
+import { setMaxListeners } from 'node:events';
+
+/**
+ * Runs `work` with a signal that aborts with `parent` or after `ms`.
+ * `AbortSignal.any` would do, but on Node 20 it leaks an entry into a long-lived parent on every call.
+ */
+export async function withDeadline<T>(
+  parent: AbortSignal | undefined,
+  ms: number,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  parent?.throwIfAborted();
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const follow = (): void => controller.abort(parent?.reason);
+  const timer = setTimeout(() => controller.abort(new Error(`no answer within ${ms / 1000} s`)), ms);
+  parent?.addEventListener('abort', follow);
+  try {
+    return await work(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', follow);
+  }
+}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import helmet from 'helmet';
+import { Histogram, Registry } from 'prom-client';
+import { API_BASE } from '../../contract/operation.ts';
+import { operations, type OperationId } from '../../contract/operations.ts';
+import { HeddleError } from '../errors.ts';
+import type { Platform } from '../feature.ts';
+import { identify, refuseOtherSites } from './guard.ts';
+import type { Handlers, Mount } from './handlers.ts';
+import { explain, sendProblem } from './problem.ts';
+import { mountRoute, operationRoutes, type RouteContext } from './routes.ts';
+
+export interface Site {
+  handlers: Handlers;
+  mounts: Mount[];
+  consoleDir: string;
+  metrics(): Promise<(string | Buffer)[]>;
+  /** Throws `unavailable`, with the reason, until the database has been prepared. */
+  requireStarted(): void;
+  /** Throws unless requests can be served now. */
+  requireReady(): Promise<void>;
+}
+
+/** These answer without a database. */
+const ALWAYS_SERVED = new Set<OperationId | undefined>(['server.info', 'server.status', 'server.openapi']);
+
+function measureRequests({ processMetrics, log }: Platform): RequestHandler {
+  const durations = new Histogram({
+    name: 'heddle_http_request_duration_seconds',
+    help: 'Time taken to answer API requests.',
+    labelNames: ['operation', 'status'],
+    buckets: [0.01, 0.05, 0.25, 1, 5],
+    registers: [processMetrics],
+  });
+  return (request, response, next) => {
+    const stop = durations.startTimer();
+    response.once('finish', () => {
+      const { operation } = response.locals as { operation?: string };
+      if (!operation) return;
+      const labels = { operation, status: response.statusCode };
+      const fields = {
+        ...labels,
+        path: request.originalUrl.split('?')[0],
+        ms: Math.round(stop(labels) * 1000),
+      };
+      log[request.method === 'GET' ? 'debug' : 'info'](fields, 'request');
+    });
+    next();
+  };
+}
+
+function consolePage(dir: string): RequestHandler {
+  return (_request, response) => {
+    if (!existsSync(join(dir, 'index.html'))) {
+      throw new HeddleError('not_found', 'The console has not been built.', { hint: 'Run `npm run build`.' });
+    }
+    response.sendFile('index.html', { root: dir });
+  };
+}
+
+export function createApp(platform: Platform, site: Site): Express {
+  const { config, log, validator } = platform;
+  const context: RouteContext = {
+    log,
+    validator,
+    admit(request, id) {
+      const caller =
+        id && operations[id].permission === 'public' ? 'anonymous' : identify(request, config.adminToken);
+      if (!ALWAYS_SERVED.has(id)) site.requireStarted();
+      return caller;
+    },
+  };
+  const noRoute: RequestHandler = (request) => {
+    throw new HeddleError(
+      'not_found',
+      `There is no route ${request.method} ${request.originalUrl.split('?')[0]}.`,
+      {
+        hint: `The routes are listed in ${API_BASE}/openapi.json.`,
+      },
+    );
+  };
+  const onError: ErrorRequestHandler = (error, _request, response, _next) => {
+    if (response.destroyed) return;
+    const explained = explain(error, log);
+    if (response.headersSent) response.destroy();
+    else sendProblem(response, explained);
+  };
+
+  const app = express();
+  app.set('etag', false);
+  // Heddle speaks plain HTTP; whatever ends TLS in front of it decides about upgrades.
+  const directives = {
+    upgradeInsecureRequests: null,
+    fontSrc: ["'self'"],
+    styleSrc: ["'self'", "'unsafe-inline'"],
+  };
+  app.use(helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }));
+  app.use((request, response, next) => {
+    if (config.adminToken === undefined) refuseOtherSites(request);
+    // An ETag covers a resource's spec, not its live status, so it must never turn a read into a 304.
+    delete request.headers['if-none-match'];
+    response.set('cache-control', 'no-store');
+    next();
+  });
+  app.get('/healthz', (_request, response) => void response.json({ status: 'ok' }));
+  app.get('/readyz', async (_request, response) => {
+    await site.requireReady();
+    response.json({ status: 'ready' });
+  });
+  app.get('/metrics', async (_request, response) => {
+    const parts = await site.metrics();
+    response.setHeader('content-type', Registry.PROMETHEUS_CONTENT_TYPE);
+    for (const part of parts) response.write(part);
+    response.end();
+  });
+  app.use(measureRequests(platform));
+  app.use(API_BASE, operationRoutes(site.handlers, context));
+  app.use('/api', noRoute);
+  for (const mount of site.mounts) app.all(`${mount.path}{/*segments}`, mountRoute(mount, context));
+  const setHeaders = (response: express.Response): void =>
+    void response.set('cache-control', 'max-age=31536000, immutable');
+  app.use('/assets', express.static(join(site.consoleDir, 'assets'), { setHeaders }), noRoute);
+  app.use(express.static(site.consoleDir, { index: false }));
+  app.get('/{*page}', consolePage(site.consoleDir));
+  app.use(noRoute, onError);
+  return app;
+}

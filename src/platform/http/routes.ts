@@ -1,0 +1,136 @@
+import { once } from 'node:events';
+import { Router, type Request, type RequestHandler, type Response } from 'express';
+import { Shape } from '../../contract/fields.ts';
+import { fillPath, type Operation } from '../../contract/operation.ts';
+import { operations, type OperationId } from '../../contract/operations.ts';
+import { HeddleError, summarize } from '../errors.ts';
+import type { Logger } from '../log.ts';
+import { Validator } from '../validation.ts';
+import { readBody } from './body.ts';
+import { Reply, type Call, type Handlers, type Mount } from './handlers.ts';
+import { explain } from './problem.ts';
+
+export interface RouteContext {
+  log: Logger;
+  validator: Validator;
+  /** Gives the caller's name, or throws if the request may not be served. */
+  admit(request: Request, operation?: OperationId): string;
+}
+
+const NO_QUERY = Shape({});
+
+function departure(response: Response): AbortSignal {
+  const controller = new AbortController();
+  response.once('close', () => {
+    if (!response.writableFinished) controller.abort(new HeddleError('bad_request', 'The caller went away.'));
+  });
+  return controller.signal;
+}
+
+function readQuery(request: Request, { query: schema = NO_QUERY }: Operation, validator: Validator): unknown {
+  const query: Record<string, unknown> = { ...request.query };
+  for (const [key, field] of Object.entries(schema.properties)) {
+    const { type, items } = field as { type?: string; items?: { enum?: unknown } };
+    if (query[key] === '' && type !== 'string') delete query[key];
+    else if (items?.enum && typeof query[key] === 'string') query[key] = query[key].split(',');
+  }
+  const errors = validator.errors(schema, query);
+  if (errors.length > 0)
+    throw new HeddleError('bad_request', `In the query, ${summarize(errors)}`, { errors });
+  return query;
+}
+
+async function sendLines(
+  response: Response,
+  lines: AsyncIterable<unknown>,
+  signal: AbortSignal,
+): Promise<void> {
+  response.type('application/x-ndjson').set('x-accel-buffering', 'no');
+  for await (const line of lines) {
+    if (signal.aborted) return;
+    if (!response.write(`${JSON.stringify(line)}\n`)) await once(response, 'drain', { signal });
+  }
+  response.end();
+}
+
+function bind(
+  id: OperationId,
+  handler: (call: Call) => unknown,
+  context: RouteContext,
+  queries: Validator,
+): RequestHandler {
+  const operation: Operation = operations[id];
+  return async (request, response) => {
+    response.locals.operation = id;
+    const caller = context.admit(request, id);
+    const query = readQuery(request, operation, queries);
+    const body =
+      operation.body && context.validator.check(operation.body, (await readBody(request, response)) ?? {});
+    const params = request.params as Record<string, string>;
+    const signal = departure(response);
+    const answer = await handler({
+      params,
+      query,
+      body,
+      caller,
+      signal,
+      ifMatch: request.headers['if-match'],
+    });
+    if (operation.stream) return sendLines(response, answer as AsyncIterable<unknown>, signal);
+    const reply = answer instanceof Reply ? answer : new Reply(answer, {});
+    if (reply.etag) response.set('etag', reply.etag);
+    if (operation.response) response.status(reply.status ?? operation.status ?? 200).json(reply.data);
+    else response.status(204).end();
+  };
+}
+
+/** Binds each operation of the table to its handler. */
+export function operationRoutes(handlers: Handlers, context: RouteContext): Router {
+  const router = Router({ caseSensitive: true });
+  const queries = new Validator({ coerce: true });
+  const methods = new Map<string, string[]>();
+  for (const id of Object.keys(operations) as OperationId[]) {
+    const { method, path: template }: Operation = operations[id];
+    const handler = handlers[id] as ((call: Call) => unknown) | undefined;
+    if (!handler) continue;
+    const path = fillPath(template, (name) => `:${name}`);
+    router[method.toLowerCase() as Lowercase<typeof method>](path, bind(id, handler, context, queries));
+    methods.set(path, [...(methods.get(path) ?? []), method]);
+  }
+  for (const [path, allowed] of methods) {
+    router.all(path, (request, response) => {
+      response.set('allow', allowed.join(', '));
+      throw new HeddleError(
+        'method_not_allowed',
+        `This path takes ${allowed.join(', ')}, not ${request.method}.`,
+      );
+    });
+  }
+  return router;
+}
+
+export function mountRoute(mount: Mount, context: RouteContext): RequestHandler {
+  return async (request, response) => {
+    response.locals.operation = mount.path;
+    const answer = async (): ReturnType<Mount['handle']> => {
+      const caller = context.admit(request);
+      const [, search] = request.url.split(/\?(.*)/s);
+      return mount.handle({
+        method: request.method,
+        segments: ((request.params.segments ?? []) as string[]).filter(Boolean),
+        query: new URLSearchParams(search),
+        body: await readBody(request, response),
+        caller,
+        signal: departure(response),
+      });
+    };
+    const {
+      status,
+      body,
+      headers = {},
+    } = await answer().catch((error: unknown) => mount.refuse(explain(error, context.log)));
+    response.status(status).set(headers);
+    if (body === undefined) response.end();
+    else response.json(body);
+  };
+}

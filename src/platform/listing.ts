@@ -1,0 +1,41 @@
+import { DEFAULT_LIMIT, type ListQuery, type Page } from '../contract/list.ts';
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+export interface ListRules<T> {
+  /** The order when the query names none. */
+  sort: string;
+  /** The texts that `q` looks in. */
+  searched(item: T): (string | null | undefined)[];
+  /** Values to sort by, for fields that do not sort as they read. */
+  sortValues?: Record<string, (item: T) => unknown>;
+}
+
+export function sortOrder(sort: string): { field: string; direction: 1 | -1 } {
+  return sort.startsWith('-') ? { field: sort.slice(1), direction: -1 } : { field: sort, direction: 1 };
+}
+
+export function pageOf<T>(items: T[], { limit = DEFAULT_LIMIT, offset = 0 }: ListQuery = {}): Page<T> {
+  return { items: items.slice(offset, offset + limit), total: items.length };
+}
+
+/** A list that is never paged, in the shape of one that is. */
+export function wholeList<T>(items: T[]): Page<T> {
+  return { items, total: items.length };
+}
+
+/** Searches, sorts and pages a list held in memory. Unknown values come last either way; ties keep their order. */
+export function listPage<T>(items: T[], query: ListQuery, rules: ListRules<T>): Page<T> {
+  const wanted = query.q?.toLowerCase();
+  const found = wanted
+    ? items.filter((item) => rules.searched(item).some((text) => text?.toLowerCase().includes(wanted)))
+    : items;
+  const { field, direction } = sortOrder(query.sort ?? rules.sort);
+  const valueOf = rules.sortValues?.[field] ?? ((item: T): unknown => item[field as keyof T]);
+  const sorted = found.toSorted((left, right) => {
+    const [a, b] = [valueOf(left), valueOf(right)];
+    if (a == null || b == null) return Number(a == null) - Number(b == null);
+    return direction * (typeof a === 'string' ? collator.compare(a, b as string) : Number(a) - Number(b));
+  });
+  return pageOf(sorted, query);
+}

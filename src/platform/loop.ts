@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import cron, { type ScheduledTask } from 'node-cron';
+import { withDeadline } from './deadline.ts';
+import type { Lease, Leases } from './lease.ts';
+import type { Logger } from './log.ts';
+import { isMongoDown } from './mongo.ts';
+
+const PASS_LIMIT_MS = 10 * 60_000;
+const STOP_LIMIT_MS = 5000;
+
+/** One server's unbroken hold on one key of a loop. */
+export interface Tenure {
+  key: string;
+  fence: number;
+  /** Aborts when the hold ends. */
+  signal: AbortSignal;
+}
+
+export type Pass = (signal: AbortSignal) => Promise<void>;
+
+export interface Loop {
+  name: string;
+  /** From the start of one pass to the start of the next. */
+  everySeconds: number;
+  /** Each key has a lease and passes of its own, so that a slow one delays no other. One empty key if left out. */
+  keys?: () => Promise<string[]>;
+  /** Called each time this server gets a key. What its closure remembers is safe, as no other server runs that key meanwhile. */
+  begin(tenure: Tenure): Pass;
+}
+
+interface Worker {
+  stop: AbortController;
+  rest: AbortController;
+  done: Promise<void>;
+}
+
+/** Runs background loops. A pass that throws is logged and tried again; passes of one key never overlap. */
+export class Loops {
+  readonly #leases: Leases;
+  readonly #log: Logger;
+  readonly #workers = new Map<string, Map<string, Worker>>();
+  #loops: Loop[] = [];
+  #timer: ScheduledTask | undefined;
+
+  constructor(leases: Leases, log: Logger) {
+    this.#leases = leases;
+    this.#log = log;
+  }
+
+  start(loops: Loop[]): void {
+    this.#loops = loops;
+    for (const { name } of loops) this.#workers.set(name, new Map());
+    const superviseAll = (): void => this.#loops.forEach((loop) => void this.#supervise(loop));
+    this.#timer = cron.schedule('*/2 * * * * *', superviseAll, {
+      timezone: 'UTC',
+      suppressMissedWarning: true,
+    });
+    superviseAll();
+  }
+
+  /** Asks for a pass now, or right after the one in progress. On a server without the lease it does nothing. */
+  wake(name: string, key = ''): void {
+    const worker = this.#workers.get(name)?.get(key);
+    const loop = this.#loops.find((candidate) => candidate.name === name);
+    if (worker) worker.rest.abort();
+    else if (loop) void this.#supervise(loop);
+  }
+
+  async stop(): Promise<void> {
+    this.#loops = [];
+    await this.#timer?.destroy();
+    const workers = [...this.#workers.values()].flatMap((byKey) => [...byKey.values()]);
+    for (const worker of workers) worker.stop.abort();
+    await Promise.all(workers.map((worker) => worker.done));
+  }
+
+  async #supervise(loop: Loop): Promise<void> {
+    const keys = await (loop.keys?.() ?? Promise.resolve([''])).catch((error: unknown) =>
+      this.#report(error, loop),
+    );
+    const workers = this.#workers.get(loop.name);
+    if (!keys || !workers || !this.#loops.includes(loop)) return;
+    for (const [key, worker] of workers) if (!keys.includes(key)) worker.stop.abort();
+    for (const key of keys.filter((candidate) => !workers.has(candidate))) {
+      const worker: Worker = {
+        stop: new AbortController(),
+        rest: new AbortController(),
+        done: Promise.resolve(),
+      };
+      workers.set(key, worker);
+      worker.done = this.#work(loop, key, worker)
+        .catch((error: unknown) => this.#report(error, loop, key))
+        .finally(() => workers.delete(key));
+    }
+  }
+
+  async #work(loop: Loop, key: string, worker: Worker): Promise<void> {
+    const lease = await this.#leases.take(`loop/${loop.name}/${key}`);
+    if (!lease) return;
+    const ended = AbortSignal.any([lease.signal, worker.stop.signal]);
+    ended.addEventListener('abort', () => worker.rest.abort());
+    const abandoned = new Promise<void>((resolve) => {
+      ended.addEventListener('abort', () => setTimeout(resolve, STOP_LIMIT_MS).unref());
+    });
+    try {
+      await Promise.race([this.#repeat(loop, key, worker, { ...lease, signal: ended }), abandoned]);
+    } finally {
+      await lease.release();
+    }
+  }
+
+  async #repeat(loop: Loop, key: string, worker: Worker, { fence, signal }: Lease): Promise<void> {
+    const pass = loop.begin({ key, fence, signal });
+    while (!signal.aborted) {
+      const due = performance.now() + loop.everySeconds * 1000;
+      worker.rest = new AbortController();
+      await withDeadline(signal, PASS_LIMIT_MS, pass).catch((error: unknown) => {
+        if (!signal.aborted) this.#report(error, loop, key);
+      });
+      await sleep(Math.max(0, due - performance.now()), undefined, { signal: worker.rest.signal }).catch(
+        () => {},
+      );
+    }
+  }
+
+  /** An outage of MongoDB fails every loop at once, and shows in /readyz and /status. */
+  #report(err: unknown, loop: Loop, key?: string): undefined {
+    this.#log[isMongoDown(err) ? 'debug' : 'error'](
+      { err, loop: loop.name, key },
+      'a background pass failed',
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import {
+  MongoClient,
+  MongoNetworkError,
+  MongoServerError,
+  MongoServerSelectionError,
+  type Db,
+} from 'mongodb';
+import { HeddleError, messageOf } from './errors.ts';
+
+export type { Db };
+
+const DUPLICATE_KEY = 11000;
+/** InterruptedAtShutdown, ShutdownInProgress, NotWritablePrimary, InterruptedDueToReplStateChange. */
+const GOING_AWAY = new Set<unknown>([11600, 91, 10107, 11602]);
+
+/** The database named in the URL, else `heddle`. Nothing connects until `db.client.connect()`. */
+export function openDatabase(url: string): Db {
+  try {
+    const client = new MongoClient(url, {
+      appName: 'heddle',
+      ignoreUndefined: true,
+      serverSelectionTimeoutMS: 3000,
+      connectTimeoutMS: 5000,
+      socketTimeoutMS: 120_000,
+    });
+    return client.db(/^[^/]*\/\/[^/]*\/[^?]/.test(url) ? undefined : 'heddle');
+  } catch (error) {
+    const reason = messageOf(error).replaceAll(url, 'the URL');
+    throw new HeddleError('invalid', `HEDDLE_MONGO_URL is not a MongoDB URL: ${reason}`);
+  }
+}
+
+export function isDuplicateKey(error: unknown): boolean {
+  return error instanceof MongoServerError && error.code === DUPLICATE_KEY;
+}
+
+export function isMongoDown(error: unknown): boolean {
+  if (error instanceof MongoServerError) return GOING_AWAY.has(error.code);
+  return error instanceof MongoNetworkError || error instanceof MongoServerSelectionError;
+}
+
+/** A filter for text that contains `text` literally, in any letter case. */
+export function containing(text: string): { $regex: string; $options: 'i' } {
+  return { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00'), $options: 'i' };
+}

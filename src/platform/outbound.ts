@@ -1,0 +1,81 @@
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import axios, { type AxiosInstance } from 'axios';
+import type { HttpEndpoint } from '../contract/connection.ts';
+import { withDeadline } from './deadline.ts';
+import { HeddleError, messageOf } from './errors.ts';
+
+const TIMEOUT_MS = 10_000;
+const MAX_ANSWER_BYTES = 256 * 1024 * 1024;
+/** Below the 30 s after which Jetty closes an idle connection, so that a request never meets a closing one. */
+const IDLE_MS = 15_000;
+
+export interface OutboundRequest {
+  method?: string;
+  /** Appended to the endpoint's URL as it is, so encode each segment. */
+  path?: string;
+  /** An array repeats its key. */
+  query?: Record<string, unknown>;
+  /** Sent as JSON, unless it is URLSearchParams or text with a content type of its own. */
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** Leaves the answer as text instead of parsing JSON. */
+  text?: boolean;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface OutboundAnswer<T> {
+  status: number;
+  /** Parsed JSON, or the text when it is not JSON. */
+  data: T;
+}
+
+/** An HTTP server that Heddle calls. It follows no redirect, since credentials are meant for one host. */
+export class HttpPeer {
+  /** For messages: what it is and where, without the path or credentials. */
+  readonly label: string;
+  readonly #http: AxiosInstance;
+
+  constructor(what: string, { url, username, password, token, tls }: HttpEndpoint) {
+    this.label = `${what} at ${new URL(url).origin}`;
+    const pool = { keepAlive: true, timeout: IDLE_MS };
+    this.#http = axios.create({
+      baseURL: url,
+      allowAbsoluteUrls: false,
+      auth: username === undefined ? undefined : { username, password: password ?? '' },
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      httpAgent: new HttpAgent(pool),
+      httpsAgent: new HttpsAgent({ ...pool, ...tls }),
+      maxRedirects: 0,
+      maxContentLength: MAX_ANSWER_BYTES,
+      paramsSerializer: { indexes: null },
+      validateStatus: null,
+    });
+  }
+
+  /** Resolves for every status. Throws `unavailable` when there is no answer, or the signal's reason. */
+  send<T = unknown>(request: OutboundRequest = {}): Promise<OutboundAnswer<T>> {
+    const { method, path = '', query, body, headers, text, timeoutMs = TIMEOUT_MS } = request;
+    return withDeadline(request.signal, timeoutMs, async (signal) => {
+      try {
+        const responseType = text ? 'text' : undefined;
+        const config = {
+          method,
+          url: path,
+          params: query,
+          data: body,
+          headers,
+          responseType,
+          signal,
+        } as const;
+        const { status, data } = await this.#http.request<T>(config);
+        return { status, data };
+      } catch (error) {
+        request.signal?.throwIfAborted();
+        const reason = messageOf(signal.aborted ? signal.reason : error).trim();
+        throw new HeddleError('unavailable', `${this.label} cannot be reached: ${reason}`);
+      }
+    });
+  }
+}

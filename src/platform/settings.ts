@@ -1,0 +1,48 @@
+export interface Setting {
+  variable: string;
+  /** Without its dashes. */
+  flag: string;
+  description: string;
+  default?: string;
+}
+
+function setting(name: string, description: string, fallback?: string): Setting {
+  return {
+    variable: `HEDDLE_${name}`,
+    flag: name.toLowerCase().replaceAll('_', '-'),
+    description,
+    default: fallback,
+  };
+}
+
+function secret(name: string, description: string): Setting[] {
+  return [setting(name, description), setting(`${name}_FILE`, `A file that holds HEDDLE_${name}`)];
+}
+
+/** Every setting of a server. Each is an environment variable and a flag. */
+export const settings: Setting[] = [
+  setting('HOST', 'The address to listen on', '127.0.0.1'),
+  setting('PORT', 'The port to listen on', '8080'),
+  ...secret('MONGO_URL', 'MongoDB. The database is the one in the URL, else heddle'),
+  setting('KAFKA_BROKERS', 'Comma-separated host:port. Declares the Kafka system "default"'),
+  ...secret('REGISTRY_URL', 'The schema registry of the Kafka system "default"'),
+  ...secret('CONNECT_URL', 'Declares the Connect engine "default"'),
+  ...secret(
+    'CONNECT_METRICS_URLS',
+    "Comma-separated Jolokia or JMX exporter URLs. {workerHost} stands for each worker's host",
+  ),
+  setting('POLL_SECONDS', 'Seconds between sweeps', '5'),
+  setting(
+    'DATA_DIR',
+    "Holds the local stack and the generated secret key; the platform's user data folder unless given",
+  ),
+  ...secret('SECRET_KEY', 'Encrypts secrets at rest. Required when listening beyond loopback'),
+  ...secret('ADMIN_TOKEN', 'Turns authentication on; this bearer token is an admin'),
+  setting('HISTORY_DAYS', 'Days to keep a run after it ends', '400'),
+  setting('LOG_LEVEL', 'debug, info, warn, error or silent', 'info'),
+  setting('METRICS_TOPICS', 'A regular expression: only these topics have series in /metrics'),
+  setting('METRICS_EXCLUDE_TOPICS', 'A regular expression: these topics have none'),
+  setting('METRICS_GROUPS', 'A regular expression: only these consumer groups have series'),
+  setting('METRICS_EXCLUDE_GROUPS', 'A regular expression: these consumer groups have none'),
+  setting('METRICS_DETAIL', 'partition, or topic to leave out the series of single partitions', 'partition'),
+];

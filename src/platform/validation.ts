@@ -1,0 +1,83 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import addFormats from 'ajv-formats';
+import type { Static, TSchema } from 'typebox';
+import { pointer, type FieldError } from '../contract/problem.ts';
+import { invalid } from './errors.ts';
+
+const MAX_ERRORS = 50;
+
+const FORMATS: Record<string, { test(text: string): boolean; message: string }> = {
+  'resource-name': {
+    test: (text) => text === text.trim() && text.isWellFormed() && !/^\.*$|\p{Cc}/u.test(text),
+    message: 'must not be empty or only dots, have spaces around it, or hold control characters',
+  },
+  'http-url': {
+    test: (text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text.replaceAll('{workerHost}', 'worker')),
+    message: 'must be a URL that starts with http:// or https://',
+  },
+  'host-port': {
+    test: (text) => Number(/^(?:[\w.-]+|\[[\da-f:.]+\]):(\d{1,5})$/i.exec(text)?.[1]) <= 65_535,
+    message: 'must be host:port, without a scheme',
+  },
+};
+
+function describe({
+  keyword,
+  instancePath: path,
+  params,
+  message = 'is not valid',
+  propertyName,
+}: ErrorObject): FieldError {
+  const below = (key: unknown): string => path + pointer([String(key)]);
+  if (propertyName !== undefined) return { path: below(propertyName), message: `its name ${message}` };
+  switch (keyword) {
+    case 'required':
+      return { path: below(params.missingProperty), message: 'is required' };
+    case 'additionalProperties':
+      return { path: below(params.additionalProperty), message: 'is not a known field' };
+    case 'enum':
+      return { path, message: `must be one of ${(params.allowedValues as unknown[]).join(', ')}` };
+    case 'discriminator':
+      return { path: below(params.tag), message: 'is not one of the known values' };
+    case 'format':
+      if (params.format === 'date-time')
+        return { path, message: 'must be a time such as 2026-01-31T09:30:00Z' };
+      return { path, message: FORMATS[params.format as string]?.message ?? message };
+    default:
+      return { path, message };
+  }
+}
+
+/** Checks values against the contract's schemas. Each schema is compiled on first use. */
+export class Validator {
+  readonly #ajv: Ajv;
+
+  /** With `coerce`, for query strings, text is converted in place and defaults are filled in. */
+  constructor({ coerce = false } = {}) {
+    this.#ajv = new Ajv({
+      allErrors: true,
+      strict: false,
+      discriminator: true,
+      validateSchema: false,
+      coerceTypes: coerce && 'array',
+      useDefaults: coerce,
+    });
+    addFormats.default(this.#ajv);
+    for (const [name, format] of Object.entries(FORMATS))
+      this.#ajv.addFormat(name, (text) => format.test(text));
+  }
+
+  errors(schema: TSchema, value: unknown): FieldError[] {
+    const validate = this.#ajv.compile(schema);
+    if (validate(value)) return [];
+    const errors = (validate.errors ?? []).filter(({ keyword }) => keyword !== 'propertyNames');
+    return errors.slice(0, MAX_ERRORS).map(describe);
+  }
+
+  /** Returns the value, or throws `invalid`. */
+  check<T extends TSchema>(schema: T, value: unknown): Static<T> {
+    const errors = this.errors(schema, value);
+    if (errors.length > 0) throw invalid(errors);
+    return value as Static<T>;
+  }
+}
