@@ -1,0 +1,81 @@
+import { notifications } from '@mantine/notifications';
+import {
+  hashKey,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { createContext, use } from 'react';
+import { ApiError, type Arguments, type HeddleClient, type Input, type Output } from '../../client/index.ts';
+import type { OperationId } from '../../contract/operations.ts';
+import type { FieldError } from '../../contract/problem.ts';
+
+const REFRESH_MS = 4000;
+
+export const ClientContext = createContext<HeddleClient | null>(null);
+
+export function useClient(): HeddleClient {
+  return use(ClientContext)!;
+}
+
+export function statusOf(error: Error | null): number | undefined {
+  return error instanceof ApiError ? error.problem.status : undefined;
+}
+
+export function fieldErrorsOf(error: Error | null): FieldError[] {
+  return (error instanceof ApiError && error.problem.errors) || [];
+}
+
+interface ReadOptions {
+  /** Milliseconds between reads, or false to read once. */
+  refresh?: number | false;
+  enabled?: boolean;
+}
+
+/** Reads and keeps reading. While only the query or the body changes, the last answer stays on show. */
+export function useApi<Id extends OperationId>(
+  id: Id,
+  input: Input<Id>,
+  { refresh = REFRESH_MS, enabled }: ReadOptions = {},
+): UseQueryResult<Output<Id>> {
+  const client = useClient();
+  const subject = hashKey([id, input.params]);
+  return useQuery<Output<Id>>({
+    queryKey: [subject, input],
+    queryFn: ({ signal }) => client.call(id, ...([{ ...input, signal }] as Arguments<Id>)),
+    placeholderData: (data, query) => (query?.queryKey[0] === subject ? data : undefined) as never,
+    refetchInterval: refresh,
+    refetchOnWindowFocus: refresh !== false,
+    enabled,
+  });
+}
+
+interface WriteOptions<Id extends OperationId> {
+  /** The notification to show on success. */
+  done?: string | ((output: Output<Id>) => string);
+  onSuccess?: (output: Output<Id>) => void;
+  /** Shows a failure as a notification, for a button that has no dialog or form to show it in. */
+  notifyError?: boolean;
+}
+
+/** Writes, then reads everything on the page again. */
+export function useApiMutation<Id extends OperationId>(
+  id: Id,
+  { done, onSuccess, notifyError }: WriteOptions<Id> = {},
+): UseMutationResult<Output<Id>, Error, Input<Id>> {
+  const client = useClient();
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (input: Input<Id>) => client.call(id, ...([input] as Arguments<Id>)),
+    onSuccess: (output) => {
+      if (done) notifications.show({ message: typeof done === 'string' ? done : done(output) });
+      onSuccess?.(output);
+      void queries.invalidateQueries();
+    },
+    onError: ({ message }) => {
+      if (notifyError) notifications.show({ color: 'red', message, autoClose: 10_000 });
+    },
+  });
+}

@@ -1,0 +1,29 @@
+import { useParams, useSearchParams } from 'react-router';
+
+type UrlChanges = Record<string, string | string[] | null | undefined>;
+
+/** The query string as state. An empty value removes its key, and any change goes back to the first page. */
+export function useUrlState(): [URLSearchParams, (changes: UrlChanges) => void] {
+  const [search, setSearch] = useSearchParams();
+  const change = (changes: UrlChanges): void => {
+    // The address is newer than `search` when two changes come before the next render.
+    const next = new URLSearchParams(location.search);
+    next.delete('page');
+    for (const [key, values] of Object.entries(changes)) {
+      next.delete(key);
+      for (const value of [values].flat()) if (value) next.append(key, value);
+    }
+    setSearch(next, { replace: true });
+  };
+  return [search, change];
+}
+
+/** A decoded parameter of the matched route. */
+export function usePathParam(name: string): string {
+  return useParams()[name] ?? '';
+}
+
+/** A console address from its segments, which may hold any character: `path('jobs', name, 'edit')`. */
+export function path(...segments: string[]): string {
+  return `/${segments.map(encodeURIComponent).join('/')}`;
+}

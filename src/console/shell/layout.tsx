@@ -1,0 +1,97 @@
+import {
+  ActionIcon,
+  AppShell,
+  Box,
+  Burger,
+  Group,
+  Stack,
+  Text,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
+import { use, type ReactNode } from 'react';
+import { NavLink, Outlet } from 'react-router';
+import { useApi } from '../shared/api.ts';
+import { navigation } from './navigation.ts';
+import { SignOutContext } from './session.tsx';
+import { Logo } from './sign-in.tsx';
+import { StatusBanner } from './status-banner.tsx';
+
+function Footer(): ReactNode {
+  const version = useApi('server.info', {}, { refresh: false }).data?.version;
+  const signOut = use(SignOutContext);
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  const actions = [
+    {
+      label: `Use ${other} colours`,
+      Icon: other === 'dark' ? IconMoon : IconSun,
+      act: () => setColorScheme(other),
+    },
+    ...(signOut ? [{ label: 'Sign out', Icon: IconLogout, act: signOut }] : []),
+  ];
+  return (
+    <Group gap={4} mt="auto" pl="xs">
+      <Text size="xs" c="dimmed" mr="auto">
+        {version && `Version ${version}`}
+      </Text>
+      {actions.map(({ label, Icon, act }, index) => (
+        <Tooltip key={index} label={label}>
+          <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={act}>
+            <Icon size={16} />
+          </ActionIcon>
+        </Tooltip>
+      ))}
+    </Group>
+  );
+}
+
+export function Layout(): ReactNode {
+  const [opened, { toggle, close }] = useDisclosure();
+  return (
+    <AppShell
+      header={{ height: { base: 48, sm: 0 } }}
+      navbar={{ width: 208, breakpoint: 'sm', collapsed: { mobile: !opened } }}
+      padding={{ base: 'sm', sm: 'lg' }}
+      style={{ '--app-shell-border-color': 'var(--heddle-line)' }}
+    >
+      <a className="skip-link" href="#content">
+        Skip to the content
+      </a>
+      <AppShell.Header hiddenFrom="sm">
+        <Group h="100%" px="sm">
+          <Burger size="sm" opened={opened} onClick={toggle} aria-label="Menu" aria-expanded={opened} />
+          <Logo />
+        </Group>
+      </AppShell.Header>
+      <AppShell.Navbar p="xs" aria-label="Main" style={{ borderColor: 'var(--heddle-line)' }}>
+        <Box p="xs" visibleFrom="sm">
+          <Logo />
+        </Box>
+        {Object.entries(navigation).map(([heading, destinations]) => (
+          <Stack key={heading} gap={2} mt="md">
+            <Text size="xs" c="dimmed" px="xs" mb={2}>
+              {heading}
+            </Text>
+            {destinations.map(({ label, to, icon: Icon }) => (
+              <NavLink key={to} to={to} className="nav-link" onClick={close}>
+                <Icon size={17} stroke={1.7} aria-hidden />
+                {label}
+              </NavLink>
+            ))}
+          </Stack>
+        ))}
+        <Footer />
+      </AppShell.Navbar>
+      <AppShell.Main id="content">
+        <Stack maw={1560} mx="auto">
+          <StatusBanner />
+          <Outlet />
+        </Stack>
+      </AppShell.Main>
+    </AppShell>
+  );
+}
