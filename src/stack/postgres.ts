@@ -26,14 +26,19 @@ export interface PostgresAddress {
 export type Postgres = ServerProcess & { address: PostgresAddress };
 
 /** Starts a throw-away PostgreSQL with logical replication. Under root, any user must be able to enter the parents of `dir`. */
-export async function startPostgres(options: Watcher & { dir: string }): Promise<Postgres> {
+export async function startPostgres(options: Watcher & { dir: string; port?: number }): Promise<Postgres> {
   const { dir, signal } = options;
   const user = process.getuid?.() === 0 ? NOBODY : undefined;
   const program = await realpath(
     findInstalled('postgres', '/usr/lib/postgresql')[0] ??
       (await fetchProgram(POSTGRES, options, user && CACHE_FOR_NOBODY)),
   );
-  const address = { host: HOST, port: await freePort(), user: 'postgres', password: 'local-only' };
+  const address = {
+    host: HOST,
+    port: await freePort(options.port),
+    user: 'postgres',
+    password: 'local-only',
+  };
 
   await mkdir(dir, { recursive: true });
   if (user) await chown(dir, user.uid, user.gid);

@@ -1,5 +1,4 @@
-import { chmod, mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   checkPrerequisites,
@@ -9,26 +8,23 @@ import {
   startStack,
 } from '../../src/stack/index.ts';
 import type { TestStack } from '../support/stack.ts';
+import { EXPORTERS, JMX_EXPORTER, stackFolders, type RunningStack } from './running-stack.ts';
 
-export interface RunningStack {
-  addresses: TestStack;
-  stop(): Promise<void>;
-}
+const exporterFile = (name: string) => join(EXPORTERS, name);
+const portOf = (address?: string) => (address ? Number(/:(\d+)/.exec(address)?.[1]) : undefined);
 
-const JMX_EXPORTER = {
-  name: 'jmx-exporter',
-  artifacts: ['io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1'],
-};
-
-const exporterFile = (name: string) => join(import.meta.dirname, 'exporters', name);
-
-/** The stack of `heddle dev` in a temporary folder, with PostgreSQL and two JMX exporters added. */
-export async function startNativeStack(): Promise<RunningStack & { pids: (number | undefined)[] }> {
+/**
+ * The stack of `heddle dev` in a temporary folder, with PostgreSQL and two JMX exporters added.
+ * It takes the ports of `previous` where they are free.
+ */
+export async function startNativeStack(
+  previous?: TestStack,
+): Promise<RunningStack & { pids: (number | undefined)[] }> {
   const progress = (message: string) => console.error(message);
   await checkPrerequisites();
   const exporter = join(await fetchBundle(JMX_EXPORTER, { progress }), 'jmx_prometheus_javaagent.jar');
-  const plain = `127.0.0.1:${await freePort()}`;
-  const strimzi = `127.0.0.1:${await freePort()}`;
+  const plain = `127.0.0.1:${await freePort(portOf(previous?.jmxExporterUrl))}`;
+  const strimzi = `127.0.0.1:${await freePort(portOf(previous?.strimziExporterUrl))}`;
   const launcher = [
     exporterFile('WithExporters.java'),
     exporter,
@@ -36,16 +32,24 @@ export async function startNativeStack(): Promise<RunningStack & { pids: (number
     `${strimzi}:${exporterFile('strimzi.yaml')}`,
   ];
 
-  const dir = await mkdtemp(join(tmpdir(), 'heddle-stack-'));
-  await chmod(dir, 0o711);
-  const filesDir = join(dir, 'files');
-  await mkdir(filesDir);
-  const postgres = await startPostgres({ dir: join(dir, 'postgres'), progress });
+  const { dir, filesDir } = await stackFolders();
+  const postgres = await startPostgres({
+    dir: join(dir, 'postgres'),
+    port: previous?.postgres.port,
+    progress,
+  });
   const local = await startStack({
     dir,
     progress,
-    kafka: { heapMb: 1536 },
-    worker: { heapMb: 1024, launcher },
+    mongo: { port: portOf(previous?.mongoUrl) },
+    registry: { port: portOf(previous?.registryUrl) },
+    kafka: { heapMb: 1536, port: portOf(previous?.kafkaBrokers[0]) },
+    worker: {
+      heapMb: 1024,
+      launcher,
+      port: portOf(previous?.connectUrl),
+      jolokiaPort: portOf(previous?.jolokiaUrl),
+    },
   }).catch(async (error: unknown) => {
     await postgres.stop();
     throw error;

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { TestProject } from 'vitest/node';
-import { startNativeStack, type RunningStack } from '../stack/native-stack.ts';
+import { startNativeStack } from '../stack/native-stack.ts';
+import type { RunningStack } from '../stack/running-stack.ts';
 import type { TestStack } from './stack.ts';
 
 async function useRunningStack(file: string): Promise<RunningStack> {
@@ -13,8 +14,9 @@ async function useRunningStack(file: string): Promise<RunningStack> {
   return { addresses, stop: async () => {} };
 }
 
-function chooseStack(choice = process.env.HEDDLE_TEST_STACK): Promise<RunningStack> {
+async function chooseStack(choice = process.env.HEDDLE_TEST_STACK): Promise<RunningStack> {
   if (!choice) return startNativeStack();
+  if (choice === 'docker') return (await import('../stack/docker-stack.ts')).startDockerStack();
   return useRunningStack(choice);
 }
 
