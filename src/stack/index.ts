@@ -1,3 +1,4 @@
+export { claimFolder } from './claim.ts';
 export { findOnPath, run, StackError } from './commands.ts';
 export { findOrFetch } from './conda.ts';
 export { startWorker, type ConnectWorker } from './connect.ts';

@@ -8,10 +8,13 @@ import { lastLines, StackError, type Watcher } from './commands.ts';
 const START_TIMEOUT_MS = 240_000;
 const STOP_TIMEOUT_MS = 20_000;
 
+/** The longest that a server outlives a process that was killed. */
+export const ORPHAN_SECONDS = 5;
+
 /** Reads a pipe from this process. If the pipe closes without a line, this process died: end the server. */
 const WATCHDOG = `read -r _ && exit
 kill -s "$2" "$1"
-for _ in 1 2 3 4 5; do sleep 1; kill -0 "$1" || exit; done
+for _ in $(seq ${ORPHAN_SECONDS}); do sleep 1; kill -0 "$1" || exit; done
 kill -s KILL "$1"`;
 
 export interface ServerSpec {

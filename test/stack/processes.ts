@@ -1,0 +1,18 @@
+import { run } from '../../src/stack/index.ts';
+
+/** Leaves out zombies, which a container without an init process never clears. */
+async function processes() {
+  const rows = (await run('ps', ['-A', '-o', 'pid=,ppid=,stat='])).trim().split('\n');
+  return rows
+    .map((row) => row.trim().split(/\s+/))
+    .filter(([, , state]) => !state?.startsWith('Z'))
+    .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+}
+
+export async function isRunning(pid: number) {
+  return (await processes()).some((found) => found.pid === pid);
+}
+
+export async function childrenOf(pid: number) {
+  return (await processes()).filter(({ parent }) => parent === pid).map((child) => child.pid);
+}
