@@ -29,9 +29,16 @@ export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<
   throwIfRefused(`Topic ${topic.topic}`, answer.topics[0]);
 }
 
-export async function growTopic(brokers: Brokers, name: string, count: number): Promise<void> {
+export async function growTopic(
+  brokers: Brokers,
+  name: string,
+  count: number,
+  checkOnly: boolean,
+): Promise<void> {
   const request = [{ name, count, assignments: null }];
-  const answer = await (await brokers.controller()).send(createPartitionsV3.api, request, TIMEOUT_MS, false);
+  const answer = await (
+    await brokers.controller()
+  ).send(createPartitionsV3.api, request, TIMEOUT_MS, checkOnly);
   throwIfRefused(`Topic ${name}`, answer.results[0]);
 }
 

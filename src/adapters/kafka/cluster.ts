@@ -1,6 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { murmur2 } from '@platformatic/kafka';
 import pRetry from 'p-retry';
+import type { KafkaSystemConfig } from '../../contract/systems.ts';
+import type { Logger } from '../../platform/log.ts';
 import { changeSettings, checkNewTopic, commitOffsets, deleteTopic, growTopic } from './admin-writes.ts';
 import { Brokers } from './brokers.ts';
 import { KafkaError, refusal } from './errors.ts';
@@ -12,6 +14,9 @@ import { areCompacted, areTransactional, topicSettings } from './topic-reads.ts'
 import type * as T from './types.ts';
 import { Writer } from './writer.ts';
 
+/** Few, because Kafka may write a value back in another form, which then never compares equal. */
+const SETTINGS_RETRIES = 6;
+
 /**
  * One Kafka cluster. It connects on first use and again after any failure.
  *
@@ -22,7 +27,7 @@ export class KafkaCluster {
   readonly #brokers: Brokers;
   readonly #writer: Writer;
 
-  constructor(config: T.KafkaSystemConfig, log: T.Logger) {
+  constructor(config: KafkaSystemConfig, log: Logger) {
     const sasl = config.sasl && signInFor(config.sasl);
     this.#brokers = new Brokers(config.brokers, { tls: config.tls, sasl });
     this.#writer = new Writer(config, sasl, log);
@@ -139,19 +144,34 @@ export class KafkaCluster {
     return created;
   }
 
+  /** Throws what Kafka would answer to growing it. */
+  checkGrowth(topic: string, partitions: number): Promise<void> {
+    return growTopic(this.#brokers, topic, partitions, true);
+  }
+
   async growTopic(topic: string, partitions: number): Promise<void> {
-    await growTopic(this.#brokers, topic, partitions);
+    await growTopic(this.#brokers, topic, partitions, false);
     await this.#untilServed(topic, partitions);
   }
 
+  /** Throws what Kafka would answer to the change. */
+  checkSettings(topic: string, settings: Record<string, string | null>): Promise<void> {
+    return changeSettings(this.#brokers, topic, settings, true);
+  }
+
   /** Leaves other settings alone. Null returns a setting to the broker's default. */
-  changeSettings(topic: string, settings: Record<string, string | null>, checkOnly = false): Promise<void> {
-    return changeSettings(this.#brokers, topic, settings, checkOnly);
+  async changeSettings(topic: string, settings: Record<string, string | null>): Promise<void> {
+    await changeSettings(this.#brokers, topic, settings, false);
+    await untilVisible(async () => {
+      const shown = (await this.settings([topic], Object.keys(settings))).get(topic)?.value ?? [];
+      return shown.every(({ name, value, source }) => (source === 'topic' ? value : null) === settings[name]);
+    }, SETTINGS_RETRIES);
   }
 
   /** By id, so that a topic made again under the same name is safe. */
-  deleteTopic({ name, id }: Pick<T.TopicMetadata, 'name' | 'id'>): Promise<void> {
-    return deleteTopic(this.#brokers, name, id);
+  async deleteTopic({ name, id }: Pick<T.TopicMetadata, 'name' | 'id'>): Promise<void> {
+    await deleteTopic(this.#brokers, name, id);
+    await untilVisible(async () => (await this.metadata([name])).topics.get(name)?.id !== id);
   }
 
   /** Kafka refuses with UNKNOWN_MEMBER_ID while the group has members. */
@@ -164,14 +184,19 @@ export class KafkaCluster {
     return Promise.resolve();
   }
 
-  /** Brokers learn of new partitions a moment after the controller. The change stands even if they are slow to. */
-  async #untilServed(topic: string, count: number): Promise<void> {
-    const check = async (): Promise<void> => {
+  #untilServed(topic: string, count: number): Promise<void> {
+    return untilVisible(async () => {
       const { partitions } = await this.topic(topic);
       const ends = await this.offsets(partitions, 'latest');
-      if (partitions.length < count || ends.some((end) => end.error !== null))
-        throw new Error('Not served yet');
-    };
-    await pRetry(check, { retries: 25, minTimeout: 20, maxTimeout: 500 }).catch(() => {});
+      return partitions.length >= count && ends.every((end) => end.error === null);
+    });
   }
+}
+
+/** Brokers learn of a change a moment after the controller. The change stands even if they are slow to. */
+async function untilVisible(isVisible: () => Promise<boolean>, retries = 25): Promise<void> {
+  const check = async (): Promise<void> => {
+    if (!(await isVisible())) throw new Error('Not visible yet');
+  };
+  await pRetry(check, { retries, minTimeout: 20, maxTimeout: 500 }).catch(() => {});
 }

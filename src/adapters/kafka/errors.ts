@@ -1,12 +1,29 @@
 import { protocolErrors, protocolErrorsCodesById, ResponseError } from '@platformatic/kafka';
+import type { ErrorCode } from '../../contract/problem.ts';
+import { HeddleError } from '../../platform/errors.ts';
+
+function codeFor(kafkaCode: string | null): ErrorCode {
+  if (
+    kafkaCode === null ||
+    /NOT_AVAILABLE$|^NOT_(LEADER|COORDINATOR|ENOUGH)|_LOAD_|TIMED_OUT/.test(kafkaCode)
+  )
+    return 'unavailable';
+  if (kafkaCode.endsWith('AUTHORIZATION_FAILED')) return 'forbidden';
+  if (kafkaCode.startsWith('UNKNOWN_TOPIC')) return 'not_found';
+  if (kafkaCode === 'TOPIC_ALREADY_EXISTS') return 'already_exists';
+  if (kafkaCode === 'UNKNOWN_MEMBER_ID' || kafkaCode === 'TOPIC_DELETION_DISABLED') return 'conflict';
+  return /^INVALID_|TOO_LARGE$|^POLICY_VIOLATION$|OUT_OF_RANGE$/.test(kafkaCode)
+    ? 'invalid'
+    : 'upstream_error';
+}
 
 /** The cluster could not be reached or signed in to (`kafkaCode` is null), or it refused a request. */
-export class KafkaError extends Error {
+export class KafkaError extends HeddleError {
   /** Kafka's name for the refusal, such as `TOPIC_AUTHORIZATION_FAILED`. */
   readonly kafkaCode: string | null;
 
   constructor(message: string, kafkaCode: string | null = null) {
-    super(message);
+    super(codeFor(kafkaCode), message);
     this.kafkaCode = kafkaCode;
   }
 }

@@ -11,6 +11,9 @@ const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
 /** Twice the Java producer's default batch size. A larger batch is not sent, except the first of a request. */
 const PEEK_BYTES = 32 * 1024;
 
+/** A broker's default limit on a batch. */
+const LARGE_BATCH_BYTES = 1_048_588;
+
 /** Enough for a transaction marker, which takes 78 bytes. */
 const MARKER_BYTES = 100;
 
@@ -75,19 +78,37 @@ export async function fetchRecords(
   }
 }
 
-/** One position per partition. */
+/** One position per partition. Reads at most twice MAX_RESPONSE_BYTES from a broker; what does not fit is unknown. */
 export async function peekRecords(brokers: Brokers, positions: Position[]): Promise<NextRecord[]> {
   const outcomes = await fetchLogs(brokers, positions, PEEK_BYTES);
-  return outcomes.map(({ value }, index): NextRecord => {
-    if (!value) return { found: 'unknown' };
-    try {
-      const { records, nextOffset } = committedRecords(value.log, value.aborted, positions[index]!.offset, 1);
-      if (records[0]) return { found: 'record', timestamp: records[0].timestamp };
-      return nextOffset >= value.stableOffset ? { found: 'nothing', upTo: nextOffset } : { found: 'unknown' };
-    } catch {
-      return { found: 'unknown' };
-    }
+  const tooLarge = [...positions.keys()].filter((index) => {
+    const { value } = outcomes[index]!;
+    return value?.log.length === 0 && positions[index]!.offset < value.stableOffset;
   });
+  const again = await fetchLogs(
+    brokers,
+    tooLarge.map((index) => positions[index]!),
+    LARGE_BATCH_BYTES,
+  );
+  tooLarge.forEach((index, at) => (outcomes[index] = again[at]!));
+  return outcomes.map(({ value, error }, index) =>
+    value ? nextRecord(value, positions[index]!.offset) : { found: 'unknown', error },
+  );
+}
+
+function nextRecord({ log, aborted, stableOffset }: FetchedPartition, offset: number): NextRecord {
+  try {
+    const {
+      records: [record],
+      nextOffset,
+    } = committedRecords(log, aborted, offset, 1);
+    if (record) return { found: 'record', timestamp: record.timestamp < 0 ? null : record.timestamp };
+    return nextOffset > offset || nextOffset >= stableOffset
+      ? { found: 'nothing', upTo: nextOffset }
+      : { found: 'unknown', error: null };
+  } catch (error) {
+    return { found: 'unknown', error: reasonOf(error) };
+  }
 }
 
 /** Whether the entry at each position, one per partition, is a transaction marker. */

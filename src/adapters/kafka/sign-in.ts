@@ -1,4 +1,8 @@
-import type { KafkaSystemConfig } from './types.ts';
+import type { KafkaSystemConfig } from '../../contract/systems.ts';
+import { HttpPeer } from '../../platform/outbound.ts';
+
+/** Less than the time that a broker's connection may take. */
+const TOKEN_TIMEOUT_MS = 4000;
 
 type Sasl = NonNullable<KafkaSystemConfig['sasl']>;
 
@@ -37,15 +41,19 @@ function reused(obtain: () => Promise<Token>): () => Promise<string> {
 async function oauthToken(sasl: Extract<Sasl, { mechanism: 'OAUTHBEARER' }>): Promise<Token> {
   if (sasl.token) return { value: sasl.token, expiresAt: Infinity };
   if (!sasl.tokenUrl) throw new Error('OAUTHBEARER needs a token or a tokenUrl');
-  const response = await fetch(sasl.tokenUrl, {
-    method: 'POST',
-    headers: { authorization: `Basic ${btoa(`${sasl.clientId}:${sasl.clientSecret}`)}` },
-    body: new URLSearchParams({ grant_type: 'client_credentials', ...(sasl.scope && { scope: sasl.scope }) }),
-    signal: AbortSignal.timeout(4000),
+  // OAuth has the client's credentials form-encoded inside basic authentication.
+  const provider = new HttpPeer('The token endpoint', {
+    url: sasl.tokenUrl,
+    username: encodeURIComponent(sasl.clientId ?? ''),
+    password: encodeURIComponent(sasl.clientSecret ?? ''),
   });
-  const body = (await response.json()) as { access_token?: string; expires_in?: number };
-  if (!body.access_token) throw new Error(`The token endpoint answered ${response.status} without a token`);
-  return { value: body.access_token, expiresAt: Date.now() + (body.expires_in ?? 0) * 1000 };
+  const { status, data } = await provider.send<{ access_token?: string; expires_in?: number } | null>({
+    method: 'POST',
+    body: new URLSearchParams({ grant_type: 'client_credentials', ...(sasl.scope && { scope: sasl.scope }) }),
+    timeoutMs: TOKEN_TIMEOUT_MS,
+  });
+  if (!data?.access_token) throw new Error(`${provider.label} answered ${status} without a token`);
+  return { value: data.access_token, expiresAt: Date.now() + (data.expires_in ?? 0) * 1000 };
 }
 
 async function mskToken(sasl: Extract<Sasl, { mechanism: 'AWS_MSK_IAM' }>): Promise<Token> {
@@ -55,8 +63,10 @@ async function mskToken(sasl: Extract<Sasl, { mechanism: 'AWS_MSK_IAM' }>): Prom
   const sign = (): ReturnType<typeof signer.generateAuthToken> => {
     if (accessKeyId && secretAccessKey) {
       if (roleArn) throw new Error('Give AWS_MSK_IAM either access keys or a roleArn, not both');
-      const awsCredentialsProvider = () => Promise.resolve({ accessKeyId, secretAccessKey, sessionToken });
-      return signer.generateAuthTokenFromCredentialsProvider({ region, awsCredentialsProvider });
+      return signer.generateAuthTokenFromCredentialsProvider({
+        region,
+        awsCredentialsProvider: () => Promise.resolve({ accessKeyId, secretAccessKey, sessionToken }),
+      });
     }
     if (roleArn) return signer.generateAuthTokenFromRole({ region, awsRoleArn: roleArn });
     return signer.generateAuthToken({ region });

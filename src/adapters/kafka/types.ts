@@ -1,28 +1,3 @@
-export type { Logger } from 'pino';
-
-export interface KafkaSystemConfig {
-  brokers: string[];
-  tls?: { ca?: string; cert?: string; key?: string; passphrase?: string; rejectUnauthorized?: boolean };
-  sasl?:
-    | { mechanism: 'PLAIN' | 'SCRAM-SHA-256' | 'SCRAM-SHA-512'; username: string; password: string }
-    | {
-        mechanism: 'OAUTHBEARER';
-        token?: string;
-        tokenUrl?: string;
-        clientId?: string;
-        clientSecret?: string;
-        scope?: string;
-      }
-    | {
-        mechanism: 'AWS_MSK_IAM';
-        region: string;
-        accessKeyId?: string;
-        secretAccessKey?: string;
-        sessionToken?: string;
-        roleArn?: string;
-      };
-}
-
 export interface TopicPartition {
   topic: string;
   partition: number;
@@ -178,6 +153,9 @@ export interface RecordPosition {
   offset: number;
 }
 
-/** `nothing`: only markers and aborted records lie before `upTo`, the stable offset. */
 export type NextRecord =
-  { found: 'record'; timestamp: number } | { found: 'nothing'; upTo: number } | { found: 'unknown' };
+  /** `timestamp` is null if the producer set none. */
+  | { found: 'record'; timestamp: number | null }
+  /** Only markers and aborted records lie before `upTo`. Records may follow it. */
+  | { found: 'nothing'; upTo: number }
+  | { found: 'unknown'; error: string | null };

@@ -1,15 +1,10 @@
 import kafkajs, { type IHeaders, type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
+import type { KafkaSystemConfig } from '../../contract/systems.ts';
+import type { Logger } from '../../platform/log.ts';
 import { CLIENT_ID, CONNECT_TIMEOUT_MS, REQUEST_TIMEOUT_MS } from './broker.ts';
 import { errorName, KafkaError, reasonOf, refusal } from './errors.ts';
 import type { SignIn } from './sign-in.ts';
-import type {
-  KafkaSystemConfig,
-  Logger,
-  NewRecord,
-  NewTopic,
-  RecordHeader,
-  RecordPosition,
-} from './types.ts';
+import type { NewRecord, NewTopic, RecordHeader, RecordPosition } from './types.ts';
 
 /** Writes through kafkajs. Its idle connections spin on a timer, so each write opens its own and closes it. */
 export class Writer {

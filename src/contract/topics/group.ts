@@ -50,6 +50,9 @@ const summaryFields = {
   topics: Items(Text('A topic.'), 'The topics on which it has a commit or an assignment.'),
   lag: Count('Records yet to be read, on the partitions where it has a commit.'),
   lagSeconds: LagSeconds,
+  lagSecondsExact: Flag(
+    'False where `lagSeconds` is unknown, or estimated from when Heddle saw the record arrive.',
+  ),
   uncommittedPartitions: Whole('Partitions of its topics on which it has no commit. They are not in `lag`.'),
   progress: GroupProgress,
   stalledSince: Nullable(
