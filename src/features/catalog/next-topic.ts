@@ -1,0 +1,95 @@
+import { documentId, type PartitionState, type TopicDocument } from './documents.ts';
+import { withWrite } from './marks.ts';
+import type { TopicReading } from './read-cluster.ts';
+import type { TopicDetails } from './topic-details.ts';
+
+const UNUSED_AFTER_MS = 7 * 86_400_000;
+const RUNNING = new Set<string | null>(['RUNNING', 'DEGRADED']);
+
+export interface SweepTime {
+  system: string;
+  now: number;
+  /** When the sweep before was. */
+  before: number | null;
+  /** Whether that was a moment ago and of the same cluster, so that what is new has only just appeared. */
+  watching: boolean;
+}
+
+/** What other parts of Heddle know of a topic. */
+export interface TopicContext extends Pick<TopicDocument, 'schema' | 'writers' | 'readers'> {
+  hasLiveConsumer: boolean;
+}
+
+/** A topic's document after a sweep. It equals `before` if nothing happened to the topic. */
+export function nextTopic(
+  before: TopicDocument | undefined,
+  reading: TopicReading,
+  details: TopicDetails,
+  { schema, writers, readers, hasLiveConsumer }: TopicContext,
+  time: SweepTime,
+): TopicDocument {
+  const { now } = time;
+  const { name, id, internal } = reading.metadata;
+  const partitions = reading.partitions.map((partition, index) => withLastOffsets(partition, before?.partitions[index]));
+  const written = partitions.reduce((sum, { end }) => sum + (end ?? 0), 0);
+  // An end that was never known before is no write.
+  const comparable = before?.partitions.every(({ end }, index) => end !== null || partitions[index]?.end === null);
+  const writes = withWrite(comparable ? before!.writes : [], { time: now, written }, time.before ?? now);
+  const newestRecordAt = later(before?.newestRecordAt, details.newestRecordAt);
+  const config = details.config === undefined ? (before?.config ?? null) : details.config;
+
+  let lastWriteAt = before?.lastWriteAt ?? null;
+  if (written > (before?.writes.at(-1)?.written ?? 0)) {
+    // Of a write that Heddle did not see happen, the records' own time is the best evidence.
+    const seen = time.watching && (comparable || !before);
+    const notBefore = comparable ? (time.before ?? 0) : 0;
+    lastWriteAt = seen ? now : Math.max(notBefore, Math.min(now, newestRecordAt ?? now));
+  }
+  const used =
+    hasLiveConsumer ||
+    (lastWriteAt !== null && now - lastWriteAt < UNUSED_AFTER_MS) ||
+    writers.some(({ status }) => RUNNING.has(status)) ||
+    readers.some(({ status }) => RUNNING.has(status));
+
+  return {
+    id: before?.id ?? documentId(time.system, id),
+    kafkaTopicId: id,
+    topic: name,
+    internal: internal || name.startsWith('_'),
+    status: used ? 'ACTIVE' : 'DEACTIVE',
+    seenAt: before?.seenAt ?? now,
+    seenAtExact: before?.seenAtExact ?? time.watching,
+    deletedAt: null,
+    partitions,
+    replicatedBytes: reading.replicatedBytes,
+    sizeError: reading.sizeError,
+    config,
+    compacted: before?.compacted || (config?.cleanupPolicy?.includes('compact') ?? null),
+    transactional: before?.transactional || (details.transactional ?? before?.transactional ?? null),
+    firstRecordAt: before?.firstRecordAt ?? details.firstRecordAt ?? null,
+    newestRecordAt,
+    lastWriteAt,
+    writes,
+    schema,
+    writers,
+    readers,
+  };
+}
+
+/** For a topic that exists and could not be described. */
+export function unreadTopic(before: TopicDocument, error: string): TopicDocument {
+  const partitions = before.partitions.map((partition) => ({ ...partition, error, bytes: null }));
+  return { ...before, partitions, replicatedBytes: null, sizeError: error };
+}
+
+export function deletedTopic(before: TopicDocument, now: number): TopicDocument {
+  return { ...before, status: 'DELETED', deletedAt: now };
+}
+
+function withLastOffsets(partition: PartitionState, before: PartitionState | undefined): PartitionState {
+  return partition.error !== null && before ? { ...partition, start: before.start, end: before.end } : partition;
+}
+
+function later(a: number | null | undefined, b: number | undefined): number | null {
+  return a == null ? (b ?? null) : Math.max(a, b ?? a);
+}

@@ -1,0 +1,95 @@
+import type { ClusterDocument, GroupDocument, TopicDocument, TopicNotes } from './documents.ts';
+import { type GroupLag, groupLag, type TopicLag } from './lag.ts';
+import type { Changes } from './store.ts';
+
+/** One group's reading of one topic. */
+export interface Consumer {
+  group: GroupLag;
+  reading: TopicLag;
+}
+
+/** A cluster as one sweep left it, without what is deleted. It never changes, so what is derived from it is kept. */
+export class Snapshot {
+  readonly system: string;
+  readonly cluster: ClusterDocument;
+  /** By name, in order of name. So are `groupDocuments` and `groups`. */
+  readonly topics: ReadonlyMap<string, TopicDocument>;
+  readonly groupDocuments: ReadonlyMap<string, GroupDocument>;
+  /** By topic id. */
+  readonly notes: ReadonlyMap<string, TopicNotes>;
+  #groups: Map<string, GroupLag> | undefined;
+  #consumers: Map<string, Consumer[]> | undefined;
+
+  private constructor(parts: Pick<Snapshot, 'system' | 'cluster' | 'topics' | 'groupDocuments' | 'notes'>) {
+    this.system = parts.system;
+    this.cluster = parts.cluster;
+    this.topics = parts.topics;
+    this.groupDocuments = parts.groupDocuments;
+    this.notes = parts.notes;
+  }
+
+  static empty(system: string, cluster: ClusterDocument): Snapshot {
+    return new Snapshot({ system, cluster, topics: new Map(), groupDocuments: new Map(), notes: new Map() });
+  }
+
+  next(cluster: ClusterDocument, changes: Changes, notes = this.notes): Snapshot {
+    const topics = merged(this.topics, changes.topics, ({ topic }) => topic);
+    const groupDocuments = merged(this.groupDocuments, changes.groups, ({ group }) => group);
+    return new Snapshot({ system: this.system, cluster, topics, groupDocuments, notes });
+  }
+
+  /** The time that ages and rates are counted to. They stand still while the cluster cannot be read. */
+  get time(): number {
+    return this.cluster.observedAt ?? 0;
+  }
+
+  get groups(): ReadonlyMap<string, GroupLag> {
+    this.#groups ??= new Map([...this.groupDocuments].map(([name, group]) => [name, groupLag(group, this.topics, this.time)]));
+    return this.#groups;
+  }
+
+  consumersOf(topic: string): Consumer[] {
+    if (!this.#consumers) {
+      this.#consumers = new Map();
+      for (const group of this.groups.values()) {
+        for (const [name, reading] of group.topics) {
+          const consumers = this.#consumers.get(name);
+          if (consumers) consumers.push({ group, reading });
+          else this.#consumers.set(name, [{ group, reading }]);
+        }
+      }
+    }
+    return this.#consumers.get(topic) ?? [];
+  }
+
+  /** The largest lag of any group: 0 without groups, and null if that of one is unknown. */
+  lagOf(topic: string): number | null {
+    let largest = 0;
+    for (const { reading } of this.consumersOf(topic)) {
+      if (reading.lag !== null) largest = Math.max(largest, reading.lag);
+      else if (reading.committedPartitions > 0) return null;
+    }
+    return largest;
+  }
+}
+
+function merged<T extends { id: string; deletedAt: number | null }>(
+  held: ReadonlyMap<string, T>,
+  changes: T[],
+  nameOf: (document: T) => string,
+): ReadonlyMap<string, T> {
+  if (changes.length === 0) return held;
+  const next = new Map(held);
+  let grown = false;
+  for (const document of changes) {
+    const name = nameOf(document);
+    if (document.deletedAt === null) {
+      grown ||= !next.has(name);
+      next.set(name, document);
+    } else if (next.get(name)?.id === document.id) {
+      // The id matters: the name may already belong to a topic that was made again.
+      next.delete(name);
+    }
+  }
+  return grown ? new Map([...next].sort(([a], [b]) => (a < b ? -1 : 1))) : next;
+}
