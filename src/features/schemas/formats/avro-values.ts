@@ -1,5 +1,5 @@
 import avsc, { type Type, type types as Types } from 'avsc';
-import { LosslessNumber } from 'lossless-json';
+import { isNumber } from 'lossless-json';
 import { pointer } from '../../../contract/problem.ts';
 import type { AvroType } from './avro-types.ts';
 import { showDecimal, twosComplement, unscale } from './decimals.ts';
@@ -37,7 +37,11 @@ export function showAvro(type: Type, value: unknown, decimals: Decimals): unknow
   }
   const branches = branchesOf(type as Types.WrappedUnionType);
   const name = Object.keys(object)[0]!;
-  const shown = showAvro(branches.find((branch) => branch.branchName === name)!, object[name], decimals);
+  const shown = showAvro(
+    branches.find((branch) => branch.branchName === name)!,
+    object[name],
+    decimals,
+  );
   return branches.length === 1 ? shown : { [name]: shown };
 }
 
@@ -73,7 +77,8 @@ function takeUnion(type: Types.WrappedUnionType, value: unknown, decimals: Decim
   }
   if (branches.length === 1) return wrap(branches[0]!, value);
   // A string may also stand for a number or for bytes, but only where no branch takes it as it is.
-  const likely = branches.toSorted((a, b) => Number(b.typeName === 'string') - Number(a.typeName === 'string'));
+  const isText = (branch: Type): number => Number(branch.typeName === 'string');
+  const likely = branches.toSorted((a, b) => isText(b) - isText(a));
   for (const branch of isObject(value) ? [] : likely) {
     try {
       return wrap(branch, value);
@@ -97,8 +102,9 @@ function takeBytes(type: Type, value: unknown, decimals: Decimals, path: string)
 
 function takeFloat(type: Type, value: unknown, path: string): number {
   if (value === 'NaN' || value === 'Infinity' || value === '-Infinity') return Number(value);
-  const number = value instanceof LosslessNumber ? Number(value.value) : value;
-  if (typeof number !== 'number') throw Mismatch.at(path, 'must be a number');
+  const digits = digitsOf(value, path);
+  if (!isNumber(digits)) throw Mismatch.at(path, 'must be a number');
+  const number = Number(digits);
   if (Number.isFinite(type.typeName === 'float' ? Math.fround(number) : number)) return number;
   throw Mismatch.at(path, `is too large for a ${type.typeName}`);
 }
@@ -121,6 +127,7 @@ export function takeAvro(type: Type, value: unknown, decimals: Decimals, path: s
   if (avsc.Type.isType(type, 'float', 'double')) return takeFloat(type, value, path);
   if (type.branchName === 'long') return signedInteger(value, 64, path);
   if (type.isValid(value)) return value;
-  const expected = type instanceof types.EnumType ? `one of ${type.symbols.join(', ')}` : `of type ${type.typeName}`;
+  const expected =
+    type instanceof types.EnumType ? `one of ${type.symbols.join(', ')}` : `of type ${type.typeName}`;
   throw Mismatch.at(path, `must be ${expected}`);
 }

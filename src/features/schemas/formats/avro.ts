@@ -1,7 +1,6 @@
 import type { SchemaField } from '../../../contract/schemas/schema.ts';
 import { avroType, parseAvro } from './avro-types.ts';
 import { showAvro, takeAvro } from './avro-values.ts';
-import { isObject } from './exact-json.ts';
 import type { SchemaFormat } from './format.ts';
 import { wireFormat } from './wire.ts';
 
@@ -49,7 +48,7 @@ function fieldsOf(node: Node, prefix: string): SchemaField[] {
 export const avro: SchemaFormat = {
   outline(schema) {
     const node = parseAvro(schema) as Node;
-    const { name, namespace }: Partial<Definition> = isObject(node) ? node : {};
+    const { name, namespace } = node as Partial<Definition>;
     const fullName = namespace && name && !name.includes('.') ? `${namespace}.${name}` : name;
     return {
       recordNames: fullName ? [fullName] : [],

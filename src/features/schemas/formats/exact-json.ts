@@ -1,12 +1,8 @@
 import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
-import { pointer } from '../../../contract/problem.ts';
 import { Mismatch, type Decoded } from './format.ts';
 
 /** Matches wherever a number may be too long for a double. Other texts take the much faster native parser. */
 const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}[eE])/;
-
-/** A double keeps any 15 digits. With more, the number may have been rounded on its way here. */
-const DOUBLE_DIGITS = 15;
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return (
@@ -50,27 +46,15 @@ export function replaceExact(value: unknown, replace: (digits: string) => unknow
   return isObject(value) ? mapValues(value, (item) => replaceExact(item, replace)) : value;
 }
 
-function refuseRounded(value: unknown, path: string): void {
-  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-    throw Mismatch.at(path, 'may have been rounded on its way here: send the JSON as text');
-  }
-  if (!Array.isArray(value) && !isObject(value)) return;
-  for (const [key, item] of Object.entries(value)) refuseRounded(item, path + pointer([key]));
-}
-
 export function encodeJson(value: unknown): Buffer {
-  refuseRounded(value, '');
   return Buffer.from(stringify(value) ?? 'null');
 }
 
-/** The digits of a number that is given as a string, or as a JSON number that cannot have been rounded. */
+/** The digits of a number, which may be given as a string. */
 export function digitsOf(value: unknown, path: string): string {
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
   if (value instanceof LosslessNumber) return value.value;
-  if (typeof value !== 'number') throw Mismatch.at(path, 'must be a number');
-  const short = Math.abs(value) < 10 ** DOUBLE_DIGITS && Number(value.toPrecision(DOUBLE_DIGITS)) === value;
-  if (short || Number.isSafeInteger(value)) return String(value);
-  throw Mismatch.at(path, 'may have been rounded on its way here: send it as a string');
+  throw Mismatch.at(path, 'must be a number');
 }
 
 export function signedInteger(value: unknown, bits: number, path: string): bigint {

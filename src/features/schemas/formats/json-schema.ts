@@ -72,7 +72,8 @@ function compile({ schema, imports }: SchemaText): ValidateFunction {
   const ajv = validatorFor(typeof main.$schema === 'string' ? main.$schema : '');
   for (const { name, schema: text } of imports) {
     // A reference's name is the `$ref` as written, which ajv resolves against the `$id`.
-    const key = typeof main.$id === 'string' && URL.canParse(name, main.$id) ? new URL(name, main.$id).href : name;
+    const key =
+      typeof main.$id === 'string' && URL.canParse(name, main.$id) ? new URL(name, main.$id).href : name;
     ajv.addSchema(parseSchema(text) as AnySchema, key);
   }
   return ajv.compile({ ...main, $async: false });
@@ -81,7 +82,8 @@ function compile({ schema, imports }: SchemaText): ValidateFunction {
 function fieldError({ instancePath, params, message = 'is not allowed' }: ErrorObject): FieldError {
   const { missingProperty, additionalProperty } = params as Record<string, string | undefined>;
   if (missingProperty) return { path: instancePath + pointer([missingProperty]), message: 'is required' };
-  if (additionalProperty) return { path: instancePath + pointer([additionalProperty]), message: 'is not allowed' };
+  if (additionalProperty)
+    return { path: instancePath + pointer([additionalProperty]), message: 'is not allowed' };
   return { path: instancePath, message };
 }
 
@@ -105,7 +107,10 @@ export const jsonSchema: SchemaFormat = {
   codec(schemaId, text) {
     const validate = compile(text);
     const { title } = parseSchema(text.schema);
-    const wire = wireFormat<Buffer>(schemaId, 'JSON', { toBuffer: (json) => json, fromBuffer: (json) => json });
+    const wire = wireFormat<Buffer>(schemaId, 'JSON', {
+      toBuffer: (json) => json,
+      fromBuffer: (json) => json,
+    });
     return {
       format: 'json-schema',
       // A record that breaks its schema is still shown: that is the one a reader is looking for.

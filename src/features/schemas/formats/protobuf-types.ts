@@ -12,7 +12,8 @@ const BUILT_IN: Record<string, string> = {
     'package google.type; message TimeOfDay { int32 hours = 1; int32 minutes = 2; int32 seconds = 3; int32 nanos = 4; }',
   'google/type/money.proto':
     'package google.type; message Money { string currency_code = 1; int64 units = 2; int32 nanos = 3; }',
-  'google/type/latlng.proto': 'package google.type; message LatLng { double latitude = 1; double longitude = 2; }',
+  'google/type/latlng.proto':
+    'package google.type; message LatLng { double latitude = 1; double longitude = 2; }',
   'google/type/decimal.proto': 'package google.type; message Decimal { string value = 1; }',
 };
 const DESCRIPTOR = 'google/protobuf/descriptor.proto';
@@ -74,7 +75,7 @@ export function linkProto({ schema, imports }: SchemaText): ProtoFile {
     else if (text) for (const further of parseProto(text, main.root).imports) files.add(further);
   }
   // Fields are shown under the names that the schema gives them, not in ProtoJSON's camel case.
-  for (const field of fieldsBelow(main.root)) field.jsonName = field.name;
+  for (const field of fieldsBelow(main.root)) Object.assign(field, { jsonName: field.name });
   main.root.resolveAll();
   return main;
 }

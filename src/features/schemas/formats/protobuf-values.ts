@@ -14,8 +14,10 @@ function hasOwnForm(type: Type): boolean {
 }
 
 function eachItem(field: Field, value: unknown, change: (item: unknown, at: string) => unknown): unknown {
-  if (field.map) return isObject(value) ? mapValues(value, (item, key) => change(item, pointer([key]))) : value;
-  if (field.repeated) return Array.isArray(value) ? value.map((item, index) => change(item, `/${index}`)) : value;
+  if (field.map)
+    return isObject(value) ? mapValues(value, (item, key) => change(item, pointer([key]))) : value;
+  if (field.repeated)
+    return Array.isArray(value) ? value.map((item, index) => change(item, `/${index}`)) : value;
   return change(value, '');
 }
 

@@ -38,7 +38,8 @@ function writeMessage(messages: Type[], { type, data }: Message): Buffer {
 function typeName(field: Field): string {
   if (field instanceof protobufjs.MapField) return `map<${field.keyType}, ${field.type}> = ${field.id}`;
   const optional = field.getOption('proto3_optional') === true;
-  const label = (field.repeated && 'repeated ') || (field.required && 'required ') || (optional && 'optional ');
+  const label =
+    (field.repeated && 'repeated ') || (field.required && 'required ') || (optional && 'optional ');
   const oneOf = field.partOf && !optional ? `, in oneof ${field.partOf.name}` : '';
   return `${label || ''}${field.type} = ${field.id}${oneOf}`;
 }
@@ -54,7 +55,9 @@ function fieldsOf(parent: protobufjs.Namespace, prefix: string): SchemaField[] {
     if (child instanceof protobufjs.Type) return fieldsOf(child, `${prefix}${child.name}.`);
     if (!(child instanceof protobufjs.Enum)) return [];
     const values = Object.entries(child.values).map(([name, number]) => `${name} = ${number}`);
-    return [{ path: prefix + child.name, type: `enum (${values.join(', ')})`, default: null, doc: child.comment }];
+    return [
+      { path: prefix + child.name, type: `enum (${values.join(', ')})`, default: null, doc: child.comment },
+    ];
   });
   return [...own, ...nested];
 }

@@ -1,0 +1,2 @@
+export { RegistryClient } from './client.ts';
+export type * from './types.ts';
