@@ -1,5 +1,6 @@
 import { ApiError } from '../client/index.ts';
 import type { ErrorCode } from '../contract/problem.ts';
+import { FileError } from './files/tree.ts';
 
 export const exitCodes = { ok: 0, failed: 1, invalid: 2, environment: 3 } as const;
 export type FailureKind = Exclude<keyof typeof exitCodes, 'ok'>;
@@ -46,6 +47,7 @@ const kindOfProblem: Record<ErrorCode, FailureKind> = {
 export function toFailure(error: unknown): CliError {
   if (error instanceof CliError) return error;
   if (error instanceof ApiError) return fromProblem(error);
+  if (error instanceof FileError) return new CliError('invalid', error.message);
   return new CliError('failed', error instanceof Error ? error.message : String(error));
 }
 

@@ -38,13 +38,15 @@ export class FileError extends Error {
 
 /** `jobs.yaml:7: connectorConfig["tasks.max"]` */
 export function describePlace({ file, line, path }: Place): string {
-  const keys = path.map((key, index) => {
-    if (typeof key === 'number' || !/^[\w-]+$/.test(key)) {
-      return index === 0 && typeof key === 'string' ? key : `[${JSON.stringify(key)}]`;
-    }
-    return index === 0 ? key : `.${key}`;
+  return path.length > 0 ? `${file}:${line}: ${describeKeys(path)}` : `${file}:${line}`;
+}
+
+export function describeKeys(keys: Place['path']): string {
+  const steps = keys.map((key, index) => {
+    if (typeof key === 'string' && index === 0) return key;
+    return typeof key === 'string' && /^[\w-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
   });
-  return keys.length > 0 ? `${file}:${line}: ${keys.join('')}` : `${file}:${line}`;
+  return steps.join('');
 }
 
 /** The place of a child, which is refused if it is nested too deeply. */

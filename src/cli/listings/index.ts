@@ -1,0 +1,13 @@
+import { runListing } from './history.ts';
+import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
+import { resourceListings } from './resources.ts';
+
+/** Every type that `get` and `describe` know. */
+export const listings = [
+  ...resourceListings,
+  runListing,
+  topicListing,
+  namespaceListing,
+  groupListing,
+  subjectListing,
+];

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError, Option } from 'commander';
+import { registerApply } from './commands/apply.ts';
+import { registerCompletion } from './commands/completion.ts';
+import { registerContext } from './commands/context.ts';
+import { registerDelete } from './commands/delete.ts';
+import { registerDescribe } from './commands/describe.ts';
+import { registerDoctor } from './commands/doctor.ts';
+import { registerDrift } from './commands/drift.ts';
+import { registerExport } from './commands/export.ts';
+import { registerGet } from './commands/get.ts';
+import { registerGroup } from './commands/group.ts';
+import { registerJobActions } from './commands/job-actions.ts';
+import { registerOffsets } from './commands/offsets.ts';
+import { registerProduce } from './commands/produce.ts';
+import { registerRecords } from './commands/records.ts';
+import { registerRestarts } from './commands/restarts.ts';
+import { registerRevisions } from './commands/revisions.ts';
+import { registerSchema } from './commands/schema.ts';
+import { registerTail } from './commands/tail.ts';
+import { registerTopic } from './commands/topic.ts';
+import { exitCodes, toFailure } from './failure.ts';
+import { dataFormats } from './output/serialise.ts';
+import { indent, linesOf, toned } from './output/text.ts';
+import { Session, type GlobalFlags } from './session.ts';
+import type { Terminal } from './terminal.ts';
+
+/** The commands, under the headings and in the order that --help shows them. */
+const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
+  'Run Heddle:': [],
+  'Look:': [registerGet, registerDescribe],
+  'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
+  'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
+  'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
+  'Set up:': [registerContext, registerDoctor, registerCompletion],
+};
+
+/** Runs one command line and returns its exit code. */
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+  const program = createProgram(terminal);
+  const session = new Session(terminal, () => program.opts<GlobalFlags>());
+  for (const [heading, commands] of Object.entries(commandGroups)) {
+    program.commandsGroup(heading);
+    for (const register of commands) register(program, session);
+  }
+  try {
+    await program.helpCommand(true).parseAsync(args, { from: 'user' });
+    return exitCodes.ok;
+  } catch (error) {
+    // Commander has printed its own message.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.ok : exitCodes.invalid;
+    const { kind, message, details, hint } = toFailure(error);
+    const [first = '', ...rest] = linesOf(message);
+    session.print.note(
+      [toned('red', 'error: '), first],
+      ...indent([...rest, ...details]),
+      ...(hint ? [[toned('yellow', 'hint: '), hint]] : []),
+    );
+    return exitCodes[kind];
+  }
+}
+
+function createProgram({ stdout, stderr }: Terminal): Command {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  const { version, description } = JSON.parse(manifest) as { version: string; description: string };
+  return new Command('heddle')
+    .description(description)
+    .version(version, '-V, --version', 'Prints the version.')
+    .helpOption('-h, --help', 'Prints this help.')
+    .addOption(new Option('--url <url>', 'The server; HEDDLE_URL unless given.').conflicts('context'))
+    .option('--context <context>', 'The server, by the name of its context.')
+    .addOption(new Option('-o, --output <format>', 'Prints data for programs.').choices(dataFormats))
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) })
+    .exitOverride();
+}
