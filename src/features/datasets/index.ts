@@ -1,0 +1,1 @@
+export { Datasets, type TopicUsers, type Usage } from './store.ts';

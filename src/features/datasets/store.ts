@@ -1,0 +1,58 @@
+import type { Collection, Db } from 'mongodb';
+import type { DatasetRef } from '../../contract/history.ts';
+
+/** What one job or task reads and writes. A topic is a dataset whose `system` is its Kafka system. */
+export interface Usage {
+  /** The id of the job or task. */
+  id: string;
+  kind: 'job';
+  name: string;
+  /** Its connector type. */
+  type: string;
+  running: boolean;
+  /** The consumer group that it reads with. */
+  group: string | null;
+  reads: DatasetRef[];
+  writes: DatasetRef[];
+}
+
+export interface TopicUsers {
+  readers: Usage[];
+  writers: Usage[];
+}
+
+/** Who reads and writes what. Jobs record it; topics and schemas look it up. */
+export class Datasets {
+  readonly #usages: Collection<Omit<Usage, 'id'> & { _id: string }>;
+
+  constructor(db: Db) {
+    this.#usages = db.collection('dataset_usages');
+  }
+
+  async record({ id, ...usage }: Usage): Promise<void> {
+    await this.#usages.replaceOne({ _id: id }, usage, { upsert: true });
+  }
+
+  async forget(id: string): Promise<void> {
+    await this.#usages.deleteOne({ _id: id });
+  }
+
+  /** By topic, for the topics of one Kafka system that have any. One query. */
+  async topicUsers(system: string): Promise<Map<string, TopicUsers>> {
+    const users = new Map<string, TopicUsers>();
+    const filter = { $or: [{ 'reads.system': system }, { 'writes.system': system }] };
+    for (const { _id: id, ...fields } of await this.#usages.find(filter, { sort: { name: 1 } }).toArray()) {
+      const usage = { id, ...fields };
+      for (const [role, datasets] of [
+        ['readers', usage.reads],
+        ['writers', usage.writes],
+      ] as const) {
+        for (const { name } of datasets.filter((dataset) => dataset.system === system)) {
+          if (!users.has(name)) users.set(name, { readers: [], writers: [] });
+          users.get(name)![role].push(usage);
+        }
+      }
+    }
+    return users;
+  }
+}

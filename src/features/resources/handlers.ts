@@ -1,0 +1,122 @@
+import { DEFAULT_LIMIT, type ListQuery, type Page } from '../../contract/list.ts';
+import type { CommonSpec, CommonView, Revision } from '../../contract/resource.ts';
+import { HeddleError, invalidField } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/feature.ts';
+import { Reply, type Call, type Handlers } from '../../platform/http/handlers.ts';
+import { listPage, type ListRules } from '../../platform/listing.ts';
+import { diffSpecs, NOTHING } from './diff.ts';
+import type { Resource } from './kind-rules.ts';
+import { matchesLabels } from './labels.ts';
+import { etagOf, type ResourceSet, type WriteOptions } from './resource-set.ts';
+import type { StoredRevision } from './store.ts';
+
+type Named<Query = { dryRun?: boolean }, Body = undefined> = Call<{ name: string }, Query, Body>;
+type Selection = ListQuery & { label?: string; namespace?: string };
+
+async function list(set: ResourceSet, query: Selection): Promise<Page<CommonView>> {
+  const chosen = (await set.all()).filter(
+    ({ common }) =>
+      matchesLabels(common.labels, query.label) &&
+      (query.namespace === undefined || common.namespace === query.namespace),
+  );
+  const own = set.rules.list;
+  const views = (await set.present(chosen, true)) as CommonView[];
+  return listPage(
+    views.filter((view) => own?.keeps?.(view, query as never) ?? true),
+    query,
+    {
+      sort: own?.sort ?? 'name',
+      sortValues: own?.sortValues as ListRules<CommonView>['sortValues'],
+      searched: (view) => [
+        view.name,
+        view.description,
+        view.namespace,
+        ...Object.values(view.labels),
+        ...(own?.searched?.(view) ?? []),
+      ],
+    },
+  );
+}
+
+async function revisionOf(
+  set: ResourceSet,
+  resource: Resource,
+  number: number,
+): Promise<StoredRevision<CommonSpec>> {
+  const [revision] = await set.revisions(resource.id, { from: number, to: number });
+  if (revision) return revision;
+  throw new HeddleError('not_found', `There is no revision ${number}; the latest is ${resource.revision}.`);
+}
+
+async function revisions(
+  set: ResourceSet,
+  name: string,
+  { limit = DEFAULT_LIMIT, offset = 0 }: ListQuery,
+): Promise<Page<Revision>> {
+  const resource = await set.get(name);
+  const to = resource.revision - offset;
+  // One more than the page, to compare its oldest with.
+  const stored = await set.revisions(resource.id, { from: to - limit, to });
+  const items = stored.slice(0, limit).map((entry, index) => ({
+    revision: entry.revision,
+    date: entry.date.toISOString(),
+    by: entry.by,
+    reason: entry.reason,
+    spec: entry.masked,
+    changes: diffSpecs(stored[index + 1] ?? NOTHING, entry),
+  }));
+  return { items, total: resource.revision };
+}
+
+/** The handlers of `resourceOperations` for one kind. */
+export function resourceHandlers(set: ResourceSet, { validator }: Platform): Handlers {
+  const { collection, spec } = set.rules.kind;
+  const answer = async (resource: Resource, status?: number): Promise<Reply<unknown>> =>
+    new Reply(await set.view(resource), { status, etag: etagOf(resource) });
+  const write = async (
+    document: CommonSpec,
+    call: Named<{ dryRun?: boolean }, unknown>,
+    options?: Partial<WriteOptions>,
+  ): Promise<Reply<unknown>> => {
+    const { caller, ifMatch, query } = call;
+    const { resource, created } = await set.write(document, {
+      caller,
+      ifMatch,
+      dryRun: query.dryRun,
+      ...options,
+    });
+    return answer(resource, created ? 201 : 200);
+  };
+
+  const handlers = {
+    list: ({ query }: Named<Selection>) => list(set, query),
+    get: async ({ params }: Named) => answer(await set.get(params.name)),
+    create: (call: Named<object, CommonSpec>) => write(call.body, call, { createOnly: true }),
+    put(call: Named<object, Partial<CommonSpec>>) {
+      const { name } = call.params;
+      if ((call.body.name ?? name) !== name)
+        throw invalidField('/name', `differs from "${name}" in the path`, 'A name cannot change.');
+      const [error] = validator.errors(spec.properties.name!, name);
+      if (error) throw invalidField('/name', error.message);
+      return write({ ...call.body, name }, call);
+    },
+    delete: ({ params, query, ifMatch }: Named) => set.delete(params.name, { ifMatch, ...query }),
+    revisions: ({ params, query }: Named<ListQuery>) => revisions(set, params.name, query),
+    async diff({ params, query }: Named<{ from: number; to: number }>) {
+      const resource = await set.get(params.name);
+      return {
+        changes: diffSpecs(
+          await revisionOf(set, resource, query.from),
+          await revisionOf(set, resource, query.to),
+        ),
+      };
+    },
+    async rollback(call: Named<object, { revision: number }>) {
+      const earlier = await revisionOf(set, await set.get(call.params.name), call.body.revision);
+      return write(earlier.spec, call, { reason: `rollback to revision ${earlier.revision}` });
+    },
+  };
+  return Object.fromEntries(
+    Object.entries(handlers).map(([verb, handler]) => [`${collection}.${verb}`, handler]),
+  );
+}

@@ -1,0 +1,276 @@
+import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
+import { HeddleError, notFound } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/feature.ts';
+import type { KindRules, Resource, WriteContext } from './kind-rules.ts';
+import type { Path } from './leaves.ts';
+import { planWrite, type WritePlan } from './plan-write.ts';
+import { maskSecrets } from './secrets.ts';
+import { ResourceStore, type StoredRevision } from './store.ts';
+
+const ATTEMPTS = 8;
+
+export interface WriteOptions {
+  caller: string;
+  /** Shown with the revision. */
+  reason?: string;
+  /** Refuses to replace. */
+  createOnly?: boolean;
+  ifMatch?: string;
+  dryRun?: boolean;
+  /** Left out, the resource stays in the set that it is in. */
+  applySet?: string;
+  /** Sees the other resources of an apply. */
+  find?: WriteContext<CommonSpec, unknown>['find'];
+}
+
+export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
+  previous: Resource<S, C> | undefined;
+}
+
+/** What one kind needs to know of the others. */
+export interface Neighbours {
+  find: WriteContext<CommonSpec, unknown>['find'];
+  /** The declared resources that need this one, in words. */
+  dependents(kind: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]>;
+}
+
+export function etagOf({ id, version }: Pick<Resource, 'id' | 'version'>): string {
+  return `"${id}-${version}"`;
+}
+
+function checkEtag(
+  resource: Pick<Resource, 'id' | 'version'> | undefined,
+  ifMatch: string | undefined,
+): void {
+  if (ifMatch === undefined) return;
+  // A proxy that compresses answers marks their ETags as weak.
+  const tags = ifMatch.split(',').map((tag) => tag.trim().replace(/^W\//, ''));
+  if (resource && (tags.includes('*') || tags.includes(etagOf(resource)))) return;
+  throw new HeddleError('stale', 'It has changed since it was read.', {
+    hint: 'Read it again, and redo the change.',
+  });
+}
+
+/** The resources of one kind: reading, writing and deleting by that kind's rules. */
+export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unknown> {
+  readonly rules: KindRules<S, V, C>;
+  readonly #store: ResourceStore<S, C>;
+  readonly #platform: Platform;
+  readonly #neighbours: Neighbours;
+
+  constructor(platform: Platform, rules: KindRules<S, V, C>, neighbours: Neighbours) {
+    this.rules = rules;
+    this.#store = new ResourceStore(platform, rules.kind.kind);
+    this.#platform = platform;
+    this.#neighbours = neighbours;
+  }
+
+  find(name: string): Promise<Resource<S, C> | undefined> {
+    return this.#store.find({ name });
+  }
+
+  findByClaim(claim: string): Promise<Resource<S, C> | undefined> {
+    return this.#store.find({ claim });
+  }
+
+  /** Finds a tombstone too. */
+  findById(id: string): Promise<Resource<S, C> | undefined> {
+    return this.#store.findById(id);
+  }
+
+  /** Throws `not_found`. */
+  async get(name: string): Promise<Resource<S, C>> {
+    const resource = await this.find(name);
+    if (!resource) throw notFound(this.rules.kind.noun, name);
+    return resource;
+  }
+
+  /** In order of name. */
+  all(options?: { tombstones: boolean }): Promise<Resource<S, C>[]> {
+    return this.#store.all(options);
+  }
+
+  async present(resources: Resource<S, C>[], brief = false): Promise<V[]> {
+    return (
+      this.rules.present?.(resources, brief) ??
+      resources.map(({ masked, common }) => ({ ...masked, ...common }) as V)
+    );
+  }
+
+  async view(resource: Resource<S, C>): Promise<V> {
+    return (await this.present([resource]))[0]!;
+  }
+
+  revisions(id: string, range: { from: number; to: number } | { since: Date }): Promise<StoredRevision<S>[]> {
+    return this.#store.revisions(id, range);
+  }
+
+  /** Checks a write without storing it. The document must fit the kind's schema. */
+  async plan(document: S, options: WriteOptions): Promise<Planned<S, C>> {
+    const { noun } = this.rules.kind;
+    const previous = await this.find(document.name);
+    if (previous && options.createOnly) {
+      throw new HeddleError('already_exists', `The ${noun} "${document.name}" exists already.`, {
+        hint: 'Replace it with PUT.',
+      });
+    }
+    checkEtag(previous, options.ifMatch);
+    const { caller, find = this.#neighbours.find } = options;
+    const plan = await planWrite(this.rules, document, {
+      previous,
+      caller,
+      find,
+      echoedId: (document as { id?: unknown }).id,
+    });
+    const claim = this.rules.claim?.(plan.spec);
+    const holder = claim === undefined ? undefined : await this.findByClaim(claim);
+    if (holder && holder.name !== document.name) {
+      throw new HeddleError('conflict', `The ${noun} "${holder.name}" already has ${claim}.`);
+    }
+    return { ...plan, previous };
+  }
+
+  /** Creates or replaces. Given `planned`, it checks again only if another write came in between. */
+  write(
+    document: S,
+    options: WriteOptions,
+    planned?: Planned<S, C>,
+  ): Promise<{ resource: Resource<S, C>; created: boolean }> {
+    return this.#untilStored(async (attempt) => {
+      const plan = (attempt === 0 && planned) || (await this.plan(document, options));
+      const resource = options.dryRun ? this.#imagine(plan, options) : await this.#commit(plan, options);
+      return resource && { resource, created: !plan.previous };
+    });
+  }
+
+  /** Stores what was found on an engine, which needs no checking. Undefined when another write came first. */
+  async record(
+    previous: Resource<S, C> | undefined,
+    found: { spec: S; control: C; secretPaths: Path[]; by: string; reason: string },
+  ): Promise<Resource<S, C> | undefined> {
+    const { spec, control, secretPaths, by: caller, reason } = found;
+    const masked = maskSecrets(spec, this.rules.kind.spec, secretPaths);
+    return this.#commit(
+      { previous, spec, masked, control, revises: true, action: 'update' },
+      { caller, reason },
+    );
+  }
+
+  /** Changes the control alone. `change` may run more than once, and may throw to refuse. */
+  steer(name: string, change: (resource: Resource<S, C>) => C | Promise<C>): Promise<Resource<S, C>> {
+    return this.#untilStored(async () => {
+      const previous = await this.get(name);
+      const control = await change(previous);
+      if (control === previous.control) return previous;
+      return this.#announce(
+        await this.#store.save({ previous, control, applySet: previous.common.applySet }),
+      );
+    });
+  }
+
+  /** `leaving` tells which of the resources that need it are deleted with it. */
+  async checkDelete(
+    resource: Resource<S, C>,
+    leaving?: (kind: ResourceKind, name: string) => boolean,
+  ): Promise<void> {
+    const dependents = await this.#neighbours.dependents(this.rules.kind, resource.name);
+    const [first, ...others] = dependents.filter(({ kind, name }) => !leaving?.(kind, name));
+    if (first) {
+      const users = `the ${first.kind.noun} "${first.name}"${others.length > 0 ? ` and ${others.length} more` : ''}`;
+      throw new HeddleError(
+        'conflict',
+        `The ${this.rules.kind.noun} "${resource.name}" is used by ${users}.`,
+        {
+          hint: 'Delete or change those first.',
+        },
+      );
+    }
+    await this.rules.checkDelete?.(resource);
+  }
+
+  async delete(
+    name: string,
+    { ifMatch, dryRun }: Pick<WriteOptions, 'ifMatch' | 'dryRun'> = {},
+  ): Promise<void> {
+    await this.#untilStored(async () => {
+      const resource = await this.get(name);
+      checkEtag(resource, ifMatch);
+      await this.checkDelete(resource);
+      return dryRun ? resource : this.discard(resource);
+    });
+  }
+
+  /** Deletes without checks. Undefined when another write came first. */
+  async discard(resource: Resource<S, C>): Promise<Resource<S, C> | undefined> {
+    const tombstone = await this.#store.bury(resource);
+    if (tombstone && !this.rules.keepsTombstones) await this.purge(tombstone.id);
+    return this.#announce(tombstone);
+  }
+
+  /** Removes a tombstone and its revisions. */
+  purge(id: string): Promise<void> {
+    return this.#store.purge(id);
+  }
+
+  async #commit(
+    plan: Omit<Planned<S, C>, 'changes'>,
+    options: WriteOptions,
+  ): Promise<Resource<S, C> | undefined> {
+    const { previous, spec, masked, control } = plan;
+    const {
+      caller: by,
+      reason = previous ? 'edited' : 'created',
+      applySet = previous?.common.applySet ?? null,
+    } = options;
+    if (plan.action === 'unchanged' && applySet === previous?.common.applySet) return previous;
+    const revision = plan.revises ? { spec, masked, by, reason, claim: this.rules.claim?.(spec) } : undefined;
+    return this.#announce(await this.#store.save({ previous, revision, control, applySet }));
+  }
+
+  /** The resource as a dry run would have left it. */
+  #imagine(
+    { previous, spec, masked, control, revises }: Planned<S, C>,
+    { caller }: WriteOptions,
+  ): Resource<S, C> {
+    const now = this.#platform.clock.now().toISOString();
+    const { name, namespace = null, description = null, labels = {} } = masked;
+    const { id = '0'.repeat(24), applySet = null, createDate = now } = previous?.common ?? {};
+    const revision = (previous?.revision ?? 0) + Number(revises);
+    const common = {
+      id,
+      name,
+      namespace,
+      description,
+      labels,
+      revision,
+      applySet,
+      createDate,
+      updateDate: now,
+      updatedBy: caller,
+    };
+    return {
+      id,
+      name,
+      revision,
+      version: previous?.version ?? 0,
+      spec,
+      masked,
+      control,
+      deleted: false,
+      common,
+    };
+  }
+
+  #announce(resource: Resource<S, C> | undefined): Resource<S, C> | undefined {
+    if (resource) this.rules.changed?.(resource);
+    return resource;
+  }
+
+  async #untilStored<T>(attempt: (number: number) => Promise<T | undefined>): Promise<T> {
+    for (let number = 0; number < ATTEMPTS; number++) {
+      const result = await attempt(number);
+      if (result) return result;
+    }
+    throw new HeddleError('conflict', 'Other writes kept getting in first.', { hint: 'Try again.' });
+  }
+}

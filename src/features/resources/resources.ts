@@ -1,0 +1,57 @@
+import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
+import type { Feature, Platform } from '../../platform/feature.ts';
+import type { Handlers } from '../../platform/http/handlers.ts';
+import { wholeList } from '../../platform/listing.ts';
+import { Applier } from './apply.ts';
+import { exportResources } from './export.ts';
+import { resourceHandlers } from './handlers.ts';
+import type { KindRules } from './kind-rules.ts';
+import { ResourceSet, type Neighbours } from './resource-set.ts';
+import { ResourceStore } from './store.ts';
+
+/** The one mechanism behind every kind: routes, validation, revisions, ETags, secrets, apply and export. */
+export class Resources {
+  readonly #platform: Platform;
+  readonly #sets: ResourceSet[] = [];
+  readonly #neighbours: Neighbours = {
+    find: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
+      (await this.#sets.find(({ rules }) => rules.kind === kind)?.find(name))?.spec as T | undefined,
+    dependents: (kind, name) => this.#dependents(kind, name),
+  };
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+  }
+
+  /** Register a kind after the kinds that it needs. */
+  register<S extends CommonSpec, V, C = undefined>(rules: KindRules<S, V, C>): ResourceSet<S, V, C> {
+    const set = new ResourceSet(this.#platform, rules, this.#neighbours);
+    this.#sets.push(set as unknown as ResourceSet);
+    return set;
+  }
+
+  /** Call it once every kind is registered. */
+  feature(): Feature {
+    const applier = new Applier(this.#sets, this.#platform.validator, this.#neighbours);
+    const handlers: Handlers = {
+      'resources.apply': async ({ body, caller }) => wholeList(await applier.apply(body, caller)),
+      'resources.export': async ({ query }) => wholeList(await exportResources(this.#sets, query)),
+    };
+    for (const set of this.#sets) Object.assign(handlers, resourceHandlers(set, this.#platform));
+    return { prepare: () => ResourceStore.prepare(this.#platform), handlers };
+  }
+
+  async #dependents(needed: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]> {
+    const dependents = [];
+    for (const set of this.#sets.filter(({ rules }) => 'needs' in rules)) {
+      for (const resource of await set.all()) {
+        const needsIt = set.rules.needs!(resource.masked).some(
+          (need) => need.kind === needed && need.name === name,
+        );
+        if (needsIt && set.rules.isDeclared?.(resource) !== false)
+          dependents.push({ kind: set.rules.kind, name: resource.name });
+      }
+    }
+    return dependents;
+  }
+}

@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { TSchema } from 'typebox';
+import { MASK } from '../../contract/fields.ts';
+import { pointer, type FieldError } from '../../contract/problem.ts';
+import { commonSpecFields } from '../../contract/resource.ts';
+import { invalid } from '../../platform/errors.ts';
+import { embeddedSecrets, hostsOf, isReference, maskEmbedded, replaceEmbedded } from './embedded-secrets.ts';
+import { mapTexts, valueAt, type Path } from './leaves.ts';
+
+/** A spec in clear, and as it is shown. */
+export interface SpecPair<S = unknown> {
+  readonly spec: S;
+  masked: S;
+}
+
+interface SchemaNode {
+  format?: string;
+  properties?: Record<string, SchemaNode>;
+  additionalProperties?: SchemaNode | boolean;
+  items?: SchemaNode;
+  oneOf?: SchemaNode[];
+}
+
+function isMarkedSecret(node: SchemaNode | boolean | undefined, [key, ...rest]: Path): boolean {
+  if (typeof node !== 'object') return false;
+  if (key === undefined) return node.format === 'password';
+  if (node.oneOf) return node.oneOf.some((variant) => isMarkedSecret(variant, [key, ...rest]));
+  const child = valueAt(node.properties, [key]) as SchemaNode | undefined;
+  return isMarkedSecret(child ?? node.items ?? node.additionalProperties, rest);
+}
+
+/** Names, labels and descriptions are the user's own words, and never secret. */
+const isCommon = ([field]: Path): boolean => Object.hasOwn(commonSpecFields, field!);
+
+/** Masks the fields that the schema marks, those at `secretPaths`, and secrets embedded in any other text. */
+export function maskSecrets<S>(spec: S, schema: TSchema, secretPaths: Path[]): S {
+  const listed = new Set(secretPaths.map(pointer));
+  return mapTexts(spec, (text, path) => {
+    if (isCommon(path) || text === '') return text;
+    if (isMarkedSecret(schema as SchemaNode, path)) return MASK;
+    if (!listed.has(pointer(path)) || isReference(text)) return maskEmbedded(text);
+    return MASK;
+  });
+}
+
+/** Puts the stored secrets in place of masks, and says which whole fields those were. Throws `invalid`. */
+export function restoreSecrets<S>(
+  input: S,
+  previous: SpecPair<S> | undefined,
+  destinations: (spec: S, path: Path) => unknown,
+): { spec: S; secretPaths: Path[] } {
+  const errors: FieldError[] = [];
+  const secretPaths: Path[] = [];
+  const restore = (path: Path, stored: unknown, sameHost = true): string => {
+    if (typeof stored !== 'string') {
+      errors.push({ path: pointer(path), message: 'is a mask, and no secret is stored for it' });
+    } else if (
+      !sameHost ||
+      !isDeepStrictEqual(destinations(input, path), destinations(previous!.spec, path))
+    ) {
+      errors.push({
+        path: pointer(path),
+        message: 'must be given again, since the host that it is sent to has changed',
+      });
+    }
+    return String(stored);
+  };
+
+  const spec = mapTexts(input, (text, path) => {
+    if (isCommon(path) || !text.includes(MASK)) return text;
+    const stored = valueAt(previous?.spec, path) as string | undefined;
+    const shown = valueAt(previous?.masked, path);
+    if (text === MASK) {
+      secretPaths.push(path);
+      return restore(path, shown === MASK ? stored : undefined);
+    }
+    const before = typeof stored === 'string' ? stored : '';
+    const sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(before));
+    return replaceEmbedded(text, (secret, label) =>
+      secret === MASK ? restore(path, embeddedSecrets(before).get(label), sameHost) : secret,
+    );
+  });
+  if (errors.length > 0) throw invalid(errors, 'Send the secret itself.');
+  return { spec, secretPaths };
+}
+
+/** Every secret of a spec, in clear. */
+export function secretsOf({ spec, masked }: SpecPair): string[] {
+  const secrets: string[] = [];
+  mapTexts(spec, (text, path) => {
+    const shown = valueAt(masked, path);
+    if (shown !== text) secrets.push(...(shown === MASK ? [text] : []), ...embeddedSecrets(text).values());
+    return text;
+  });
+  return secrets;
+}
+
+/** A short secret is masked only as a word of its own: inside another word, the gap would give it away. */
+const SHORT = 12;
+
+/** Masks secrets in an engine's own words, such as a trace. */
+export function scrub(text: string, secrets: string[]): string {
+  const forms = secrets.flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())]);
+  return forms
+    .sort((a, b) => b.length - a.length)
+    .reduce(
+      (result, secret) =>
+        result.replaceAll(secret, (_, at: number) => {
+          const neighbours = (result[at - 1] ?? '') + (result[at + secret.length] ?? '');
+          return secret.length < SHORT && /[a-z\d]/i.test(neighbours) ? secret : MASK;
+        }),
+      maskEmbedded(text),
+    );
+}

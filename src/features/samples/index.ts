@@ -1,0 +1,79 @@
+import { MAX_POINTS, type SeriesQuery } from '../../contract/series.ts';
+import { HeddleError } from '../../platform/errors.ts';
+import type { Feature, Platform } from '../../platform/feature.ts';
+import { SampleStore, type Sample, type Values } from './store.ts';
+
+export type { Sample, Values };
+
+const HOUR_MS = 3_600_000;
+const DEFAULT_POINTS = 240;
+
+export interface Series {
+  from: string;
+  to: string;
+  step: number;
+  /** One for each step from the first sample on. A step without a sample repeats the one before, which `before` holds. */
+  points: { time: string; values: Values; before: Values | undefined }[];
+}
+
+/** The growth of a total per second over one step. Null when either end is unknown. */
+export function ratePerSecond(
+  { values, before }: Series['points'][number],
+  field: string,
+  step: number,
+): number | null {
+  const [start, end] = [before?.[field], values[field]];
+  return start == null || end == null ? null : Math.max(0, end - start) / step;
+}
+
+/** Values over time: every sample for 6 hours, one per 5 minutes for 8 days, and one per hour for 100 days. */
+export class Samples {
+  readonly #platform: Platform;
+  readonly #store: SampleStore;
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    this.#store = new SampleStore(platform.db);
+  }
+
+  /** Record only the series that changed. */
+  record(samples: Sample[]): Promise<void> {
+    return this.#store.record(samples);
+  }
+
+  /** `finestSeconds` is how often the series is sampled; a default step below it would show that rhythm as spikes. */
+  async read(
+    series: string,
+    query: SeriesQuery,
+    finestSeconds = this.#platform.config.pollSeconds,
+  ): Promise<Series> {
+    const now = this.#platform.clock.now().getTime();
+    const to = Math.min(now, query.to ? Date.parse(query.to) : now);
+    const start = query.from ? Date.parse(query.from) : to - HOUR_MS;
+    if (!(start < to))
+      throw new HeddleError('bad_request', 'In the query, from must be before to, and in the past.');
+    const seconds = (to - start) / 1000;
+    const wanted = query.step ?? Math.max(seconds / DEFAULT_POINTS, finestSeconds);
+    const step = Math.ceil(Math.max(wanted, seconds / MAX_POINTS));
+    const count = Math.ceil(seconds / step);
+    const from = to - count * step * 1000;
+
+    const found = await this.#store.lastPerStep(series, new Date(from), new Date(to), step * 1000);
+    const points: Series['points'] = [];
+    let before = found.get(0);
+    for (let index = 1; index <= count; index++) {
+      const values = found.get(index) ?? before;
+      if (values) points.push({ time: new Date(from + index * step * 1000).toISOString(), values, before });
+      before = values;
+    }
+    return { from: new Date(from).toISOString(), to: new Date(to).toISOString(), step, points };
+  }
+
+  feature(): Feature {
+    const rollUp = (): Promise<void> => this.#store.rollUp(this.#platform.clock.now());
+    return {
+      prepare: () => this.#store.prepare(),
+      loops: [{ name: 'roll-up', everySeconds: 60, begin: () => rollUp }],
+    };
+  }
+}

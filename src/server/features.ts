@@ -1,0 +1,32 @@
+import { openApiDocument } from '../contract/openapi.ts';
+import { operations } from '../contract/operations.ts';
+import { Datasets } from '../features/datasets/index.ts';
+import { Health } from '../features/health/index.ts';
+import { Resources } from '../features/resources/index.ts';
+import { Samples } from '../features/samples/index.ts';
+import { Systems } from '../features/systems/index.ts';
+import type { Feature, Platform } from '../platform/feature.ts';
+import { packageVersion } from '../platform/package-files.ts';
+import { declaredBySettings } from './declared.ts';
+
+function about({ config }: Platform): Feature {
+  const version = packageVersion();
+  return {
+    handlers: {
+      'server.info': () => ({ version, authentication: config.adminToken === undefined ? 'none' : 'token' }),
+      'server.openapi': () => openApiDocument(operations, version),
+    },
+  };
+}
+
+/** The one place where features are made and given to each other. */
+export function wireFeatures(platform: Platform): { features: Feature[]; health: Health } {
+  const resources = new Resources(platform);
+  const health = new Health(platform);
+  const samples = new Samples(platform);
+  const datasets = new Datasets(platform.db);
+  const systems = new Systems(platform, resources);
+
+  const features = [about(platform), health.feature(), samples.feature(), systems.feature()];
+  return { health, features: [resources.feature(), ...features, declaredBySettings(platform, systems)] };
+}

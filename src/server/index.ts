@@ -1,0 +1,130 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import type { DestinationStream } from 'pino';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { systemClock, type Clock } from '../platform/clock.ts';
+import { loadConfig, type Config, type Environment } from '../platform/config.ts';
+import { HeddleError, messageOf } from '../platform/errors.ts';
+import type { Platform } from '../platform/feature.ts';
+import { createApp } from '../platform/http/app.ts';
+import type { Handlers } from '../platform/http/handlers.ts';
+import { Leases } from '../platform/lease.ts';
+import { createLog } from '../platform/log.ts';
+import { Loops } from '../platform/loop.ts';
+import { openDatabase } from '../platform/mongo.ts';
+import { packagePath } from '../platform/package-files.ts';
+import { SecretBox } from '../platform/secret-box.ts';
+import { Validator } from '../platform/validation.ts';
+import { wireFeatures } from './features.ts';
+import { Startup } from './startup.ts';
+
+export { dataDirOf, type Environment } from '../platform/config.ts';
+export { HeddleError };
+
+const DRAIN_MS = 2000;
+
+export interface RunningServer {
+  url: string;
+  /** Rejects if the database, once it can be reached, turns out to be unusable. It never resolves. */
+  failed: Promise<never>;
+  /** Finishes the requests and passes in progress, and gives up the leases. */
+  stop(): Promise<void>;
+}
+
+export interface ServerOptions {
+  clock?: Clock;
+  logStream?: DestinationStream;
+}
+
+function processMetrics(): Registry {
+  const register = new Registry();
+  collectDefaultMetrics({ register });
+  // These three are gauges with a counter's suffix, which promtool refuses.
+  for (const kind of ['handles', 'requests', 'resources'])
+    register.removeSingleMetric(`nodejs_active_${kind}_total`);
+  return register;
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<string> {
+  await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
+    const hint = 'Choose another with HEDDLE_PORT or --port.';
+    throw new HeddleError('unavailable', `Port ${port} cannot be used: ${messageOf(cause)}`, { hint, cause });
+  });
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+}
+
+async function drain(server: Server): Promise<void> {
+  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearTimeout(cutOff);
+}
+
+/**
+ * Starts a server from settings by variable name. If MongoDB is down, it listens all the same, says so, and goes on
+ * when MongoDB is back. Throws a `HeddleError`: `invalid` for a setting, another code for the surroundings.
+ */
+export async function startServer(
+  environment: Environment,
+  options: ServerOptions = {},
+): Promise<RunningServer> {
+  const config = loadConfig(environment);
+  const log = createLog(config.logLevel, options.logStream);
+  const db = openDatabase(config.mongoUrl);
+  const leases = new Leases(db);
+  const loops = new Loops(leases, log);
+  const platform: Platform = {
+    config,
+    log,
+    db,
+    leases,
+    loops,
+    clock: options.clock ?? systemClock,
+    secrets: new SecretBox(config.secretKey),
+    validator: new Validator(),
+    processMetrics: processMetrics(),
+  };
+  const { features, health } = wireFeatures(platform);
+  const startup = new Startup(platform, features);
+
+  const server = createServer(
+    createApp(platform, {
+      handlers: Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers,
+      mounts: features.flatMap((feature) => feature.mounts ?? []),
+      consoleDir: packagePath('dist', 'console'),
+      requireStarted: () => startup.require(),
+      async requireReady() {
+        startup.require();
+        await db.command({ ping: 1 });
+      },
+      async metrics() {
+        const { text, databaseUp } = await health.metrics();
+        const stored = databaseUp ? features.flatMap((feature) => feature.metrics?.() ?? []) : [];
+        return [text, ...(await Promise.all([platform.processMetrics.metrics(), ...stored]))];
+      },
+    }),
+  );
+  const stopping = new AbortController();
+  const stop = async (): Promise<void> => {
+    stopping.abort();
+    await Promise.all([drain(server), loops.stop()]);
+    await Promise.all(features.flatMap((feature) => feature.close?.() ?? []));
+    await db.client.close();
+  };
+
+  try {
+    const url = await listen(server, config);
+    const prepared = (await startup.attempt()) ? Promise.resolve() : startup.keepTrying(stopping.signal);
+    const failed = new Promise<never>((_, reject) => {
+      prepared.then(
+        () => loops.start(features.flatMap((feature) => feature.loops ?? [])),
+        (error: Error) => stopping.signal.aborted || reject(error),
+      );
+    });
+    log.info({ url }, 'listening');
+    return { url, failed, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
