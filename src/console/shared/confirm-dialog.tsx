@@ -5,6 +5,7 @@ import { ProblemAlert } from './states.tsx';
 interface ConfirmDialogProps {
   title: string;
   confirmLabel: string;
+  cancelLabel?: string;
   danger?: boolean;
   /** Text that the user must type first, for what cannot be undone. */
   typeToConfirm?: string;
@@ -50,7 +51,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
           <ProblemAlert error={mutation.error} />
           <Group justify="flex-end" gap="xs" mt={4}>
             <Button variant="default" onClick={onClose}>
-              Cancel
+              {props.cancelLabel ?? 'Cancel'}
             </Button>
             <Button
               type="submit"

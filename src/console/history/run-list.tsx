@@ -1,0 +1,103 @@
+import { Group, NativeSelect, Text, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Run } from '../../contract/history.ts';
+import { useApi } from '../shared/api.ts';
+import type { Column } from '../shared/data-table.tsx';
+import { formatTime, sentenceCase } from '../shared/format.ts';
+import { List, useListQuery } from '../shared/list.tsx';
+import { localInputValue } from '../shared/local-time.ts';
+import { measureColumns } from '../shared/measures.tsx';
+import { Empty } from '../shared/states.tsx';
+import { path, useUrlState } from '../shared/url-state.ts';
+import { Muted, TextLink } from '../shared/values.tsx';
+import { RunDuration, RunStatusBadge, runStatuses } from './run-status.tsx';
+
+const jobColumn: Column<Run> = {
+  header: 'Job',
+  sort: 'taskName',
+  cell: ({ taskName }) => <TextLink to={path('jobs', taskName)}>{taskName}</TextLink>,
+};
+
+const runColumns: Column<Run>[] = [
+  {
+    header: 'Started',
+    sort: 'startDate',
+    cell: ({ id, startDate }) => (
+      <TextLink to={path('history', id)}>
+        <span className="numeric">{formatTime(startDate)}</span>
+      </TextLink>
+    ),
+  },
+  {
+    header: 'Status',
+    sort: 'status',
+    cell: ({ status, endReason, error }) => (
+      <>
+        <Group gap={6} wrap="nowrap">
+          <RunStatusBadge status={status} />
+          {endReason !== 'failed' && <Muted>{endReason}</Muted>}
+        </Group>
+        {error && (
+          <Text size="xs" c="red" truncate maw={280} mt={2} title={error}>
+            {error}
+          </Text>
+        )}
+      </>
+    ),
+  },
+  { header: 'Revision', numeric: true, cell: ({ revision }) => revision },
+  { header: 'Duration', numeric: true, cell: (run) => <RunDuration run={run} /> },
+  ...measureColumns,
+];
+
+/** Every run, or those of one job. */
+export function RunList({ taskId }: { taskId?: string }): ReactNode {
+  const state = useListQuery('-startDate');
+  const [search, change] = useUrlState();
+  const status = runStatuses.find((one) => one === search.get('status'));
+  const [from, to] = ['from', 'to'].map((key) => search.get(key) ?? undefined);
+  const query = useApi('history.list', { query: { ...state, taskId, status, from, to } });
+  const toolbar = (
+    <>
+      <NativeSelect
+        size="xs"
+        aria-label="Status"
+        data={[
+          { value: '', label: 'Any status' },
+          ...runStatuses.map((value) => ({ value, label: sentenceCase(value) })),
+        ]}
+        value={status ?? ''}
+        onChange={(event) => change({ status: event.target.value })}
+      />
+      {Object.entries({ from, to }).map(([key, time]) => (
+        <TextInput
+          key={`${key} ${search.size === 0}`}
+          size="xs"
+          type="datetime-local"
+          aria-label={sentenceCase(key)}
+          leftSection={<Text size="xs">{sentenceCase(key)}</Text>}
+          leftSectionWidth={key.length * 7 + 20}
+          defaultValue={localInputValue(time)}
+          onChange={({ target: { value } }) => change({ [key]: value && new Date(value).toJSON() })}
+        />
+      ))}
+    </>
+  );
+  return (
+    <List
+      label="Runs"
+      state={state}
+      query={query}
+      columns={taskId ? runColumns : [jobColumn, ...runColumns]}
+      rowKey={({ id }) => id}
+      searchable={!taskId}
+      toolbar={toolbar}
+      filterKeys={['status', 'from', 'to']}
+      empty={
+        <Empty title="No runs yet">
+          A run starts when a job starts, and ends when it is paused, changed, restarted or fails.
+        </Empty>
+      }
+    />
+  );
+}

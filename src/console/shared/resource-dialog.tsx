@@ -1,0 +1,129 @@
+import { Group, Modal, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { fieldErrorsOf, statusOf, useApiMutation } from './api.ts';
+import { ConfirmDialog } from './confirm-dialog.tsx';
+import { JsonField } from './forms/json-field.tsx';
+import { ModeSwitch, type Mode } from './forms/mode-switch.tsx';
+import { blankOf, SchemaFields } from './forms/schema-form.tsx';
+import { StaleNotice } from './forms/stale-notice.tsx';
+import { useDraft, useSnapshot, type Kind, type Snapshot } from './forms/use-draft.ts';
+import { isFields, withKey, type Fields, type JsonSchema } from './json-schema.ts';
+import { ProblemAlert } from './states.tsx';
+
+interface ResourceDialogProps {
+  kind: Kind;
+  /** The resource to edit. Without it, the dialog creates one. */
+  name?: string;
+  /** What a new resource starts with. */
+  initial?: Fields;
+  onClose: () => void;
+}
+
+function readFields(json: unknown): Fields {
+  if (!isFields(json)) throw new Error('This must be a JSON object.');
+  return json;
+}
+
+/** The name comes first and cannot change; what every kind has comes after what is its own. */
+function formSchema(kind: Kind, creating: boolean): JsonSchema {
+  const schema = kind.spec as JsonSchema;
+  const { name, description, namespace, labels, ...own } = schema.properties ?? {};
+  const properties = { name, description, ...own, namespace, labels } as Record<string, JsonSchema>;
+  return { ...schema, properties: creating ? properties : withKey(properties, 'name', undefined) };
+}
+
+function Editor({
+  kind,
+  name,
+  snapshot,
+  onClose,
+}: ResourceDialogProps & { snapshot: Snapshot<Fields> }): ReactNode {
+  const draft = useDraft(kind, snapshot);
+  const { spec, setSpec, base } = draft;
+  const [mode, setMode] = useState<Mode>('Form');
+  const creating = name === undefined;
+  const save = useApiMutation(`${kind.collection}.${creating ? 'create' : 'put'}`, {
+    done: (saved) => `${creating ? 'Created' : 'Saved'} ${kind.noun} ${saved.name}.`,
+    onSuccess: onClose,
+  });
+  const stale = statusOf(save.error) === 412;
+  return (
+    <ConfirmDialog
+      size="lg"
+      title={creating ? `New ${kind.noun}` : `Edit ${kind.noun} ${name}`}
+      confirmLabel={creating ? 'Create' : 'Save'}
+      mutation={{ isPending: save.isPending, error: stale ? null : save.error }}
+      // The server checks the spec: the form cannot know its type.
+      onConfirm={() => save.mutate({ params: { name }, body: spec, ifMatch: base.etag } as never)}
+      onClose={onClose}
+    >
+      <Group>
+        <ModeSwitch mode={mode} onChange={setMode} />
+      </Group>
+      {mode === 'JSON' ? (
+        <JsonField aria-label="Spec as JSON" minRows={12} value={spec} read={readFields} onChange={setSpec} />
+      ) : (
+        <SchemaFields
+          schema={formSchema(kind, creating)}
+          path={[]}
+          value={spec}
+          onChange={(next) => setSpec(next as Fields)}
+          errors={fieldErrorsOf(save.error)}
+        />
+      )}
+      {stale && !creating && <StaleNotice name={name} draft={draft} onCaughtUp={save.reset} />}
+    </ConfirmDialog>
+  );
+}
+
+function StoredEditor(props: ResourceDialogProps & { name: string }): ReactNode {
+  const { data, error } = useSnapshot<Fields>(props.kind, props.name);
+  if (data) return <Editor {...props} snapshot={data} />;
+  return (
+    <Modal opened={error !== null} onClose={props.onClose} title={`Edit ${props.kind.noun} ${props.name}`}>
+      <ProblemAlert error={error} />
+    </Modal>
+  );
+}
+
+/** Creates or edits a resource of any kind, in a form drawn from the kind's schema. */
+export function ResourceDialog(props: ResourceDialogProps): ReactNode {
+  const { kind, name, initial } = props;
+  if (name !== undefined) return <StoredEditor {...props} name={name} />;
+  return <Editor {...props} snapshot={{ spec: { ...blankOf(kind.spec as JsonSchema), ...initial } }} />;
+}
+
+interface DeleteProps {
+  kind: Kind;
+  name: string;
+  /** What deleting it means. */
+  children?: ReactNode;
+  onClose: () => void;
+  onDeleted?: () => void;
+}
+
+export function DeleteResourceDialog({
+  kind,
+  name,
+  children,
+  onClose,
+  onDeleted = onClose,
+}: DeleteProps): ReactNode {
+  const remove = useApiMutation(`${kind.collection}.delete`, {
+    done: `Deleted ${kind.noun} ${name}.`,
+    onSuccess: onDeleted,
+  });
+  return (
+    <ConfirmDialog
+      danger
+      title={`Delete ${kind.noun} ${name}?`}
+      confirmLabel="Delete"
+      typeToConfirm={name}
+      mutation={remove}
+      onConfirm={() => remove.mutate({ params: { name } })}
+      onClose={onClose}
+    >
+      <Text>{children ?? 'This cannot be undone.'}</Text>
+    </ConfirmDialog>
+  );
+}
