@@ -18,7 +18,7 @@ export async function applyResources(
       const [, index, pointer = ''] = /^\/resources\/(\d+)(.*)$/s.exec(path) ?? [];
       return `${resources[Number(index)]?.locate(pointer) ?? path}: ${message}`;
     });
-    const { kind, message, hint } = toFailure(error);
-    throw new CliError(kind, message, { details, hint });
+    const { kind, hint } = toFailure(error);
+    throw new CliError(kind, 'The input was refused.', { details, hint });
   }
 }

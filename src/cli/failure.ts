@@ -1,5 +1,5 @@
 import { ApiError } from '../client/index.ts';
-import type { ErrorCode } from '../contract/problem.ts';
+import { pointerKeys, type ErrorCode } from '../contract/problem.ts';
 import { FileError } from './files/tree.ts';
 
 export const exitCodes = { ok: 0, failed: 1, invalid: 2, environment: 3 } as const;
@@ -53,7 +53,10 @@ export function toFailure(error: unknown): CliError {
 
 function fromProblem(error: ApiError): CliError {
   const { code, detail, errors = [], hint = ownHint(error) } = error.problem;
-  const details = errors.map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  const lines = errors.map(({ path, message }) =>
+    [pointerKeys(path).join('.'), message].filter(Boolean).join(': '),
+  );
+  const details = lines.length === 1 && detail.includes(errors[0]?.message ?? '') ? [] : lines;
   return new CliError(kindOfProblem[code as ErrorCode] ?? 'failed', detail, { details, hint });
 }
 
