@@ -24,7 +24,8 @@ export function selecting(query: RecordQuery, codecs: Codecs | null): ScanReques
     const content = await decodeContent(raw, codecs, query);
     if (!filter(content)) return null;
     // A producer may put any number there, even one that is no date.
-    const timestamp = raw.timestamp < 0 || raw.timestamp > LAST_DATE ? null : new Date(raw.timestamp).toISOString();
+    const timestamp =
+      raw.timestamp < 0 || raw.timestamp > LAST_DATE ? null : new Date(raw.timestamp).toISOString();
     return { partition, offset: raw.offset, timestamp, ...(query.limit === 1 ? content : shorten(content)) };
   };
 }

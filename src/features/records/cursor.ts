@@ -22,6 +22,8 @@ export function readCursor(text: string): Cursor {
   }
   return {
     direction: text.startsWith('f') ? 'forward' : 'backward',
-    positions: new Map(offsets.flatMap((offset, partition) => (offset ? [[partition, parseInt(offset, 36)]] : []))),
+    positions: new Map(
+      offsets.flatMap((offset, partition) => (offset ? [[partition, parseInt(offset, 36)]] : [])),
+    ),
   };
 }

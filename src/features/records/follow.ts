@@ -22,14 +22,16 @@ function recordEvent(record: TopicRecord): FollowEvent {
 
 /**
  * Yields records as they are written, until the signal aborts or the topic is deleted. It reads only as fast as the
- * caller takes, and waits out any outage that begins after the start.
+ * caller takes, and waits out any outage that begins after the start. It asks for `access` again on each round,
+ * since a change of the system closes its clients.
  */
 export async function* follow(
-  { topic, cluster, codecs }: TopicAccess,
+  access: () => Promise<TopicAccess>,
   query: FollowQuery,
   signal: AbortSignal,
 ): AsyncGenerator<FollowEvent> {
-  const keep = selecting(query, codecs);
+  let { topic, cluster, codecs } = await access();
+  let keep = selecting(query, codecs);
   const read = (spans: Span[], from: Cursor, limit: number): Promise<Scan<TopicRecord>> =>
     scan(cluster, { spans, from, limit, budget: PAGE_BUDGET, keep }, signal);
   const edge = query.from === 'oldest' || (query.offset ?? query.time) !== undefined ? 'start' : 'end';
@@ -53,7 +55,9 @@ export async function* follow(
   if (query.last && edge === 'end') {
     const last = await read(first, { direction: 'backward', positions: edgesOf(first, 'end') }, query.last);
     if (last.stoppedBy === 'bytes' || last.stoppedBy === 'time') {
-      yield notice(`Only ${last.items.length} earlier records were found within the limit of ${last.stoppedBy}.`);
+      yield notice(
+        `Only ${last.items.length} earlier records were found within the limit of ${last.stoppedBy}.`,
+      );
     }
     yield* last.items.reverse().map(recordEvent);
   }
@@ -63,13 +67,19 @@ export async function* follow(
     let trouble: string | undefined;
     let more = false;
     try {
+      ({ topic, cluster, codecs } = await access());
+      keep = selecting(query, codecs);
       const { topics, failures: refused } = await cluster.metadata([topic]);
       if (refused.has(topic)) throw new Error(refused.get(topic));
       const current = topics.get(topic);
       if (current?.id !== atStart.id) return yield notice(`The topic "${topic}" was deleted.`);
       const { spans, failures } = await place(current);
-      for (const { partition, start } of spans.filter((span) => span.start > positions.get(span.partition)!)) {
-        yield notice(`Records of partition ${partition} before offset ${start} were removed before they were read.`);
+      for (const { partition, start } of spans.filter(
+        (span) => span.start > positions.get(span.partition)!,
+      )) {
+        yield notice(
+          `Records of partition ${partition} before offset ${start} were removed before they were read.`,
+        );
       }
       const found = await read(spans, { direction: 'forward', positions }, BATCH);
       for (const [partition, offset] of found.reached.positions) positions.set(partition, offset);

@@ -29,7 +29,13 @@ export class PartitionReader {
   /** How many offsets the next fetch asks for. */
   #window: number;
 
-  constructor(cluster: Pick<KafkaCluster, 'fetch'>, span: Span, direction: Direction, from: number, window: number) {
+  constructor(
+    cluster: Pick<KafkaCluster, 'fetch'>,
+    span: Span,
+    direction: Direction,
+    from: number,
+    window: number,
+  ) {
     this.span = span;
     this.#cluster = cluster;
     this.#forward = direction === 'forward';
@@ -61,7 +67,10 @@ export class PartitionReader {
     const upTo = this.#forward ? end : this.#fetchedTo;
     const maxRecords = Math.min(this.#window, MAX_RECORDS);
     try {
-      const { records, nextOffset } = await this.#cluster.fetch({ topic, partition, offset }, { maxBytes, maxRecords });
+      const { records, nextOffset } = await this.#cluster.fetch(
+        { topic, partition, offset },
+        { maxBytes, maxRecords },
+      );
       const bytes = records.reduce((sum, record) => sum + sizeOf(record), 0);
       // No progress means that compaction has left nothing from here on.
       const reached = nextOffset > offset ? Math.min(nextOffset, upTo) : upTo;

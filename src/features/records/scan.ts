@@ -97,7 +97,10 @@ export function scan<T>(
       stoppedBy,
       scanned: spent.scanned,
       failures: readers.flatMap(({ span, error }) => (error ? [{ partition: span.partition, error }] : [])),
-      reached: { direction, positions: new Map(readers.map(({ span, position }) => [span.partition, position])) },
+      reached: {
+        direction,
+        positions: new Map(readers.map(({ span, position }) => [span.partition, position])),
+      },
     };
   });
 }

@@ -41,7 +41,8 @@ export async function narrowSpans(
     throw new HeddleError('bad_request', 'Give an offset or a time, not both.');
   }
   // Kafka reads a negative time as a request for something else.
-  const atTime = time === undefined ? null : await cluster.offsets(spans, { time: Math.max(0, Date.parse(time) || 0) });
+  const atTime =
+    time === undefined ? null : await cluster.offsets(spans, { time: Math.max(0, Date.parse(time) || 0) });
   const narrowed: Spans = { spans: [], failures: [...failures] };
   spans.forEach((span, index) => {
     const error = atTime?.[index]!.error;

@@ -7,6 +7,8 @@ const { types } = avsc;
 /** Items beyond one per byte that a record may hold. Only nulls and empty records take no bytes. */
 const EMPTY_ITEMS = 10_000;
 
+const OPTIONS = { wrapUnions: true, omitRecordMethods: true, noAnonymousTypes: true };
+
 export interface AvroType {
   /** Its unions are wrapped and its longs are bigints. */
   type: Type;
@@ -81,7 +83,7 @@ function build(schemas: unknown[]): AvroType {
   };
   const registry = {};
   const built = schemas.map((schema) =>
-    avsc.Type.forSchema(schema as Schema, { registry, typeHook, wrapUnions: true, omitRecordMethods: true }),
+    avsc.Type.forSchema(schema as Schema, { ...OPTIONS, registry, typeHook }),
   );
   return { type: built.at(-1)!, decimals };
 }

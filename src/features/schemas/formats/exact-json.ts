@@ -4,6 +4,8 @@ import { Mismatch, type Decoded } from './format.ts';
 /** Matches wherever a number may be too long for a double. Other texts take the much faster native parser. */
 const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}[eE])/;
 
+const MAX_DEPTH = 200;
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return (
     typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof LosslessNumber)
@@ -28,6 +30,13 @@ export function parseExact(
     parseNumber: (digits) => (isSafeNumber(digits) ? Number(digits) : keep(digits)),
     onDuplicateKey: ({ newValue }) => newValue,
   });
+}
+
+/** Parsers accept far deeper values than can be walked or written out again. */
+export function checkNesting(value: unknown, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth >= MAX_DEPTH) throw new RangeError(`it is nested deeper than ${MAX_DEPTH} levels`);
+  for (const child of Object.values(value)) checkNesting(child, depth + 1);
 }
 
 export function decodeJson(text: string): Decoded {

@@ -1,0 +1,87 @@
+import pLimit from 'p-limit';
+import { HeddleError } from '../../platform/errors.ts';
+import { remember, type Context } from './context.ts';
+import type { Registry } from './registries.ts';
+
+/** Subjects read in one sweep: those that are new or gone, and a slice of the rest in turn. */
+const URGENT_READS = 500;
+const ROUTINE_READS = 25;
+const PARALLEL_READS = 4;
+/** After this, a sweep starts no further read. */
+const READING_MS = 10_000;
+
+/**
+ * Which subjects to ask for. No registry call lists every subject's latest version reliably, so each is read once
+ * and then again in turn. `readOrder` holds those read so far, the longest ago first.
+ */
+export function dueSubjects(wanted: Set<string>, gone: string[], readOrder: Set<string>): string[] {
+  const urgent = [...[...wanted].filter((subject) => !readOrder.has(subject)), ...gone];
+  const routine = [...readOrder].filter((subject) => wanted.has(subject));
+  return [...new Set([...urgent.slice(0, URGENT_READS), ...routine.slice(0, ROUTINE_READS)])];
+}
+
+/** Keeps the stored subjects of one registry current. It only reads the registry. */
+export class SubjectSweep {
+  readonly #registry: Registry;
+  readonly #context: Context;
+  #readOrder = new Set<string>();
+  #warned = false;
+
+  constructor(context: Context, registry: Registry) {
+    this.#context = context;
+    this.#registry = registry;
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { store, platform } = this.#context;
+    const { system, client } = this.#registry;
+    const known = new Map((await store.all(system)).map((one) => [one.subject, one]));
+    const { names, complete } = await client.subjects(signal);
+    const fresh = names.filter((subject) => !known.has(subject));
+    const now = platform.clock.now();
+    await store.add(system, fresh, now);
+    for (const subject of fresh) {
+      known.set(subject, { subject, latest: null, seenIn: [], updateDate: now });
+      this.#readOrder.delete(subject);
+    }
+
+    // A subject is dropped only when the registry says that it has none: a list can be cut, or shift between pages.
+    const wanted = new Set(complete ? names : [...known.keys(), ...(await this.#likelySubjects())]);
+    const gone = [...known.keys()].filter((subject) => !wanted.has(subject));
+    const due = dueSubjects(wanted, gone, this.#readOrder);
+    const deadline = performance.now() + READING_MS;
+    const failures: HeddleError[] = [];
+    await pLimit(PARALLEL_READS).map(due, async (subject) => {
+      if (performance.now() > deadline) return;
+      this.#readOrder.delete(subject);
+      this.#readOrder.add(subject);
+      try {
+        const read = {
+          before: known.get(subject) ?? null,
+          now: await client.version(subject, 'latest', signal),
+        };
+        await remember(this.#context, system, subject, read);
+      } catch (error) {
+        if (!(error instanceof HeddleError)) throw error;
+        failures.push(error);
+        platform.log.debug({ system, subject, err: error }, 'a subject could not be read');
+      }
+    });
+    this.#readOrder = new Set([...this.#readOrder].filter((subject) => wanted.has(subject)));
+    if (failures.length > 1 && failures.length === due.length) throw failures[0]!;
+  }
+
+  /** For a registry that does not list everything: the subjects that the topics would have. */
+  async #likelySubjects(): Promise<string[]> {
+    const { system } = this.#registry;
+    if (!this.#warned) {
+      this.#context.platform.log.warn(
+        { system },
+        "the registry lists exactly 1,000 subjects and cannot page: raise Apicurio's ccompat.max-subjects",
+      );
+    }
+    this.#warned = true;
+    const topics = await this.#context.topics.liveTopics(system);
+    return ['value', 'key'].flatMap((part) => topics.map(({ topic }) => `${topic}-${part}`));
+  }
+}
