@@ -20,6 +20,7 @@ import { registerSchema } from './commands/schema.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTopic } from './commands/topic.ts';
 import { exitCodes, toFailure } from './failure.ts';
+import { registerDev } from './local/dev.ts';
 import { registerServe } from './local/serve.ts';
 import { dataFormats } from './output/serialise.ts';
 import { indent, linesOf, toned } from './output/text.ts';
@@ -28,7 +29,7 @@ import type { Terminal } from './terminal.ts';
 
 /** The commands, under the headings and in the order that --help shows them. */
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
-  'Run Heddle:': [registerServe],
+  'Run Heddle:': [registerServe, registerDev],
   'Look:': [registerGet, registerDescribe],
   'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],

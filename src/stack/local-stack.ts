@@ -41,13 +41,14 @@ export async function startStack({ dir, progress, signal, ...options }: StackOpt
 
   progress?.('Starting MongoDB, Kafka, Kafka Connect and the schema registry');
   const kafkaStart = startKafka({ ...watcher, ...options.kafka, dir: join(dir, 'kafka') });
+  const workerStart = kafkaStart.then(({ brokers }) =>
+    startWorker({ ...watcher, ...options.worker, brokers, dir: join(dir, 'connect') }),
+  );
   const [mongo, registry, kafka, worker] = await allOrNone([
     startMongo({ ...watcher, ...options.mongo, dir: join(dir, 'mongodb') }),
     startRegistry({ ...watcher, ...options.registry, dir: join(dir, 'registry') }),
     kafkaStart,
-    kafkaStart.then(({ brokers }) =>
-      startWorker({ ...watcher, ...options.worker, brokers, dir: join(dir, 'connect') }),
-    ),
+    workerStart,
   ]);
   async function stop(): Promise<void> {
     // The worker goes first: it needs the others to flush its tasks and commit their offsets.

@@ -13,6 +13,11 @@ export async function isRunning(pid: number) {
   return (await processes()).some((found) => found.pid === pid);
 }
 
-export async function childrenOf(pid: number) {
-  return (await processes()).filter(({ parent }) => parent === pid).map((child) => child.pid);
+export async function descendantsOf(pid: number) {
+  const all = await processes();
+  const found = [pid];
+  for (const ancestor of found) {
+    found.push(...all.filter(({ parent }) => parent === ancestor).map((child) => child.pid));
+  }
+  return found.slice(1);
 }
