@@ -62,7 +62,8 @@ function job(
 ): MapNode {
   const inner = config.entries.get('name');
   const name = fields.name ?? inner ?? (givenName === undefined ? undefined : scalar(place, givenName));
-  if (name?.type !== 'scalar') throw new FileError(place, 'names no connector; add a name, or pass --name');
+  if (name?.type !== 'scalar' || name.value === null)
+    throw new FileError(place, 'names no connector; add a name, or pass --name');
   if (inner && textAt(config, 'name') !== name.text) {
     throw new FileError(inner.place, `differs from the name on line ${name.place.line}`);
   }

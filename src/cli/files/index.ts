@@ -65,6 +65,8 @@ export async function parseFile(
 ): Promise<Node[]> {
   const file = displayName(path);
   const text = (await readText(path, options.stdin)).replace(/\r\n?/g, '\n');
+  // A failed export or template leaves one, and pruning would delete what it held.
+  if (text.trim() === '') throw new CliError('invalid', `${file} is empty.`);
   const format = formatOf(path) ?? options.format ?? (/^\s*[[{]/.test(text) ? 'json' : 'yaml');
   try {
     return parsers[format](file, text);

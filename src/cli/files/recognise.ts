@@ -1,6 +1,6 @@
 import { resourceKinds } from '../../contract/kinds.ts';
 import { fromConnect, fromStrimzi, type ConnectorDefaults } from './foreign.ts';
-import { FileError, placeOf, textAt, type MapNode, type Node } from './tree.ts';
+import { FileError, placeOf, scalar, textAt, type MapNode, type Node } from './tree.ts';
 
 /** The resources in a parsed document, each in Heddle's own shape. */
 export function resourcesIn(root: Node, defaults: ConnectorDefaults): MapNode[] {
@@ -20,8 +20,10 @@ export function resourcesIn(root: Node, defaults: ConnectorDefaults): MapNode[] 
   if (items?.type === 'list' && !entries.has('name')) return resourcesIn(items, defaults);
 
   const kind = textAt(root, 'kind');
-  if (kind === 'KafkaConnector') return [fromStrimzi(root, defaults)];
-  if (resourceKinds.some((known) => known.kind === kind)) return [root];
+  if (kind?.toLowerCase() === 'kafkaconnector') return [fromStrimzi(root, defaults)];
+  const own = resourceKinds.find((known) => known.kind.toLowerCase() === kind?.toLowerCase());
+  if (own)
+    return [{ ...root, entries: new Map(entries).set('kind', scalar(placeOf(root, ['kind']), own.kind)) }];
   const kinds = [...resourceKinds.map((known) => known.kind), 'KafkaConnector'].join(', ');
   if (kind === undefined)
     throw new FileError(root.place, `has neither connector.class nor a kind (${kinds})`);

@@ -69,11 +69,20 @@ export function mapOf(place: Place, fields: Record<string, Node | undefined>): M
 
 /** A key that is given twice is refused unless both say the same: parsers disagree on which one wins. */
 export function addEntry(map: MapNode, key: string, node: Node): void {
+  refuseInvisible(key, node.place);
   const earlier = map.entries.get(key);
   if (earlier && !(earlier.type === 'scalar' && node.type === 'scalar' && earlier.text === node.text)) {
     throw new FileError(node.place, `is also set on line ${earlier.place.line}; keep one of the two`);
   }
   map.entries.set(key, node);
+}
+
+/** Text copied from a web page has spaces that no parser takes for spaces, so they end up in a key. */
+export function refuseInvisible(text: string, place: Place): void {
+  const code = /[\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff]/.exec(text)?.[0].charCodeAt(0);
+  if (code === undefined) return;
+  const name = `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+  throw new FileError(place, `holds an invisible character (${name}); type it again`);
 }
 
 export function asMap(node: Node): MapNode {

@@ -35,7 +35,8 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
   }
   const types = candidates.flatMap((schema) => schema.type ?? []);
   if (typeof node.value === 'string') return fromText(expand(node, env, faults), types);
-  if (node.value === null) return null;
+  // YAML takes NULL for null too, but as a connector's value it is a marker, such as that of an empty CSV field.
+  if (node.value === null) return types.includes('string') && node.text.startsWith('N') ? node.text : null;
   const losesDigits =
     types.length === 0 && typeof node.value === 'number' && String(node.value) !== node.text;
   return types.includes('string') || losesDigits ? node.text : node.value;

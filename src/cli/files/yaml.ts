@@ -17,13 +17,14 @@ import {
   FileError,
   mapOf,
   placeBelow,
+  refuseInvisible,
   type MapNode,
   type Node,
   type Place,
 } from './tree.ts';
 
-/** Aliases of aliases let a small file stand for a huge one. */
-const MAX_VALUES = 1_000_000;
+/** Aliases of aliases let a small file stand for a huge one. It may have this many more values than characters. */
+const ALIAS_ALLOWANCE = 100_000;
 
 /** One node for each document that is not empty. */
 export function parseYaml(file: string, text: string): Node[] {
@@ -31,13 +32,16 @@ export function parseYaml(file: string, text: string): Node[] {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // Pretty errors quote the file, which may hold secrets. `addEntry` checks keys, and in linear time.
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
-  const budget = { values: MAX_VALUES };
+  const budget = { values: text.length + ALIAS_ALLOWANCE };
   return documents.flatMap((document) => {
     // An unknown tag is only a warning, yet it swallows the start of a value such as `!secret`.
     const [fault] = [...document.errors, ...document.warnings];
     if (fault) {
+      const line = lineAt(fault.pos[0]);
+      const place = { file, line, path: [] };
+      refuseInvisible(text.slice(lineCounter.lineStarts[line - 1], lineCounter.lineStarts[line]), place);
       const reason = fault.code === 'TAG_RESOLVE_FAILED' ? 'quote a value that starts with !' : fault.message;
-      throw new FileError({ file, line: lineAt(fault.pos[0]), path: [] }, `is not valid YAML: ${reason}`);
+      throw new FileError(place, `is not valid YAML: ${reason}`);
     }
     const place = { file, line: lineAt(document.contents?.range[0] ?? 0), path: [] };
     const root = new Converter(document, lineAt, budget).convert(document.contents, place);
@@ -62,7 +66,7 @@ class Converter {
 
   convert(written: unknown, place: Place): Node {
     if (--this.#budget.values < 0) {
-      throw new FileError({ ...place, path: [] }, `expands to more than ${MAX_VALUES} values`);
+      throw new FileError({ ...place, path: [] }, 'has aliases that expand too far');
     }
     const source = isAlias(written) ? this.#targets.get(written) : written;
     if (source === undefined) throw new FileError(place, 'names no anchor; quote a value that starts with *');
