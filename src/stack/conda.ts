@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { cached, cachePath } from './cache.ts';
 import { findOnPath, run, StackError, type Watcher } from './commands.ts';
 
-export const INSTALL_MICROMAMBA =
+const INSTALL_MICROMAMBA =
   'install micromamba (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html)';
 
 export interface CondaProgram {

@@ -8,6 +8,6 @@ export { startStack, type LocalStack } from './local-stack.ts';
 export { fetchBundle } from './maven.ts';
 export { startMongo, type Mongo } from './mongo.ts';
 export { freePort } from './ports.ts';
-export { startPostgres, type PostgresAddress } from './postgres.ts';
+export { runSql, startPostgres, type PostgresAddress } from './postgres.ts';
 export { startRegistry, type Registry } from './registry.ts';
 export { checkPrerequisites } from './prerequisites.ts';

@@ -25,14 +25,37 @@ export interface PostgresAddress {
 
 export type Postgres = ServerProcess & { address: PostgresAddress };
 
+function otherUser(): typeof NOBODY | undefined {
+  return process.getuid?.() === 0 ? NOBODY : undefined;
+}
+
+async function programsFolder(watcher?: Watcher): Promise<string> {
+  const installed = findInstalled('postgres', '/usr/lib/postgresql')[0];
+  return dirname(
+    await realpath(installed ?? (await fetchProgram(POSTGRES, watcher, otherUser() && CACHE_FOR_NOBODY))),
+  );
+}
+
+/** Runs statements with psql, stopping at the first error. Returns a line for each row, with `|` between columns. */
+export async function runSql(address: PostgresAddress, database: string, sql: string): Promise<string[]> {
+  const { host, port, user, password } = address;
+  const env = {
+    PGHOST: host,
+    PGPORT: String(port),
+    PGUSER: user,
+    PGPASSWORD: password,
+    PGDATABASE: database,
+  };
+  const args = ['--no-psqlrc', '--quiet', '--no-align', '--tuples-only', '--set=ON_ERROR_STOP=1'];
+  const output = await run(join(await programsFolder(), 'psql'), args, { env, input: sql });
+  return output.split('\n').slice(0, -1);
+}
+
 /** Starts a throw-away PostgreSQL with logical replication. Under root, any user must be able to enter the parents of `dir`. */
 export async function startPostgres(options: Watcher & { dir: string; port?: number }): Promise<Postgres> {
   const { dir, signal } = options;
-  const user = process.getuid?.() === 0 ? NOBODY : undefined;
-  const program = await realpath(
-    findInstalled('postgres', '/usr/lib/postgresql')[0] ??
-      (await fetchProgram(POSTGRES, options, user && CACHE_FOR_NOBODY)),
-  );
+  const user = otherUser();
+  const programs = await programsFolder(options);
   const address = {
     host: HOST,
     port: await freePort(options.port),
@@ -46,7 +69,7 @@ export async function startPostgres(options: Watcher & { dir: string; port?: num
     await writeFile(join(dir, 'password'), address.password);
     const login = [`--username=${address.user}`, '--pwfile=password', '--auth=scram-sha-256'];
     const args = ['--pgdata=data', ...login, '--encoding=UTF8', '--no-locale', '--no-sync'];
-    await run(join(dirname(program), 'initdb'), args, { cwd: dir, signal, ...user });
+    await run(join(programs, 'initdb'), args, { cwd: dir, signal, ...user });
   }
   const settings = {
     port: address.port,
@@ -60,7 +83,7 @@ export async function startPostgres(options: Watcher & { dir: string; port?: num
   const args = ['-D', 'data', ...Object.entries(settings).map(([key, value]) => `--${key}=${value}`)];
   const ready = (log: () => string): boolean => log().includes('ready to accept connections');
   return launch(
-    { name: 'PostgreSQL', program, args, dir, ready, user, stopSignal: 'INT' },
+    { name: 'PostgreSQL', program: join(programs, 'postgres'), args, dir, ready, user, stopSignal: 'INT' },
     { address },
     options,
   );

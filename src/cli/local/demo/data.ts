@@ -1,6 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 
 export const BROKEN_EVERY = 50;
 
@@ -16,8 +14,8 @@ export interface Flight {
 
 /** From the package's own folder: its loader would download the file. */
 async function dataset<Content>(file: string): Promise<Content> {
-  const entry = createRequire(import.meta.url).resolve('vega-datasets');
-  return JSON.parse(await readFile(join(entry, '../../data', file), 'utf8')) as Content;
+  const location = new URL(`../data/${file}`, import.meta.resolve('vega-datasets'));
+  return JSON.parse(await readFile(location, 'utf8')) as Content;
 }
 
 /** One line of JSON for each earthquake, oldest first. */
