@@ -13,7 +13,7 @@ import {
   Time,
   Whole,
 } from '../fields.ts';
-import { GroupProgress, GroupState, LagSeconds } from './group.ts';
+import { GroupProgress, GroupState, GroupSummary, LagSeconds } from './group.ts';
 
 export const TopicStatus = Choice(
   ['ACTIVE', 'DEACTIVE', 'DELETED'],
@@ -23,7 +23,9 @@ export type TopicStatus = Static<typeof TopicStatus>;
 
 const TopicUser = Shape({
   kind: Choice(['job', 'task'], 'What it is.'),
-  status: Nullable(Text('Its status.')),
+  id: Text('Its id.'),
+  type: Text('Its connector type or task type.'),
+  running: Flag('Whether it is running.'),
 });
 export type TopicUser = Static<typeof TopicUser>;
 
@@ -33,6 +35,7 @@ const TopicConsumer = Shape({
   members: Count('How many members the group has.'),
   lag: Count('Records of this topic that it has yet to read, on the partitions where it has a commit.'),
   lagSeconds: LagSeconds,
+  lagSecondsExact: GroupSummary.properties.lagSecondsExact,
   uncommittedPartitions: Whole('Partitions of this topic on which it has no commit.'),
   progress: GroupProgress,
 });

@@ -4,6 +4,8 @@ import { createHash } from 'node:crypto';
 import type { BrokerMetadata, GroupMember } from '../../adapters/kafka/index.ts';
 import type { TopicSetting, TopicStatus, TopicUser } from '../../contract/topics/topic.ts';
 
+const YEAR_10000 = Date.UTC(10_000, 0);
+
 export interface PartitionState {
   leader: number | null;
   replicas: number[];
@@ -127,4 +129,9 @@ export interface ClusterDocument {
 /** Derived instead of drawn, so that a write that is repeated after a crash meets the same document. */
 export function documentId(system: string, key: string): string {
   return createHash('sha256').update(`${system}\0${key}`).digest('hex').slice(0, 24);
+}
+
+/** Null also for a time that no date can hold, which a producer is free to put on a record. */
+export function isoTime(time: number | null): string | null {
+  return time === null || time >= YEAR_10000 ? null : new Date(time).toISOString();
 }

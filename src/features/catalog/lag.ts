@@ -1,6 +1,7 @@
 import type { GroupProgress } from '../../contract/topics/group.ts';
 import type { Commit, GroupDocument, PartitionState } from './documents.ts';
 import { progressOf, type Trend, trendOf } from './progress.ts';
+import { endOf } from './totals.ts';
 
 export type PartitionsByTopic = ReadonlyMap<string, { partitions: PartitionState[] }>;
 
@@ -27,11 +28,6 @@ export interface GroupLag extends Lag {
   trend: Trend;
   topics: Map<string, TopicLag>;
   document: GroupDocument;
-}
-
-/** Null while the partition cannot be read. */
-export function endOf(partition: PartitionState | undefined): number | null {
-  return partition?.error === null ? partition.end : null;
 }
 
 export function commitLag(commit: Commit, topics: PartitionsByTopic): number | null {
@@ -61,7 +57,8 @@ export function groupLag(document: GroupDocument, topics: PartitionsByTopic, now
       lagSeconds = lagSeconds === null || seconds === null ? null : Math.max(lagSeconds, seconds);
       if (!own) continue;
       peeked &&= commit.peeked;
-      if (commit.waitingSince !== null) waitingSince = Math.min(waitingSince ?? Infinity, commit.waitingSince);
+      if (commit.waitingSince !== null)
+        waitingSince = Math.min(waitingSince ?? Infinity, commit.waitingSince);
     }
     return {
       commits,
@@ -86,11 +83,21 @@ export function groupLag(document: GroupDocument, topics: PartitionsByTopic, now
     allPartitions += partitions;
   }
   const { group, state } = document;
-  return Object.assign(sum(allCommits, allPartitions), { group, state, members, trend, topics: readings, document });
+  return Object.assign(sum(allCommits, allPartitions), {
+    group,
+    state,
+    members,
+    trend,
+    topics: readings,
+    document,
+  });
 }
 
 /** Includes a topic that is assigned and has no commit yet. */
-export function commitsByTopic({ commits, members }: Pick<GroupDocument, 'commits' | 'members'>): Map<string, Commit[]> {
+export function commitsByTopic({
+  commits,
+  members,
+}: Pick<GroupDocument, 'commits' | 'members'>): Map<string, Commit[]> {
   const byTopic = new Map<string, Commit[]>();
   for (const commit of commits) {
     const others = byTopic.get(commit.topic);

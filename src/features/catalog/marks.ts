@@ -8,7 +8,12 @@ const MARKS_IN_WINDOW = 6;
 export function withMark<T extends { time: number }>(marks: T[], mark: T, windowMs: number): T[] {
   const crowded = marks.length >= 2 && marks.at(-1)!.time - marks.at(-2)!.time < windowMs / MARKS_IN_WINDOW;
   const trail = [...(crowded ? marks.slice(0, -1) : marks), mark];
-  return trail.slice(Math.max(0, trail.findLastIndex(({ time }) => time <= mark.time - windowMs)));
+  return trail.slice(
+    Math.max(
+      0,
+      trail.findLastIndex(({ time }) => time <= mark.time - windowMs),
+    ),
+  );
 }
 
 /** The trail after the end offsets were seen to add up to `mark.written`. They had not moved until `unchangedAt`. */
@@ -16,7 +21,8 @@ export function withWrite(writes: WriteMark[], mark: WriteMark, unchangedAt: num
   const last = writes.at(-1);
   if (!last || mark.written < last.written) return [mark];
   if (mark.written === last.written) return writes;
-  const rested = unchangedAt > last.time ? withMark(writes, { ...last, time: unchangedAt }, RATE_WINDOW_MS) : writes;
+  const rested =
+    unchangedAt > last.time ? withMark(writes, { ...last, time: unchangedAt }, RATE_WINDOW_MS) : writes;
   return withMark(rested, mark, RATE_WINDOW_MS);
 }
 

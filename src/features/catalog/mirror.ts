@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { ClusterDocument } from './documents.ts';
 import { Snapshot } from './snapshot.ts';
-import { type CatalogStore, type Changes, DELETED_GROUP_MS, type SweepSummary } from './store.ts';
+import { type CatalogStore, type Changes, DELETED_GROUP_MS } from './store.ts';
 
 const NO_CHANGES: Changes = { topics: [], groups: [] };
 
@@ -23,7 +23,8 @@ export class Mirror {
   async read(): Promise<Snapshot> {
     const cluster = await this.#store.cluster(this.#system);
     const held = this.#snapshot;
-    if (held?.cluster.sweep === cluster.sweep && held.cluster.notesVersion === cluster.notesVersion) return held;
+    if (held?.cluster.sweep === cluster.sweep && held.cluster.notesVersion === cluster.notesVersion)
+      return held;
     return this.#catchUp(false);
   }
 
@@ -32,13 +33,11 @@ export class Mirror {
     return this.#catchUp(true);
   }
 
-  /** Stores a sweep that began from `before`. */
-  async publish(before: Snapshot, summary: SweepSummary, changes: Changes): Promise<Snapshot> {
-    await this.#store.publish(this.#system, summary, changes, before.cluster.requests);
-    return this.#inTurn(() => {
-      const held = this.#snapshot!;
-      if (held.cluster.sweep >= summary.sweep) return held;
-      return (this.#snapshot = held.next({ ...held.cluster, ...summary }, changes));
+  /** Stores a sweep, whose `changes` gave `after`. It has served the requests that `after` still lists. */
+  async publish(after: Snapshot, changes: Changes): Promise<void> {
+    await this.#store.publish(this.#system, after.cluster, changes);
+    await this.#inTurn(() => {
+      if (this.#snapshot!.cluster.sweep < after.cluster.sweep) this.#snapshot = after;
     });
   }
 
@@ -59,5 +58,7 @@ export class Mirror {
 
 /** False once deletions may have expired unseen, or after the database was restored to an earlier state. */
 function canFollow(held: ClusterDocument, stored: ClusterDocument): boolean {
-  return held.sweep <= stored.sweep && (stored.observedAt ?? 0) - (held.observedAt ?? 0) < DELETED_GROUP_MS / 2;
+  return (
+    held.sweep <= stored.sweep && (stored.observedAt ?? 0) - (held.observedAt ?? 0) < DELETED_GROUP_MS / 2
+  );
 }

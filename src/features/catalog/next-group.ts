@@ -1,9 +1,10 @@
 import { type Commit, documentId, type GroupDocument } from './documents.ts';
-import { commitLag, endOf, type PartitionsByTopic } from './lag.ts';
+import { commitLag, type PartitionsByTopic } from './lag.ts';
 import { withMark } from './marks.ts';
 import type { SweepTime } from './next-topic.ts';
 import { TREND_WINDOW_MS } from './progress.ts';
 import type { GroupReading } from './read-groups.ts';
+import { endOf } from './totals.ts';
 
 type Place = Pick<Commit, 'topic' | 'partition'>;
 
@@ -12,7 +13,11 @@ function byPlace(a: Place, b: Place): number {
 }
 
 /** Pairs each of `commits` with the one of `earlier` for the same partition. Both are sorted by place. */
-function paired<T extends Place, R>(commits: T[], earlier: Commit[], combine: (commit: T, before?: Commit) => R): R[] {
+function paired<T extends Place, R>(
+  commits: T[],
+  earlier: Commit[],
+  combine: (commit: T, before?: Commit) => R,
+): R[] {
   let at = 0;
   return commits.map((commit) => {
     while (at < earlier.length && byPlace(earlier[at]!, commit) < 0) at++;
@@ -58,7 +63,11 @@ export function nextGroup(
   topics: PartitionsByTopic,
   { system, now }: SweepTime,
 ): GroupDocument {
-  const moves = paired(commits, before?.commits ?? [], ({ offset }, earlier) => offset - (earlier?.offset ?? offset));
+  const moves = paired(
+    commits,
+    before?.commits ?? [],
+    ({ offset }, earlier) => offset - (earlier?.offset ?? offset),
+  );
   const advance = moves.reduce((sum, move) => sum + Math.max(0, move), 0);
   const consumed = (before?.consumed ?? 0) + advance;
   let marks = before?.marks ?? [];

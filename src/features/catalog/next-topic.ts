@@ -4,7 +4,6 @@ import type { TopicReading } from './read-cluster.ts';
 import type { TopicDetails } from './topic-details.ts';
 
 const UNUSED_AFTER_MS = 7 * 86_400_000;
-const RUNNING = new Set<string | null>(['RUNNING', 'DEGRADED']);
 
 export interface SweepTime {
   system: string;
@@ -30,10 +29,14 @@ export function nextTopic(
 ): TopicDocument {
   const { now } = time;
   const { name, id, internal } = reading.metadata;
-  const partitions = reading.partitions.map((partition, index) => withLastOffsets(partition, before?.partitions[index]));
+  const partitions = reading.partitions.map((partition, index) =>
+    withLastOffsets(partition, before?.partitions[index]),
+  );
   const written = partitions.reduce((sum, { end }) => sum + (end ?? 0), 0);
   // An end that was never known before is no write.
-  const comparable = before?.partitions.every(({ end }, index) => end !== null || partitions[index]?.end === null);
+  const comparable = before?.partitions.every(
+    ({ end }, index) => end !== null || partitions[index]?.end === null,
+  );
   const writes = withWrite(comparable ? before!.writes : [], { time: now, written }, time.before ?? now);
   const newestRecordAt = later(before?.newestRecordAt, details.newestRecordAt);
   const config = details.config === undefined ? (before?.config ?? null) : details.config;
@@ -48,8 +51,8 @@ export function nextTopic(
   const used =
     hasLiveConsumer ||
     (lastWriteAt !== null && now - lastWriteAt < UNUSED_AFTER_MS) ||
-    writers.some(({ status }) => RUNNING.has(status)) ||
-    readers.some(({ status }) => RUNNING.has(status));
+    writers.some(({ running }) => running) ||
+    readers.some(({ running }) => running);
 
   return {
     id: before?.id ?? documentId(time.system, id),
@@ -87,7 +90,9 @@ export function deletedTopic(before: TopicDocument, now: number): TopicDocument 
 }
 
 function withLastOffsets(partition: PartitionState, before: PartitionState | undefined): PartitionState {
-  return partition.error !== null && before ? { ...partition, start: before.start, end: before.end } : partition;
+  return partition.error !== null && before
+    ? { ...partition, start: before.start, end: before.end }
+    : partition;
 }
 
 function later(a: number | null | undefined, b: number | undefined): number | null {

@@ -19,7 +19,8 @@ export function trendOf({ marks, seenAt }: Pick<GroupDocument, 'marks' | 'seenAt
   const last = marks.at(-1);
   if (now - (last?.time ?? seenAt) >= STALL_MS) return { direction: 'UNKNOWN', consumeRate: 0, gainRate: 0 };
   const first = marks.find(({ time }) => time >= now - TREND_WINDOW_MS);
-  if (!first || !last || last.time <= first.time) return { direction: 'UNKNOWN', consumeRate: null, gainRate: 0 };
+  if (!first || !last || last.time <= first.time)
+    return { direction: 'UNKNOWN', consumeRate: null, gainRate: 0 };
   const seconds = (last.time - first.time) / 1000;
   const consumed = last.consumed - first.consumed;
   const gained = first.lag - last.lag;

@@ -25,7 +25,10 @@ export interface ClusterReading {
 type SizesByBroker = Map<number, Outcome<ReplicaSizes>>;
 
 /** What every sweep reads of every topic and group, in a fixed number of requests to each broker. */
-export async function readCluster(kafka: KafkaCluster, known: Iterable<GroupDocument>): Promise<ClusterReading> {
+export async function readCluster(
+  kafka: KafkaCluster,
+  known: Iterable<GroupDocument>,
+): Promise<ClusterReading> {
   const brokers = (await kafka.metadata([])).brokers.map(({ id }) => id);
   const groupsRead = readGroups(kafka, brokers, known);
   const [groups, sizes, { metadata, starts, ends }] = await Promise.all([
@@ -75,7 +78,15 @@ function topicReading(
     }
     const [start, end] = [starts[index]!, ends[index]!];
     const error = start.error ?? end.error;
-    return { leader, replicas, inSyncReplicas, start: error ? null : start.offset, end: error ? null : end.offset, error, bytes };
+    return {
+      leader,
+      replicas,
+      inSyncReplicas,
+      start: error ? null : start.offset,
+      end: error ? null : end.offset,
+      error,
+      bytes,
+    };
   });
   return { metadata, partitions, replicatedBytes: sizeError ? null : replicatedBytes, sizeError };
 }

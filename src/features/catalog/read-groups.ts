@@ -21,7 +21,8 @@ export async function readGroups(
 ): Promise<GroupReading[]> {
   const listings = new Map<string, GroupListing>();
   for (const { value } of await Promise.all(brokers.map((id) => kafka.groups(id)))) {
-    for (const listing of value ?? []) if (CONSUMER_PROTOCOLS.has(listing.protocolType)) listings.set(listing.name, listing);
+    for (const listing of value ?? [])
+      if (CONSUMER_PROTOCOLS.has(listing.protocolType)) listings.set(listing.name, listing);
   }
   const listed = [...listings.values()];
   const unlisted = [...known].filter(({ group }) => !listings.has(group));
@@ -33,11 +34,20 @@ export async function readGroups(
   const readings = listed.map(({ name, type, state, coordinator }): GroupReading => {
     const { offsets, error } = commits.get(name)!;
     const described = members.get(name);
-    return { group: name, type, state, coordinator, members: described ? described.value : [], offsets, error };
+    return {
+      group: name,
+      type,
+      state,
+      coordinator,
+      members: described ? described.value : [],
+      offsets,
+      error,
+    };
   });
   for (const { group, type, coordinator } of unlisted) {
     const { offsets, error } = commits.get(group)!;
-    const gone = error === null ? offsets.length === 0 : /^GROUP_(AUTHORIZATION_FAILED|ID_NOT_FOUND)$/.test(error);
+    const gone =
+      error === null ? offsets.length === 0 : /^GROUP_(AUTHORIZATION_FAILED|ID_NOT_FOUND)$/.test(error);
     if (!gone) readings.push({ group, type, state: 'Unknown', coordinator, members: null, offsets, error });
   }
   return readings;

@@ -44,7 +44,9 @@ export class Snapshot {
   }
 
   get groups(): ReadonlyMap<string, GroupLag> {
-    this.#groups ??= new Map([...this.groupDocuments].map(([name, group]) => [name, groupLag(group, this.topics, this.time)]));
+    this.#groups ??= new Map(
+      [...this.groupDocuments].map(([name, group]) => [name, groupLag(group, this.topics, this.time)]),
+    );
     return this.#groups;
   }
 

@@ -1,4 +1,11 @@
-import { type AnyBulkWriteOperation, type Collection, type Db, type Document, type Filter, ObjectId } from 'mongodb';
+import {
+  type AnyBulkWriteOperation,
+  type Collection,
+  type Db,
+  type Document,
+  type Filter,
+  ObjectId,
+} from 'mongodb';
 import type { ClusterDocument, GroupDocument, SweepRequest, TopicDocument, TopicNotes } from './documents.ts';
 
 const DAY_MS = 86_400_000;
@@ -9,14 +16,19 @@ export const DELETED_GROUP_MS = DAY_MS;
 /** Small enough that encoding or decoding one batch does not hold up requests. */
 const BATCH_SIZE = 250;
 
-const UNSWEPT: ClusterDocument = { sweep: 0, observedAt: null, clusterId: null, brokers: [], notesVersion: 0, requests: [] };
+const UNSWEPT: ClusterDocument = {
+  sweep: 0,
+  observedAt: null,
+  clusterId: null,
+  brokers: [],
+  notesVersion: 0,
+  requests: [],
+};
 
 export interface Changes {
   topics: TopicDocument[];
   groups: GroupDocument[];
 }
-
-export type SweepSummary = Pick<ClusterDocument, 'sweep' | 'observedAt' | 'clusterId' | 'brokers'>;
 
 /** The documents of one kind, which only the sweep writes. */
 class SweptCollection<T extends { id: string; deletedAt: number | null }> {
@@ -44,7 +56,8 @@ class SweptCollection<T extends { id: string; deletedAt: number | null }> {
 
   async write(system: string, sweep: number, documents: T[]): Promise<void> {
     const replace = ({ id, ...fields }: T): AnyBulkWriteOperation => {
-      const expireAt = fields.deletedAt === null ? undefined : new Date(fields.deletedAt + this.#keepDeletedMs);
+      const expireAt =
+        fields.deletedAt === null ? undefined : new Date(fields.deletedAt + this.#keepDeletedMs);
       const replacement = { system, sweep, ...fields, expireAt };
       return { replaceOne: { filter: { _id: new ObjectId(id) }, replacement, upsert: true } };
     };
@@ -62,7 +75,7 @@ export class CatalogStore {
 
   constructor(db: Db) {
     this.#clusters = db.collection('clusters');
-    this.#notes = db.collection('topicNotes');
+    this.#notes = db.collection('topic_notes');
     this.#topics = new SweptCollection(db.collection('topics'), DELETED_TOPIC_MS);
     this.#groups = new SweptCollection(db.collection('groups'), DELETED_GROUP_MS);
   }
@@ -84,15 +97,19 @@ export class CatalogStore {
 
   /** Of these names, or all. */
   deletedTopics(system: string, names?: string[]): Promise<TopicDocument[]> {
-    return this.#topics.find({ system, expireAt: { $gt: new Date(0) }, ...(names && { topic: { $in: names } }) });
+    return this.#topics.find({
+      system,
+      expireAt: { $gt: new Date(0) },
+      ...(names && { topic: { $in: names } }),
+    });
   }
 
   /**
    * The documents go first and the sweep's number last, so a reader that sees the number finds them all. After a crash
    * in between, the next sweep has the same number and publishes what this one left.
    */
-  async publish(system: string, summary: SweepSummary, changes: Changes, served: SweepRequest[]): Promise<void> {
-    const { sweep } = summary;
+  async publish(system: string, cluster: ClusterDocument, changes: Changes): Promise<void> {
+    const { sweep, observedAt, clusterId, brokers, requests: served } = cluster;
     const writes = await Promise.allSettled([
       this.#topics.write(system, sweep, changes.topics),
       this.#groups.write(system, sweep, changes.groups),
@@ -100,7 +117,10 @@ export class CatalogStore {
     for (const write of writes) if (write.status === 'rejected') throw write.reason;
     await this.#clusters.updateOne(
       { _id: system, sweep: { $not: { $gte: sweep } } },
-      { $set: summary, $pull: { requests: { id: { $in: served.map(({ id }) => id) } } } },
+      {
+        $set: { sweep, observedAt, clusterId, brokers },
+        $pull: { requests: { id: { $in: served.map(({ id }) => id) } } },
+      },
       { upsert: true },
     );
   }

@@ -37,7 +37,9 @@ export class DetailReader {
     now: number,
   ): Promise<Map<string, TopicDetails>> {
     if (this.#rotation.length === 0) this.#rotation = [...readings.keys()];
-    const inFull = new Set([...this.#rotation.splice(0, ROTATION), ...requested].filter((name) => readings.has(name)));
+    const inFull = new Set(
+      [...this.#rotation.splice(0, ROTATION), ...requested].filter((name) => readings.has(name)),
+    );
     const newest: Position[] = [];
     const first: Position[] = [];
     const firstChecks: string[] = [];
@@ -46,7 +48,9 @@ export class DetailReader {
       const before = known.get(name);
       if (!before) inFull.add(name);
       const full = inFull.has(name);
-      const written = reading.partitions.some(({ end }, index) => end !== null && end !== before?.partitions[index]?.end);
+      const written = reading.partitions.some(
+        ({ end }, index) => end !== null && end !== before?.partitions[index]?.end,
+      );
       if (!full && !written) continue;
       const ends = filledEnds(reading);
       for (const end of ends) {
@@ -59,7 +63,9 @@ export class DetailReader {
     }
     const laterChecks = [...this.#unchecked].slice(0, TRANSACTION_CHECKS);
     for (const name of laterChecks) this.#unchecked.delete(name);
-    const checked = [...firstChecks, ...laterChecks].flatMap((name) => (readings.has(name) ? filledEnds(readings.get(name)!) : []));
+    const checked = [...firstChecks, ...laterChecks].flatMap((name) =>
+      readings.has(name) ? filledEnds(readings.get(name)!) : [],
+    );
 
     const [configs, transactions, firstTimes, newestTimes] = await Promise.all([
       readConfigs(kafka, [...inFull]),
@@ -68,7 +74,12 @@ export class DetailReader {
       readTimes(kafka, newest, 'newest', Math.max),
     ]);
     for (const [name, { error }] of transactions) this.#refusals.note(name, error, now);
-    const names = new Set([...configs.keys(), ...transactions.keys(), ...firstTimes.keys(), ...newestTimes.keys()]);
+    const names = new Set([
+      ...configs.keys(),
+      ...transactions.keys(),
+      ...firstTimes.keys(),
+      ...newestTimes.keys(),
+    ]);
     return new Map(
       [...names].map((name) => [
         name,
@@ -86,7 +97,9 @@ export class DetailReader {
 /** The ends of the partitions that hold records. */
 function filledEnds({ metadata, partitions }: TopicReading): Position[] {
   return partitions.flatMap(({ leader, start, end }, partition) =>
-    start !== null && end !== null && end > start ? [{ topic: metadata.name, partition, leader, offset: end }] : [],
+    start !== null && end !== null && end > start
+      ? [{ topic: metadata.name, partition, leader, offset: end }]
+      : [],
   );
 }
 

@@ -23,7 +23,9 @@ interface Sources {
 export async function dateWaitingRecords(commits: Commit[], sources: Sources, now: number): Promise<void> {
   const { kafka, topics, arrivals, refusals } = sources;
   const undated = commits.filter((commit) => !commit.peeked && commitLag(commit, topics));
-  const due = undated.filter(({ topic }) => !refusals.has(topic)).sort((a, b) => (a.waitingSince ?? now) - (b.waitingSince ?? now));
+  const due = undated
+    .filter(({ topic }) => !refusals.has(topic))
+    .sort((a, b) => (a.waitingSince ?? now) - (b.waitingSince ?? now));
 
   for (const round of roundsOf(due)) {
     const positions = round.map(([first]) => {

@@ -1,0 +1,67 @@
+import type { TopicUsers, Usage } from '../datasets/index.ts';
+import type { GroupDocument, NamedUser, TopicDocument, TopicSchema } from './documents.ts';
+import { commitsByTopic } from './lag.ts';
+import { deletedTopic, nextTopic, type SweepTime, unreadTopic } from './next-topic.ts';
+import type { ClusterReading } from './read-cluster.ts';
+import { same } from './same.ts';
+import type { Snapshot } from './snapshot.ts';
+import type { TopicDetails } from './topic-details.ts';
+
+interface TopicFacts {
+  known: Map<string, TopicDocument>;
+  details: Map<string, TopicDetails>;
+  schemas: Map<string, TopicSchema>;
+  users: Map<string, TopicUsers>;
+  /** Every group after this sweep. */
+  groups: GroupDocument[];
+}
+
+export function changedTopics(
+  before: Snapshot,
+  { topics, metadata }: ClusterReading,
+  facts: TopicFacts,
+  time: SweepTime,
+): TopicDocument[] {
+  const liveGroups = facts.groups.filter(({ members, state }) =>
+    members ? members.length > 0 : state !== 'Empty',
+  );
+  const consumed = new Set(liveGroups.flatMap((group) => [...commitsByTopic(group).keys()]));
+  const changed: TopicDocument[] = [];
+  const keepIfChanged = (next: TopicDocument): void => {
+    if (!same(next, before.topics.get(next.topic))) changed.push(next);
+  };
+
+  for (const [name, document] of before.topics) {
+    if (facts.known.get(name) === document) continue;
+    const failure = metadata.failures.get(name);
+    keepIfChanged(failure ? unreadTopic(document, failure) : deletedTopic(document, time.now));
+  }
+  for (const [name, reading] of topics) {
+    const users = facts.users.get(name);
+    const context = {
+      schema: facts.schemas.get(name) ?? null,
+      writers: users?.writers.map(userOf) ?? [],
+      readers: users?.readers.map(userOf) ?? [],
+      hasLiveConsumer: consumed.has(name),
+    };
+    keepIfChanged(nextTopic(facts.known.get(name), reading, facts.details.get(name) ?? {}, context, time));
+  }
+  return changed;
+}
+
+export function changedGroups(
+  { groupDocuments }: Snapshot,
+  groups: GroupDocument[],
+  now: number,
+): GroupDocument[] {
+  const names = new Set(groups.map(({ group }) => group));
+  const gone = [...groupDocuments.values()].filter(({ group }) => !names.has(group));
+  return [
+    ...gone.map((group) => ({ ...group, commits: [], members: [], deletedAt: now })),
+    ...groups.filter((group) => !same(group, groupDocuments.get(group.group))),
+  ];
+}
+
+function userOf({ name, id, kind, type, running }: Usage): NamedUser {
+  return { name, id, kind, type, running };
+}

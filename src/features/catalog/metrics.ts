@@ -1,0 +1,138 @@
+// The names that start with kafka_, and their labels, are those of kafka_exporter, so that its dashboards work.
+import type { MetricsConfig } from '../../platform/config.ts';
+import type { PartitionState, TopicDocument } from './documents.ts';
+import { Exposition, label, type Rows } from './exposition.ts';
+import { commitLag, type GroupLag, type TopicLag } from './lag.ts';
+import type { Snapshot } from './snapshot.ts';
+import { endOf, isUnderReplicated, startOf, underReplicatedOf, volumeOf, writtenTo } from './totals.ts';
+
+function isChosen(name: string, included: RegExp | undefined, excluded: RegExp | undefined): boolean {
+  return (included?.test(name) ?? true) && !excluded?.test(name);
+}
+
+export function catalogMetrics(snapshots: Snapshot[], config: MetricsConfig): Buffer {
+  const text = new Exposition();
+  clusterFamilies(text, snapshots);
+  topicFamilies(text, snapshots, config);
+  groupFamilies(text, snapshots, config);
+  return text.finish();
+}
+
+function clusterFamilies(text: Exposition, snapshots: Snapshot[]): void {
+  const counts: Rows<number> = snapshots.map(({ system, cluster }) => [
+    label('system', system),
+    cluster.brokers.length,
+  ]);
+  const brokers: Rows<number> = snapshots.flatMap(({ system, cluster }) =>
+    cluster.brokers.map(({ id, host, port }): [string, number] => [
+      `${label('address', `${host}:${port}`)},id="${id}",${label('system', system)}`,
+      1,
+    ]),
+  );
+  text.add('kafka_brokers', 'Live brokers.', counts, (count) => count);
+  text.add('kafka_broker_info', 'The address of each live broker.', brokers, (one) => one);
+}
+
+function topicFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsConfig): void {
+  const topics: Rows<TopicDocument> = [];
+  const partitions: Rows<PartitionState> = [];
+  for (const snapshot of snapshots) {
+    const system = label('system', snapshot.system);
+    for (const [name, topic] of snapshot.topics) {
+      if (!isChosen(name, config.topics, config.excludeTopics)) continue;
+      const labels = `${system},${label('topic', name)}`;
+      topics.push([labels, topic]);
+      if (config.detail !== 'partition') continue;
+      topic.partitions.forEach((state, partition) =>
+        partitions.push([`partition="${partition}",${labels}`, state]),
+      );
+    }
+  }
+
+  text.add('kafka_topic_partitions', 'Partitions of the topic.', topics, (topic) => topic.partitions.length);
+  text.add('heddle_topic_size_bytes', "Bytes on the leaders' disks.", topics, volumeOf);
+  text.add('heddle_topic_offsets_written_total', 'The sum of the end offsets.', topics, writtenTo);
+  text.add(
+    'heddle_topic_under_replicated_partitions',
+    'Partitions with a replica out of sync.',
+    topics,
+    underReplicatedOf,
+  );
+  text.add(
+    'heddle_topic_last_write_timestamp_seconds',
+    'When the topic was last written.',
+    topics,
+    ({ lastWriteAt }) => (lastWriteAt === null ? null : Math.floor(lastWriteAt / 1000)),
+  );
+  const add = (name: string, help: string, value: (partition: PartitionState) => number | null): void =>
+    text.add(`kafka_topic_partition_${name}`, help, partitions, value);
+  add('current_offset', 'The offset that the next record will get.', endOf);
+  add('oldest_offset', 'The offset of the first record that is kept.', startOf);
+  add('leader', "The leader's broker id, or -1 without one.", ({ leader }) => leader ?? -1);
+  add('leader_is_preferred', 'Whether the first replica leads.', ({ leader, replicas }) =>
+    Number(leader === replicas[0]),
+  );
+  add('replicas', 'Replicas of the partition.', ({ replicas }) => replicas.length);
+  add('in_sync_replica', 'Replicas that are in sync.', ({ inSyncReplicas }) => inSyncReplicas.length);
+  add('under_replicated_partition', 'Whether a replica is out of sync.', (partition) =>
+    Number(isUnderReplicated(partition)),
+  );
+}
+
+function groupFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsConfig): void {
+  const groups: Rows<GroupLag> = [];
+  const readings: Rows<TopicLag> = [];
+  const commits: Rows<{ offset: number; lag: number | null }> = [];
+  for (const snapshot of snapshots) {
+    const system = label('system', snapshot.system);
+    for (const [name, group] of snapshot.groups) {
+      if (!isChosen(name, config.groups, config.excludeGroups)) continue;
+      const own = label('consumergroup', name);
+      groups.push([`${own},${system}`, group]);
+      if (group.document.error !== null) continue;
+      for (const [topic, reading] of group.topics) {
+        if (reading.commits.length === 0 || !isChosen(topic, config.topics, config.excludeTopics)) continue;
+        const labels = `${system},${label('topic', topic)}`;
+        readings.push([`${own},${labels}`, reading]);
+        if (config.detail !== 'partition') continue;
+        for (const commit of reading.commits) {
+          const values = { offset: commit.offset, lag: commitLag(commit, snapshot.topics) };
+          commits.push([`${own},partition="${commit.partition}",${labels}`, values]);
+        }
+      }
+    }
+  }
+
+  text.add('kafka_consumergroup_members', 'Members of the group.', groups, ({ members }) => members);
+  text.add(
+    'heddle_consumergroup_stalled',
+    'Whether the group has members, and records have waited two minutes with no commit.',
+    groups,
+    ({ lag, progress }) => (lag === null ? null : Number(progress === 'STALLED')),
+  );
+  text.add(
+    'kafka_consumergroup_current_offset_sum',
+    'The sum of the committed offsets.',
+    readings,
+    (reading) => reading.commits.reduce((sum, { offset }) => sum + offset, 0),
+  );
+  text.add(
+    'kafka_consumergroup_lag_sum',
+    'Records of the topic that are yet to be read.',
+    readings,
+    ({ lag }) => lag,
+  );
+  text.add(
+    'heddle_consumergroup_lag_seconds',
+    'The age of the oldest record that is yet to be read.',
+    readings,
+    ({ lagSeconds }) => lagSeconds,
+  );
+  text.add('kafka_consumergroup_current_offset', 'The committed offset.', commits, ({ offset }) => offset);
+  text.add(
+    'kafka_consumergroup_lag',
+    'Records of the partition that are yet to be read.',
+    commits,
+    ({ lag }) => lag,
+  );
+}

@@ -1,0 +1,19 @@
+/** Equality of JSON values. Node's own deep comparison takes several times as long, and this runs for every topic. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a) || Array.isArray(b)) {
+    return (
+      Array.isArray(a) &&
+      Array.isArray(b) &&
+      a.length === b.length &&
+      a.every((item, index) => same(item, b[index]))
+    );
+  }
+  let unmatched = Object.keys(b).length;
+  for (const key in a) {
+    if (!same(a[key as keyof object], b[key as keyof object])) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
+}

@@ -1,0 +1,36 @@
+import type { Sample, Values } from '../samples/index.ts';
+import type { TopicDocument } from './documents.ts';
+import type { GroupLag } from './lag.ts';
+import { same } from './same.ts';
+import type { Snapshot } from './snapshot.ts';
+import { recordsOf, volumeOf, writtenTo } from './totals.ts';
+
+export const topicSeries = (topicId: string): string => `topic/${topicId}`;
+export const groupSeries = (groupId: string): string => `group/${groupId}`;
+
+function topicValues(topic: TopicDocument, lag: number | null): Values {
+  return { volumeBytes: volumeOf(topic), records: recordsOf(topic), written: writtenTo(topic), lag };
+}
+
+function groupValues({ lag, document }: GroupLag): Values {
+  return { lag, consumed: document.consumed };
+}
+
+/** A sample for each topic and group whose charted values differ between the two. */
+export function changedSamples(before: Snapshot, after: Snapshot): Sample[] {
+  const time = new Date(after.time);
+  const samples: Sample[] = [];
+  for (const [name, topic] of after.topics) {
+    const [earlier, lagBefore, lag] = [before.topics.get(name), before.lagOf(name), after.lagOf(name)];
+    if (earlier === topic && lagBefore === lag) continue;
+    const values = topicValues(topic, lag);
+    if (earlier?.id === topic.id && same(values, topicValues(earlier, lagBefore))) continue;
+    samples.push({ series: topicSeries(topic.id), time, values });
+  }
+  for (const [name, group] of after.groups) {
+    const [earlier, values] = [before.groups.get(name), groupValues(group)];
+    if (earlier && same(values, groupValues(earlier))) continue;
+    samples.push({ series: groupSeries(group.document.id), time, values });
+  }
+  return samples;
+}
