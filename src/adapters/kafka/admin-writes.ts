@@ -8,16 +8,16 @@ import {
   offsetCommitV8,
 } from '@platformatic/kafka';
 import type { Brokers } from './brokers.ts';
-import { refusal, throwIfRefused } from './errors.ts';
-import { findCoordinators } from './group-reads.ts';
+import { throwIfRefused } from './errors.ts';
+import { coordinatorOf } from './group-reads.ts';
 import { TOPIC_RESOURCE } from './topic-reads.ts';
-import type { NewTopic, Position } from './types.ts';
+import type { NewTopic, Position, TopicLayout } from './types.ts';
 
 const TIMEOUT_MS = 15_000;
 const SET = 0;
 const DELETE = 1;
 
-export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<void> {
+export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<TopicLayout> {
   const request = {
     name: topic.topic,
     numPartitions: topic.partitions ?? -1,
@@ -26,7 +26,9 @@ export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<
     configs: Object.entries(topic.settings ?? {}).map(([name, value]) => ({ name, value })),
   };
   const answer = await (await brokers.controller()).send(createTopicsV7.api, [request], TIMEOUT_MS, true);
-  throwIfRefused(`Topic ${topic.topic}`, answer.topics[0]);
+  const checked = answer.topics[0]!;
+  throwIfRefused(`Topic ${topic.topic}`, checked);
+  return { partitions: checked.numPartitions, replicationFactor: checked.replicationFactor };
 }
 
 export async function growTopic(
@@ -65,8 +67,7 @@ export async function deleteTopic(brokers: Brokers, name: string, id: string): P
 }
 
 export async function commitOffsets(brokers: Brokers, group: string, positions: Position[]): Promise<void> {
-  const coordinator = (await findCoordinators(brokers, [group])).get(group)!;
-  if (coordinator.error !== null) throw refusal(`Group ${group}`, coordinator.error);
+  const coordinator = await brokers.byId(await coordinatorOf(brokers, group));
   const topics = [...new Set(positions.map((p) => p.topic))].map((name) => ({
     name,
     partitions: positions
@@ -78,9 +79,7 @@ export async function commitOffsets(brokers: Brokers, group: string, positions: 
         committedMetadata: '',
       })),
   }));
-  const answer = await (
-    await brokers.byId(coordinator.value)
-  ).send(offsetCommitV8.api, group, -1, '', null, topics);
+  const answer = await coordinator.send(offsetCommitV8.api, group, -1, '', null, topics);
   for (const { name, partitions } of answer.topics) {
     for (const p of partitions) throwIfRefused(`Group ${group}, partition ${p.partitionIndex} of ${name}`, p);
   }

@@ -6,7 +6,7 @@ import type { Logger } from '../../platform/log.ts';
 import { changeSettings, checkNewTopic, commitOffsets, deleteTopic, growTopic } from './admin-writes.ts';
 import { Brokers } from './brokers.ts';
 import { KafkaError, refusal } from './errors.ts';
-import { committedOffsets, groupMembers, listGroups } from './group-reads.ts';
+import { committedOffsets, groupMembers, groupState, listGroups } from './group-reads.ts';
 import { listOffsets, replicaSizes } from './partition-reads.ts';
 import { fetchRecords, peekRecords } from './record-reads.ts';
 import { signInFor } from './sign-in.ts';
@@ -89,6 +89,11 @@ export class KafkaCluster {
     return listGroups(this.#brokers, brokerId);
   }
 
+  /** Null for a group that does not exist. */
+  groupState(group: string): Promise<string | null> {
+    return groupState(this.#brokers, group);
+  }
+
   members(groups: T.GroupListing[]): Promise<Map<string, T.Outcome<T.GroupMember[]>>> {
     return groupMembers(this.#brokers, groups);
   }
@@ -127,7 +132,7 @@ export class KafkaCluster {
   }
 
   /** Throws what Kafka would answer to creating it, TOPIC_ALREADY_EXISTS included. */
-  checkNewTopic(topic: T.NewTopic): Promise<void> {
+  checkNewTopic(topic: T.NewTopic): Promise<T.TopicLayout> {
     return checkNewTopic(this.#brokers, topic);
   }
 

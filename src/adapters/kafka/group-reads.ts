@@ -8,7 +8,7 @@ import {
 } from '@platformatic/kafka';
 import type { Broker } from './broker.ts';
 import type { Brokers } from './brokers.ts';
-import { errorName } from './errors.ts';
+import { errorName, KafkaError, refusal } from './errors.ts';
 import { describeConsumerGroupsV0 } from './own-requests.ts';
 import type { GroupListing, GroupMember, GroupOffsets, Outcome, Position } from './types.ts';
 
@@ -30,10 +30,7 @@ export function listGroups(brokers: Brokers, coordinator: number): Promise<Outco
   });
 }
 
-export async function findCoordinators(
-  brokers: Brokers,
-  names: string[],
-): Promise<Map<string, Outcome<number>>> {
+async function findCoordinators(brokers: Brokers, names: string[]): Promise<Map<string, Outcome<number>>> {
   if (names.length === 0) return new Map();
   const { coordinators } = await brokers.any((broker) => broker.send(findCoordinatorV4.api, 0, names));
   return new Map(
@@ -42,6 +39,18 @@ export async function findCoordinators(
       errorCode ? { value: null, error: errorName(errorCode) } : { value: nodeId, error: null },
     ]),
   );
+}
+
+export async function coordinatorOf(brokers: Brokers, group: string): Promise<number> {
+  const { value, error } = (await findCoordinators(brokers, [group])).get(group)!;
+  if (error !== null) throw refusal(`Group ${group}`, error);
+  return value;
+}
+
+export async function groupState(brokers: Brokers, group: string): Promise<string | null> {
+  const { value, error } = await listGroups(brokers, await coordinatorOf(brokers, group));
+  if (error !== null) throw new KafkaError(`Group ${group}: ${error}`);
+  return value.find(({ name }) => name === group)?.state ?? null;
 }
 
 /** Sends one request to each coordinator, all at once. Every group is in the result. */

@@ -132,6 +132,9 @@ export interface NewTopic {
   settings?: Record<string, string>;
 }
 
+/** With the broker's defaults filled in. Both are -1 for a user who may not read the topic's settings. */
+export type TopicLayout = Required<Pick<NewTopic, 'partitions' | 'replicationFactor'>>;
+
 export interface TopicSetting {
   name: string;
   /** Null for a sensitive setting. */

@@ -166,6 +166,8 @@ export const topicOperations = {
       ...read,
       path: '/groups',
       summary: 'List consumer groups',
+      description:
+        '`q` searches the names of the group and of its topics. Sorted by `progress`, the worst come first.',
       query: Shape({
         ...listQuery(groupSortFields),
         system,

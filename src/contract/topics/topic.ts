@@ -13,6 +13,7 @@ import {
   Time,
   Whole,
 } from '../fields.ts';
+import { NewSchema } from '../schemas/schema.ts';
 import { GroupProgress, GroupState, GroupSummary, LagSeconds } from './group.ts';
 
 export const TopicStatus = Choice(
@@ -121,14 +122,6 @@ const partitionRange = { minimum: 1, maximum: 10_000 };
 const settingLimits = { maxProperties: 100, propertyNames: { maxLength: 200 } };
 const settingValue = { maxLength: 10_000 };
 
-const TopicSchema = Shape(
-  {
-    schemaType: Optional(Choice(['AVRO', 'JSON', 'PROTOBUF'], 'AVRO unless given.')),
-    schema: Text('The text of the schema.', { minLength: 1, maxLength: 1_000_000 }),
-  },
-  'A value schema, registered under the subject `<topic>-value`.',
-);
-
 export const NewTopic = Shape({
   topic: Text('The name: letters, digits, dots, underscores and hyphens.', {
     pattern: '^[a-zA-Z0-9._-]+$',
@@ -137,7 +130,9 @@ export const NewTopic = Shape({
   partitions: Optional(Whole("The broker's default unless given.", partitionRange)),
   replicationFactor: Optional(Whole("The broker's default unless given.", { minimum: 1, maximum: 100 })),
   settings: Optional(Dictionary(Text('A value.', settingValue), 'Topic settings, by name.', settingLimits)),
-  schema: Optional(TopicSchema),
+  schema: Optional(
+    Shape(NewSchema.properties, 'A value schema, registered under the subject `<topic>-value`.'),
+  ),
   ...notes,
 });
 export type NewTopic = Static<typeof NewTopic>;

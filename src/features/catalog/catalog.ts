@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SeriesQuery } from '../../contract/series.ts';
+import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { HeddleError } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import type { Pass } from '../../platform/loop.ts';
 import type { Datasets } from '../datasets/index.ts';
 import type { Health, Source } from '../health/index.ts';
-import type { Samples } from '../samples/index.ts';
+import type { Samples, Series } from '../samples/index.ts';
 import type { Systems } from '../systems/index.ts';
 import type { TopicDocument, TopicNotes } from './documents.ts';
 import { catalogMetrics } from './metrics.ts';
@@ -14,8 +17,8 @@ import { CatalogStore } from './store.ts';
 import { Sweeper, type SweepParts } from './sweep.ts';
 
 const LOOP = 'kafka';
-const REFRESH_LIMIT_MS = 15_000;
-const REFRESH_CHECK_MS = 50;
+const WAIT_LIMIT_MS = 15_000;
+const WAIT_STEP_MS = 50;
 
 export interface CatalogParts extends Pick<SweepParts, 'topicSchemas'> {
   systems: Systems;
@@ -25,6 +28,12 @@ export interface CatalogParts extends Pick<SweepParts, 'topicSchemas'> {
 }
 
 const sourceOf = (system: string): Source => ({ source: 'kafka', name: system });
+
+/** Waits for a sweep's outcome, which may come from another server, and gives up in silence. */
+async function until(isDone: () => Promise<boolean>): Promise<void> {
+  const limit = performance.now() + WAIT_LIMIT_MS;
+  while (!(await isDone()) && performance.now() < limit) await sleep(WAIT_STEP_MS);
+}
 
 /** What is known of the topics and groups of each Kafka system. Reads come from stored state and never call Kafka. */
 export class Catalog {
@@ -39,10 +48,33 @@ export class Catalog {
     this.#store = new CatalogStore(platform.db);
   }
 
-  /** The last that was seen, however old. Throws `not_found` for a system that does not exist. */
-  async snapshot(system: string): Promise<Snapshot> {
-    await this.#parts.systems.kafka(system);
-    return this.#mirror(system).read();
+  /**
+   * The last that was seen, however old. Throws `not_found` for a system that does not exist, and `unavailable` for
+   * one that has never been read, which must not look like an empty cluster.
+   */
+  async snapshot(system = DEFAULT_NAME): Promise<Snapshot> {
+    const { systems, health } = this.#parts;
+    await systems.set.get(system);
+    const mirror = this.#mirror(system);
+    let snapshot = await mirror.read();
+    if (snapshot.cluster.observedAt !== null) return snapshot;
+
+    let error: string | null = null;
+    await until(async () => {
+      ({ error } = (await health.snapshot())(sourceOf(system)));
+      snapshot = await mirror.read();
+      return snapshot.cluster.observedAt !== null || error !== null;
+    });
+    if (snapshot.cluster.observedAt !== null) return snapshot;
+    throw new HeddleError(
+      'unavailable',
+      error ?? `The first sweep of the system "${system}" has not finished.`,
+    );
+  }
+
+  /** Whether a request that names no system is about nothing, because Heddle runs without Kafka. */
+  async isWithoutKafka(system: string | undefined): Promise<boolean> {
+    return system === undefined && (await this.#parts.systems.names()).length === 0;
   }
 
   /** Null while the cluster cannot be read. */
@@ -59,11 +91,9 @@ export class Catalog {
     const id = randomUUID();
     await this.#store.request(system, { id, topic });
     this.#platform.loops.wake(LOOP, system);
-    for (const limit = performance.now() + REFRESH_LIMIT_MS; performance.now() < limit;) {
-      await sleep(REFRESH_CHECK_MS);
-      const { requests } = await this.#store.cluster(system);
-      if (!requests.some((request) => request.id === id)) break;
-    }
+    await until(async () =>
+      (await this.#store.cluster(system)).requests.every((request) => request.id !== id),
+    );
     return this.#mirror(system).read();
   }
 
@@ -71,6 +101,13 @@ export class Catalog {
   async deletedTopics(system: string, name?: string): Promise<TopicDocument[]> {
     const documents = await this.#store.deletedTopics(system, name === undefined ? undefined : [name]);
     return documents.sort((a, b) => b.deletedAt! - a.deletedAt!);
+  }
+
+  /** Ends with the step in which the thing was last observed, since a flat line after that would be a guess. */
+  async series(name: string, query: SeriesQuery, observedAt: number): Promise<Series> {
+    const series = await this.#parts.samples.read(name, query);
+    const points = series.points.filter(({ time }) => Date.parse(time) - series.step * 1000 < observedAt);
+    return { ...series, points };
   }
 
   /** Leaves alone the notes that are not given. */
@@ -112,7 +149,7 @@ export class Catalog {
       ],
       metrics: async () => {
         const snapshots = await Promise.all(
-          (await systems.kafkaNames()).map((system) => this.freshSnapshot(system)),
+          (await systems.names()).map((system) => this.freshSnapshot(system)),
         );
         return catalogMetrics(
           snapshots.filter((snapshot) => snapshot !== null),
@@ -124,7 +161,7 @@ export class Catalog {
 
   /** Also lets go of the copy of a system that was deleted. */
   async #systems(): Promise<string[]> {
-    const names = await this.#parts.systems.kafkaNames();
+    const names = await this.#parts.systems.names();
     for (const name of this.#mirrors.keys()) if (!names.includes(name)) this.#mirrors.delete(name);
     return names;
   }

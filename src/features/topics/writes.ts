@@ -1,5 +1,7 @@
 import { KafkaError } from '../../adapters/kafka/index.ts';
+import type { NewSchema } from '../../contract/schemas/schema.ts';
 import type { NewTopic, Topic, TopicChange } from '../../contract/topics/topic.ts';
+import type { Clock } from '../../platform/clock.ts';
 import { HeddleError, invalidField, messageOf, notFound } from '../../platform/errors.ts';
 import {
   type Catalog,
@@ -8,10 +10,20 @@ import {
   type TopicDocument,
   type TopicNotes,
 } from '../catalog/index.ts';
-import type { Schemas } from '../schemas/index.ts';
+
 import type { Systems } from '../systems/index.ts';
 import { dependentsOf } from './dependents.ts';
+import { plannedView } from './planned-view.ts';
 import { topicView } from './view.ts';
+
+export interface TopicParts {
+  catalog: Catalog;
+  systems: Systems;
+  schemas: Record<
+    'checkNew' | 'register',
+    (system: string, subject: string, schema: NewSchema) => Promise<unknown>
+  >;
+}
 
 /** The field that each of Kafka's refusals is about. */
 const FIELDS: Record<string, string> = {
@@ -34,33 +46,36 @@ function hasNotes({ description, owner, namespace }: TopicNotes): boolean {
 export class TopicWrites {
   readonly #catalog: Catalog;
   readonly #systems: Systems;
-  readonly #schemas: Schemas;
+  readonly #schemas: TopicParts['schemas'];
+  readonly #clock: Clock;
 
-  constructor({ catalog, systems, schemas }: { catalog: Catalog; systems: Systems; schemas: Schemas }) {
+  constructor(clock: Clock, { catalog, systems, schemas }: TopicParts) {
+    this.#clock = clock;
     this.#catalog = catalog;
     this.#systems = systems;
     this.#schemas = schemas;
   }
 
-  /** Gives nothing for a dry run, and for a topic that no sweep has seen in time. */
-  async create(system: string, request: NewTopic, dryRun = false): Promise<Topic | undefined> {
+  async create(system: string, request: NewTopic, dryRun = false): Promise<Topic> {
     const { topic, partitions, replicationFactor, settings, schema, ...notes } = request;
     const kafka = await this.#systems.kafka(system);
     const wanted = { topic, partitions, replicationFactor, settings };
     const subject = `${topic}-value`;
-    await kafka.checkNewTopic(wanted).catch(withField);
+    const layout = await kafka.checkNewTopic(wanted).catch(withField);
     if (schema) await this.#schemas.checkNew(system, subject, schema);
-    if (dryRun) return undefined;
+    const planned = plannedView(system, request, layout, this.#clock.now());
+    if (dryRun) return planned;
 
     // The schema goes first, because registering it again is harmless: a request that fails half way can be repeated.
     if (schema) await this.#schemas.register(system, subject, schema);
     if (!(await kafka.createTopic(wanted)))
       throw new HeddleError('already_exists', `The topic "${topic}" already exists.`);
-    const id = documentId(system, (await kafka.topic(topic)).id);
+    const kafkaTopicId = (await kafka.topic(topic)).id;
+    const id = documentId(system, kafkaTopicId);
     if (hasNotes(notes)) await this.#catalog.setNotes(system, id, notes);
     const snapshot = await this.#catalog.refresh(system, topic);
     const document = snapshot.topics.get(topic);
-    return document?.id === id ? topicView(document, snapshot) : undefined;
+    return document?.id === id ? topicView(document, snapshot) : { ...planned, topicId: id, kafkaTopicId };
   }
 
   async update(
