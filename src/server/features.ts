@@ -1,10 +1,14 @@
 import { openApiDocument } from '../contract/openapi.ts';
 import { operations } from '../contract/operations.ts';
+import { Catalog } from '../features/catalog/index.ts';
 import { Datasets } from '../features/datasets/index.ts';
+import { groupsFeature } from '../features/groups/index.ts';
 import { Health } from '../features/health/index.ts';
 import { Resources } from '../features/resources/index.ts';
 import { Samples } from '../features/samples/index.ts';
 import { Systems } from '../features/systems/index.ts';
+import { topicsFeature } from '../features/topics/index.ts';
+import { HeddleError } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import { packageVersion } from '../platform/package-files.ts';
 import { declaredBySettings } from './declared.ts';
@@ -26,7 +30,20 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const samples = new Samples(platform);
   const datasets = new Datasets(platform.db);
   const systems = new Systems(platform, resources);
+  const noRegistry = (): Promise<never> =>
+    Promise.reject(new HeddleError('invalid', 'The system has no schema registry.'));
+  const schemas = {
+    topicSchemas: () => Promise.resolve(new Map()),
+    checkNew: noRegistry,
+    register: noRegistry,
+  };
+  const catalog = new Catalog(platform, { systems, health, samples, datasets, schemas });
 
   const features = [about(platform), health.feature(), samples.feature(), systems.feature()];
+  features.push(
+    catalog.feature(),
+    topicsFeature(platform, { catalog, systems, schemas }),
+    groupsFeature(catalog, systems),
+  );
   return { health, features: [resources.feature(), ...features, declaredBySettings(platform, systems)] };
 }

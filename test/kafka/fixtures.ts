@@ -83,6 +83,15 @@ export class KafkaFixtures {
     await this.cluster.deleteTopic(await this.cluster.topic(topic));
   }
 
+  /** Removes the records of partition 0 before this offset, as retention does. */
+  async trim(topic: string, offset: number) {
+    await this.admin(async (admin) => {
+      // kafkajs finds the leader only of a topic that it has read before.
+      await admin.fetchTopicOffsets(topic);
+      await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: String(offset) }] });
+    });
+  }
+
   async admin<T>(use: (admin: kafkajs.Admin) => Promise<T>): Promise<T> {
     const admin = this.#client.admin();
     await admin.connect();

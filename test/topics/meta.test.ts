@@ -57,9 +57,7 @@ describe('the meta document', () => {
     await kafka.write(topic, 10, { timestamp: first });
     await expect.poll(() => meta(topic)).toMatchObject({ dataCreateDate: iso(first) });
 
-    await kafka.admin((admin) =>
-      admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '6' }] }),
-    );
+    await kafka.trim(topic, 6);
     await expect.poll(() => meta(topic)).toMatchObject({ records: 4, dataCreateDate: iso(first) });
   });
 

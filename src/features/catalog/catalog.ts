@@ -20,7 +20,7 @@ const LOOP = 'kafka';
 const WAIT_LIMIT_MS = 15_000;
 const WAIT_STEP_MS = 50;
 
-export interface CatalogParts extends Pick<SweepParts, 'topicSchemas'> {
+export interface CatalogParts extends Pick<SweepParts, 'schemas'> {
   systems: Systems;
   health: Health;
   samples: Samples;

@@ -24,7 +24,7 @@ export interface SweepParts {
   mirror: Mirror;
   samples: Samples;
   datasets: Datasets;
-  topicSchemas(system: string): Promise<Map<string, TopicSchema>>;
+  schemas: { topicSchemas(system: string): Promise<Map<string, TopicSchema>> };
 }
 
 /** Sweeps one cluster, for as long as this server holds its lease. It is the only writer of topics and groups. */
@@ -44,7 +44,7 @@ export class Sweeper {
     const { system, cluster } = before;
     const [reading, schemas, users] = await Promise.all([
       readCluster(kafka, before.groupDocuments.values()),
-      this.#parts.topicSchemas(system),
+      this.#parts.schemas.topicSchemas(system),
       datasets.topicUsers(system),
     ]);
     const time = this.#timeOf(before, reading);

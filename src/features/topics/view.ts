@@ -24,16 +24,13 @@ export function volumeText(bytes: number): string {
   return `${(bytes / 1000 ** unit).toFixed(unit === 0 ? 0 : 1)} ${UNITS[unit]}`;
 }
 
-export function namespaceOf(
-  { id, topic, schema }: Pick<TopicDocument, 'id' | 'topic' | 'schema'>,
-  { notes }: Snapshot,
-): string | null {
-  return (
-    notes.get(id)?.namespace ||
-    topic.slice(0, Math.max(0, topic.lastIndexOf('.'))) ||
-    schema?.namespace ||
-    null
-  );
+/** Empty for a name without a dot. */
+export function prefixOf(topic: string): string {
+  return topic.slice(0, Math.max(0, topic.lastIndexOf('.')));
+}
+
+export function namespaceOf({ id, topic, schema }: TopicDocument, { notes }: Snapshot): string | null {
+  return notes.get(id)?.namespace || prefixOf(topic) || schema?.namespace || null;
 }
 
 export function writeRateOf(document: TopicDocument, { time }: Snapshot): number | null {
@@ -135,18 +132,17 @@ export function partitionViews({ partitions }: TopicDocument): TopicPartition[] 
 }
 
 export function clusterView({ system, cluster, topics, groupDocuments }: Snapshot): Cluster {
-  const known = (count: number): number | null => (cluster.observedAt === null ? null : count);
-  const total = (part: (topic: TopicDocument) => number): number | null =>
-    known([...topics.values()].reduce((sum, topic) => sum + part(topic), 0));
+  const total = (part: (topic: TopicDocument) => number): number =>
+    [...topics.values()].reduce((sum, topic) => sum + part(topic), 0);
   return {
     system,
     clusterId: cluster.clusterId,
     brokers: cluster.brokers,
-    topics: known(topics.size),
+    topics: topics.size,
     partitions: total(({ partitions }) => partitions.length),
     underReplicatedPartitions: total(underReplicatedOf),
     offlinePartitions: total(offlineOf),
-    groups: known(groupDocuments.size),
+    groups: groupDocuments.size,
     observedDate: isoTime(cluster.observedAt),
   };
 }
