@@ -35,7 +35,7 @@ function isInstalled() {
 function buildInputs() {
   const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
   const settings = readdirSync('.').filter((name) => /^(package|tsconfig|vite\.config)/.test(name));
-  const files = [...sources, ...settings].sort().filter((path) => statSync(path).isFile());
+  const files = [...sources, ...settings].filter((path) => statSync(path).isFile());
   const hash = createHash('sha256');
   for (const path of files) hash.update(path).update(readFileSync(path));
   return hash.digest('hex');

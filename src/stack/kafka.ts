@@ -102,6 +102,8 @@ export async function startKafka<Listener extends string = never>(
     brokers,
     listeners: listeners as Record<Listener, string[]>,
     nodes,
-    stop: async () => void (await Promise.all(nodes.map((node) => node.stop()))),
+    async stop() {
+      await Promise.all(nodes.map((node) => node.stop()));
+    },
   };
 }

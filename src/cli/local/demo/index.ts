@@ -57,10 +57,11 @@ export async function feedDemo(
 ): Promise<void> {
   const warnAbout = (what: string) => (error: unknown) =>
     warn(`The demo cannot write ${what}, and keeps trying: ${toFailure(error).message}`);
+  const [earthquakes, departures] = await Promise.all([earthquakeLines(), flights()]);
   await Promise.all([
     feed(
       {
-        items: await earthquakeLines(),
+        items: earthquakes,
         perSecond: 10,
         write: (line, count) => appendFile(join(dir, 'earthquakes.jsonl'), `${breakIfDue(line, count)}\n`),
         onFailure: warnAbout('earthquakes'),
@@ -69,7 +70,7 @@ export async function feedDemo(
     ),
     feed(
       {
-        items: await flights(),
+        items: departures,
         perSecond: 2,
         write: (flight) =>
           client.call('records.produce', {
