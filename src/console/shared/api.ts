@@ -28,9 +28,9 @@ export function fieldErrorsOf(error: Error | null): FieldError[] {
   return (error instanceof ApiError && error.problem.errors) || [];
 }
 
-interface ReadOptions {
+interface ReadOptions<T> {
   /** Milliseconds between reads, or false to read once. */
-  refresh?: number | false;
+  refresh?: number | false | ((latest: T | undefined) => number);
   enabled?: boolean;
 }
 
@@ -38,7 +38,7 @@ interface ReadOptions {
 export function useApi<Id extends OperationId>(
   id: Id,
   input: Input<Id>,
-  { refresh = REFRESH_MS, enabled }: ReadOptions = {},
+  { refresh = REFRESH_MS, enabled }: ReadOptions<Output<Id>> = {},
 ): UseQueryResult<Output<Id>> {
   const client = useClient();
   const subject = hashKey([id, input.params]);
@@ -46,7 +46,7 @@ export function useApi<Id extends OperationId>(
     queryKey: [subject, input],
     queryFn: ({ signal }) => client.call(id, ...([{ ...input, signal }] as Arguments<Id>)),
     placeholderData: (data, query) => (query?.queryKey[0] === subject ? data : undefined) as never,
-    refetchInterval: refresh,
+    refetchInterval: ({ state }) => (typeof refresh === 'function' ? refresh(state.data) : refresh),
     refetchOnWindowFocus: refresh !== false,
     enabled,
   });

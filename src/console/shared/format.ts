@@ -19,6 +19,10 @@ export function formatRate(perSecond: number): string {
   return `${(Math.abs(perSecond) < 100 ? small : whole).format(perSecond)}/s`;
 }
 
+export function formatPercent(share: number): string {
+  return `${small.format(share * 100)}%`;
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
   let value = bytes;

@@ -32,7 +32,7 @@ interface UrlInputProps {
   name: string;
   label: string;
   placeholder?: string;
-  width?: number;
+  width?: number | string;
 }
 
 /** A text filter kept in the URL. The one named `q` is the page's search, which `/` focuses. */

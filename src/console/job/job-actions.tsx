@@ -1,0 +1,102 @@
+import { ActionIcon, Button, Menu } from '@mantine/core';
+import {
+  IconDots,
+  IconPencil,
+  IconPlayerPause,
+  IconPlayerPlay,
+  IconPlayerStop,
+  IconRefresh,
+  IconTrash,
+} from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { JobAction } from '../../contract/jobs/index.ts';
+import { jobKind, type Job } from '../../contract/jobs/job.ts';
+import { useApi, useApiMutation } from '../shared/api.ts';
+import { sentenceCase } from '../shared/format.ts';
+import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
+import { path } from '../shared/url-state.ts';
+import { Muted } from '../shared/values.tsx';
+
+const icons = { pause: IconPlayerPause, resume: IconPlayerPlay, stop: IconPlayerStop, restart: IconRefresh };
+
+function Action({
+  job: { name },
+  action,
+  onlyFailed,
+}: {
+  job: Job;
+  action: JobAction;
+  onlyFailed?: true;
+}): ReactNode {
+  const order = useApiMutation(`jobs.${action}`, {
+    done: `Ordered ${name} to ${action}.`,
+    notifyError: true,
+  });
+  const Icon = icons[action];
+  return (
+    <Button
+      variant="default"
+      leftSection={<Icon size={14} />}
+      loading={order.isPending}
+      onClick={() => order.mutate({ params: { name }, ...(onlyFailed && { query: { onlyFailed } }) })}
+    >
+      {onlyFailed ? 'Restart failed tasks' : sentenceCase(action)}
+    </Button>
+  );
+}
+
+/** Offers only what the engine's `access` lets Heddle do. */
+export function JobActions({ job }: { job: Job }): ReactNode {
+  const access =
+    useApi('engines.get', { params: { name: job.engine } }, { refresh: false }).data?.access ?? 'manage';
+  const [deleting, setDeleting] = useState(false);
+  const navigate = useNavigate();
+  if (access === 'observe') return <Muted>Heddle only observes the engine {job.engine}.</Muted>;
+  const restart = job.desiredState !== 'STOPPED' && (
+    <>
+      {job.status === 'DEGRADED' && <Action job={job} action="restart" onlyFailed />}
+      <Action job={job} action="restart" />
+    </>
+  );
+  if (access === 'operate') {
+    return (
+      <>
+        <Muted>Heddle may only restart jobs on the engine {job.engine}.</Muted>
+        {restart}
+      </>
+    );
+  }
+  return (
+    <>
+      <Action job={job} action={job.desiredState === 'RUNNING' ? 'pause' : 'resume'} />
+      {restart}
+      {job.desiredState !== 'STOPPED' && <Action job={job} action="stop" />}
+      <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
+        Edit
+      </Button>
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant="default" size={30} aria-label="More actions">
+            <IconDots size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item color="red" leftSection={<IconTrash size={14} />} onClick={() => setDeleting(true)}>
+            Delete
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+      {deleting && (
+        <DeleteResourceDialog
+          kind={jobKind}
+          name={job.name}
+          onClose={() => setDeleting(false)}
+          onDeleted={() => void navigate('/jobs')}
+        >
+          The connector is removed from the engine {job.engine}. Its topics and its history stay.
+        </DeleteResourceDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { IconAlertCircle, IconArrowsDiff, IconInfoCircle } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import type { Drift, Job } from '../../contract/jobs/job.ts';
+import { useApiMutation } from '../shared/api.ts';
+import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
+import { DiffView } from '../shared/diff-view.tsx';
+import { Ago } from '../shared/values.tsx';
+
+const remedies = {
+  changed: {
+    revert: 'The engine gets the config and state of the spec again. The change made there is lost.',
+    adopt: 'What the engine has now becomes the next revision of the spec.',
+  },
+  deleted: {
+    revert: 'The connector is created again from the spec.',
+    adopt: 'The job is deleted from Heddle too. Its history stays.',
+  },
+};
+const titles = { revert: 'Revert to the spec', adopt: 'Adopt the change' };
+
+interface DriftProps {
+  name: string;
+  drift: Drift;
+}
+
+function RemedyDialog({
+  name,
+  drift,
+  remedy,
+  onClose,
+}: DriftProps & { remedy: 'revert' | 'adopt'; onClose: () => void }): ReactNode {
+  const apply = useApiMutation(`jobs.${remedy}Drift`, { onSuccess: onClose });
+  return (
+    <ConfirmDialog
+      title={`${titles[remedy]}?`}
+      confirmLabel={titles[remedy]}
+      danger={drift.kind === 'deleted' && remedy === 'adopt'}
+      mutation={apply}
+      onConfirm={() => apply.mutate({ params: { name } })}
+      onClose={onClose}
+    >
+      <Text>{remedies[drift.kind][remedy]}</Text>
+    </ConfirmDialog>
+  );
+}
+
+function DriftNotice({ name, drift }: DriftProps): ReactNode {
+  const [remedy, setRemedy] = useState<'revert' | 'adopt'>();
+  return (
+    <Alert
+      color="yellow"
+      icon={<IconArrowsDiff size={18} />}
+      title={`The connector was ${drift.kind} on the engine, not through Heddle`}
+    >
+      <Stack gap="xs">
+        <Text>
+          First seen <Ago time={drift.since} />.
+          {drift.changes.length > 0 && ' From the spec (−) to the engine (+):'}
+        </Text>
+        {drift.changes.length > 0 && <DiffView changes={drift.changes} />}
+        <Group gap="xs">
+          {(['revert', 'adopt'] as const).map((one) => (
+            <Button key={one} variant="default" onClick={() => setRemedy(one)}>
+              {titles[one]}
+            </Button>
+          ))}
+        </Group>
+      </Stack>
+      {remedy && (
+        <RemedyDialog name={name} drift={drift} remedy={remedy} onClose={() => setRemedy(undefined)} />
+      )}
+    </Alert>
+  );
+}
+
+/** What needs a person's attention, on every tab. */
+export function JobNotices({ job }: { job: Job }): ReactNode {
+  return (
+    <>
+      {job.status === 'UNKNOWN' && (
+        <Alert color="gray" py="xs" icon={<IconInfoCircle size={18} />}>
+          The job may still be running. Its tasks and counts are as last seen: <Ago time={job.lastSeen} />.
+        </Alert>
+      )}
+      {job.error && (
+        <Alert color="red" py="sm" icon={<IconAlertCircle size={18} />} title="Root cause">
+          <span className="code">{job.error}</span>
+        </Alert>
+      )}
+      {job.notice && (
+        <Alert color="blue" py="xs" icon={<IconInfoCircle size={18} />}>
+          {job.notice}
+        </Alert>
+      )}
+      {job.drift && <DriftNotice name={job.name} drift={job.drift} />}
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import { Alert, NumberInput, Text, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import type { Job } from '../../contract/jobs/job.ts';
+import type { OffsetRequest, OffsetResult, Position } from '../../contract/jobs/offsets.ts';
+import { useApi, useApiMutation } from '../shared/api.ts';
+import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
+import { DataTable, type Column } from '../shared/data-table.tsx';
+import { formatCount } from '../shared/format.ts';
+import { JsonField } from '../shared/forms/json-field.tsx';
+import { isFields } from '../shared/json-schema.ts';
+import { Loaded } from '../shared/states.tsx';
+import { Offset, partitionColumn, partitionLabel, positionKey } from './positions.tsx';
+
+export type OffsetIntent = { kind: 'reset' | 'rewind' } | { kind: 'alter'; position: Position };
+
+const titles = { reset: 'Reset the offsets', rewind: 'Rewind to a time', alter: 'Alter the offset' };
+
+const columns: Column<OffsetResult['changes'][number]>[] = [
+  partitionColumn,
+  { header: 'From', cell: ({ from }) => <Offset offset={from} /> },
+  { header: 'To', cell: ({ to }) => <Offset offset={to} /> },
+  {
+    header: 'Effect',
+    hideHeader: true,
+    cell: ({ records }) =>
+      records ? `${formatCount(Math.abs(records))} ${records < 0 ? 'read again' : 'skipped'}` : null,
+  },
+];
+
+function readOffset(json: unknown): Position['offset'] {
+  if (json !== null && !isFields(json)) throw new Error('This must be a JSON object, or null for no offset.');
+  return json;
+}
+
+interface InputProps {
+  job: Job;
+  intent: OffsetIntent;
+  request: OffsetRequest | undefined;
+  onChange: (request: OffsetRequest | undefined) => void;
+}
+
+function RequestInput({ job, intent, request, onChange }: InputProps): ReactNode {
+  if (intent.kind === 'rewind') {
+    return (
+      <TextInput
+        type="datetime-local"
+        label="Time"
+        description={`In ${Intl.DateTimeFormat().resolvedOptions().timeZone}. The job goes on from the first record at or after it.`}
+        data-autofocus
+        onChange={({ target: { value } }) => onChange(value ? { time: new Date(value).toJSON() } : undefined)}
+      />
+    );
+  }
+  if (intent.kind !== 'alter') return null;
+  const { partition, offset } = intent.position;
+  const move = (to: Position['offset']): void => onChange({ offsets: [{ partition, offset: to }] });
+  const common = { label: 'Offset', description: partitionLabel(partition), 'data-autofocus': true };
+  if (job.direction !== 'sink') {
+    return (
+      <JsonField
+        {...common}
+        value={request?.offsets ? (request.offsets[0]?.offset ?? null) : offset}
+        read={readOffset}
+        onChange={move}
+      />
+    );
+  }
+  return (
+    <NumberInput
+      {...common}
+      allowDecimal={false}
+      allowNegative={false}
+      defaultValue={offset?.kafka_offset as number | undefined}
+      onChange={(value) => (value === '' ? onChange(undefined) : move({ kafka_offset: Number(value) }))}
+    />
+  );
+}
+
+/** Nothing can be applied before its own preview is on show. */
+export function OffsetDialog({
+  job,
+  intent,
+  onClose,
+}: {
+  job: Job;
+  intent: OffsetIntent;
+  onClose: () => void;
+}): ReactNode {
+  const params = { name: job.name };
+  const [request, setRequest] = useState<OffsetRequest | undefined>(
+    intent.kind === 'reset' ? { reset: true } : undefined,
+  );
+  const [settled] = useDebouncedValue(request, 300);
+  const preview = useApi(
+    'jobs.changeOffsets',
+    { params, body: { ...settled, dryRun: true } },
+    { refresh: false, enabled: settled !== undefined },
+  );
+  const apply = useApiMutation('jobs.changeOffsets', {
+    done: `Changed the offsets of ${job.name}.`,
+    onSuccess: onClose,
+  });
+  const previewed =
+    request !== undefined && request === settled && preview.isSuccess && !preview.isPlaceholderData;
+  return (
+    <ConfirmDialog
+      danger
+      size="lg"
+      title={titles[intent.kind]}
+      confirmLabel="Change the offsets"
+      disabled={!previewed}
+      mutation={apply}
+      onConfirm={() => request && apply.mutate({ params, body: request })}
+      onClose={onClose}
+    >
+      <Text>Heddle stops the job, makes the change, and puts the job back as it was.</Text>
+      <RequestInput job={job} intent={intent} request={request} onChange={setRequest} />
+      {request && settled && (
+        <Loaded query={preview}>
+          {({ summary, changes }) => (
+            <>
+              <Alert color="blue" py="xs" title="Preview">
+                {summary}
+              </Alert>
+              {changes.length > 0 && (
+                <DataTable label="Offsets that move" columns={columns} rows={changes} rowKey={positionKey} />
+              )}
+            </>
+          )}
+        </Loaded>
+      )}
+    </ConfirmDialog>
+  );
+}
