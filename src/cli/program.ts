@@ -17,7 +17,9 @@ import { registerRecords } from './commands/records.ts';
 import { registerRestarts } from './commands/restarts.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerSchema } from './commands/schema.ts';
+import { registerSilence } from './commands/silence.ts';
 import { registerTail } from './commands/tail.ts';
+import { registerTest } from './commands/test.ts';
 import { registerTopic } from './commands/topic.ts';
 import { exitCodes, toFailure } from './failure.ts';
 import { registerDev } from './local/dev.ts';
@@ -34,7 +36,8 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
   'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
-  'Set up:': [registerContext, registerDoctor, registerCompletion],
+  'Alerts:': [registerSilence],
+  'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],
 };
 
 /** Runs one command line and returns its exit code. */
@@ -46,7 +49,9 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     for (const register of commands) register(program, session);
   }
   try {
-    await program.helpCommand(true).parseAsync(args, { from: 'user' });
+    await program
+      .helpCommand('help [command]', 'Print the help of a command')
+      .parseAsync(args, { from: 'user' });
     return exitCodes.ok;
   } catch (error) {
     // Commander has printed its own message.

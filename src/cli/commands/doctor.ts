@@ -21,16 +21,20 @@ export function registerDoctor(program: Command, session: Session): void {
         const tested = await Promise.all([checkAll(session, 'systems'), checkAll(session, 'engines')]);
         checks.push(...tested.flat());
       }
-      const lines = aligned(
-        checks.flatMap(({ passed, target, name, detail, hint }) => [
-          [passed ? toned('green', 'ok') : toned('red', 'FAILED'), target, name, detail],
-          ...(hint ? [['', '', '', toned('yellow', hint)]] : []),
-        ]),
-      );
-      const failed = checks.filter(({ passed }) => !passed).length;
-      session.print.result({ passed: failed === 0, checks }, lines);
-      if (failed > 0) throw new CliError('environment', `${counted(failed, 'check')} failed.`);
+      reportChecks(session, checks);
     });
+}
+
+export function reportChecks(session: Session, checks: Check[]): void {
+  const lines = aligned(
+    checks.flatMap(({ passed, target, name, detail, hint }) => [
+      [passed ? toned('green', 'ok') : toned('red', 'FAILED'), target, name, detail],
+      ...(hint ? [['', '', '', toned('yellow', hint)]] : []),
+    ]),
+  );
+  const failed = checks.filter(({ passed }) => !passed).length;
+  session.print.result({ passed: failed === 0, checks }, lines);
+  if (failed > 0) throw new CliError('environment', `${counted(failed, 'check')} failed.`);
 }
 
 async function checkHeddle(session: Session): Promise<Check[]> {

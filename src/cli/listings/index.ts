@@ -1,3 +1,4 @@
+import { alertListing, silenceListing } from './alerts.ts';
 import { runListing } from './history.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
 import { resourceListings } from './resources.ts';
@@ -10,4 +11,6 @@ export const listings = [
   namespaceListing,
   groupListing,
   subjectListing,
+  alertListing,
+  silenceListing,
 ];

@@ -52,7 +52,7 @@ export const groupListing = listing({
     STATE: (group) => group.state,
     MEMBERS: (group) => group.members,
     LAG: (group) => group.lag,
-    'LAG-SECONDS': (group) => decimal(group.lagSeconds),
+    'LAG-SECONDS': (group) => decimal(group.lagSeconds, group.lagSecondsExact),
     PROGRESS: (group) => status(group.progress),
     TOPICS: (group) => inline(group.topics),
   },

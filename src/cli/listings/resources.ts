@@ -2,11 +2,16 @@ import { resourceKinds } from '../../contract/kinds.ts';
 import type { CommonView } from '../../contract/resource.ts';
 import type { Columns } from '../output/table.ts';
 import { shortened } from '../output/values.ts';
+import { alertChannelViews, alertRuleViews } from './alerts.ts';
 import { jobViews } from './jobs.ts';
 import type { AnyListing } from './listing.ts';
 
 /** Kinds that show more than the columns that every kind has. */
-const ownViews: Record<string, object> = { jobs: jobViews };
+const ownViews: Record<string, object> = {
+  jobs: jobViews,
+  'alert-rules': alertRuleViews,
+  'alert-channels': alertChannelViews,
+};
 
 /** One listing for each kind of resource in the contract. */
 export const resourceListings = resourceKinds.map(({ kind, collection, noun, view }): AnyListing => {

@@ -18,8 +18,8 @@ export function count(value: number | null, exact = true): string {
   return value === null ? NOTHING : `${exact ? '' : '~'}${value}`;
 }
 
-export function decimal(value: number | null): string {
-  return value === null ? NOTHING : String(Number(value < 1 ? value.toPrecision(2) : value.toFixed(1)));
+export function decimal(value: number | null, exact = true): string {
+  return count(value && Number(value < 1 ? value.toPrecision(2) : value.toFixed(1)), exact);
 }
 
 export function counted(amount: number, noun: string): string {
