@@ -59,8 +59,10 @@ export function scan<T>(
   return withDeadline(caller, budget.ms, async (signal) => {
     const timeUp = once(signal, 'abort');
     const mayFetch = (): boolean => !signal.aborted && spent.fetchedBytes < budget.fetchedBytes;
+    // Once begun, it goes on until it has a record: a cursor cannot hold a half-finished search.
     const fill = async (reader: PartitionReader): Promise<void> => {
-      while (reader.needsFetch && mayFetch()) {
+      if (!mayFetch()) return;
+      while (reader.needsFetch && !signal.aborted) {
         const bytes = await reader.fetch(share);
         spent.fetchedBytes += bytes;
       }
