@@ -4,11 +4,12 @@ import { Catalog } from '../features/catalog/index.ts';
 import { Datasets } from '../features/datasets/index.ts';
 import { groupsFeature } from '../features/groups/index.ts';
 import { Health } from '../features/health/index.ts';
+import { Records } from '../features/records/index.ts';
 import { Resources } from '../features/resources/index.ts';
 import { Samples } from '../features/samples/index.ts';
+import { Schemas, type TopicFacts } from '../features/schemas/index.ts';
 import { Systems } from '../features/systems/index.ts';
 import { topicsFeature } from '../features/topics/index.ts';
-import { HeddleError } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import { packageVersion } from '../platform/package-files.ts';
 import { declaredBySettings } from './declared.ts';
@@ -30,17 +31,18 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const samples = new Samples(platform);
   const datasets = new Datasets(platform.db);
   const systems = new Systems(platform, resources);
-  const noRegistry = (): Promise<never> =>
-    Promise.reject(new HeddleError('invalid', 'The system has no schema registry.'));
-  const schemas = {
-    topicSchemas: () => Promise.resolve(new Map()),
-    checkNew: noRegistry,
-    register: noRegistry,
+  const topics: TopicFacts = {
+    liveTopics: (system) => catalog.liveTopics(system),
+    groupsOf: (system, names) => catalog.groupsOf(system, names),
   };
+  const schemas = new Schemas(platform, { systems, health, datasets, topics });
+  const records = new Records(systems, schemas);
   const catalog = new Catalog(platform, { systems, health, samples, datasets, schemas });
 
   const features = [about(platform), health.feature(), samples.feature(), systems.feature()];
   features.push(
+    schemas.feature(),
+    records.feature(),
     catalog.feature(),
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),

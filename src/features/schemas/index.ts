@@ -1,4 +1,5 @@
 export type { Codecs } from './codecs.ts';
+export type { TopicFacts } from './context.ts';
 export { compareDecimals, parseDecimal, twosComplement, type Decimal } from './formats/decimals.ts';
 export {
   checkNesting,

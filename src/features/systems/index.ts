@@ -1,4 +1,5 @@
 import { KafkaCluster } from '../../adapters/kafka/index.ts';
+import { RegistryClient } from '../../adapters/registry/index.ts';
 import type { ConnectionTest } from '../../contract/connection.ts';
 import { systemKind, type System, type SystemSpec } from '../../contract/systems.ts';
 import { invalidField } from '../../platform/errors.ts';
@@ -64,11 +65,18 @@ export class Systems {
   }
 
   #test(system: Resource<SystemSpec>): Promise<ConnectionTest> {
+    const { registry } = system.spec.config;
     return testConnection({
       brokers: async () => {
         const { brokers, clusterId } = await this.clusterOf(system).metadata([]);
         return `Cluster ${clusterId} answers, with brokers at ${brokers.map(({ host, port }) => `${host}:${port}`).join(', ')}.`;
       },
+      registry:
+        registry &&
+        (async () => {
+          await new RegistryClient(registry).ping();
+          return 'The schema registry answers.';
+        }),
     });
   }
 }
