@@ -147,8 +147,8 @@ jobConfig: { maxBadRows: 10, autoRestart: { delaySeconds: 1.50 } }`,
       const roundTrip = fc.asyncProperty(config, async (connectorConfig) => {
         const stdin = Readable.from([Buffer.from(serialise({ ...job, connectorConfig }, format))]);
         const [resource] = await readResources(['-'], { env: {}, stdin });
-        expect(Object.entries(resource!.document.connectorConfig!).sort()).toEqual(
-          Object.entries(connectorConfig).sort(),
+        expect(new Map(Object.entries(resource!.document.connectorConfig!))).toEqual(
+          new Map(Object.entries(connectorConfig)),
         );
       });
       await fc.assert(roundTrip, { seed: 1, numRuns: 300 });

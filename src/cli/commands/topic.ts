@@ -28,8 +28,7 @@ function registerCreate(command: Command, session: Session): void {
   const readSchema = schemaFileFlags(command, session.terminal, '--schema', 'A file with the value schema.');
   const query = schemaFlags(command, operation.query);
   command.action(async (topic: string) => {
-    const file = await readSchema();
-    const body = { ...fieldsOf(), topic, schema: file && { schema: file.schema, schemaType: file.type } };
+    const body = { ...fieldsOf(), topic, schema: await readSchema() };
     const created = await session.call('topics.create', { query: query(), body });
     session.print.result(created, [did(`created topic ${topic}`, query().dryRun)]);
   });

@@ -59,8 +59,10 @@ class Converter {
     this.#budget = budget;
     const anchors = new Map<string, unknown>();
     visit(document, {
-      Alias: (_, alias) => void this.#targets.set(alias, anchors.get(alias.source)),
-      Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
+      Node: (_, node) => {
+        if (isAlias(node)) this.#targets.set(node, anchors.get(node.source));
+        else if (node.anchor) anchors.set(node.anchor, node);
+      },
     });
   }
 

@@ -58,7 +58,10 @@ function optionFor(field: string, schema: FieldSchema): Option {
   if (!schema.items) return option.argParser(parse);
   // Free text may hold a comma of its own.
   const split = (text: string): string[] => (label === 'text' ? [text] : text.split(','));
-  return option.argParser((text, earlier: unknown[] = []) => [...earlier, ...split(text).map(parse)]);
+  return option.argParser((text, earlier: unknown[] | undefined) => [
+    ...(earlier ?? []),
+    ...split(text).map(parse),
+  ]);
 }
 
 function scalarOf(schema: FieldSchema): {
