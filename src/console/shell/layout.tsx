@@ -12,8 +12,8 @@ import {
 } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
-import { use, type ReactNode } from 'react';
-import { NavLink, Outlet } from 'react-router';
+import { use, useEffect, useRef, type ReactNode } from 'react';
+import { NavLink, Outlet, useLocation } from 'react-router';
 import { useApi } from '../shared/api.ts';
 import { navigation } from './navigation.ts';
 import { SignOutContext } from './session.tsx';
@@ -51,6 +51,17 @@ function Footer(): ReactNode {
 
 export function Layout(): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
+  const { pathname, search } = useLocation();
+  const system = new URLSearchParams(search).get('system');
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(pathname);
+  // What a browser does on loading a page, so that the keyboard and screen readers start at its top.
+  useEffect(() => {
+    if (shown.current === pathname) return;
+    shown.current = pathname;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [pathname]);
   return (
     <AppShell
       header={{ height: { base: 48, sm: 0 } }}
@@ -76,8 +87,13 @@ export function Layout(): ReactNode {
             <Text size="xs" c="dimmed" px="xs" mb={2}>
               {heading}
             </Text>
-            {destinations.map(({ label, to, icon: Icon }) => (
-              <NavLink key={to} to={to} className="nav-link" onClick={close}>
+            {destinations.map(({ label, to, icon: Icon, perSystem }) => (
+              <NavLink
+                key={to}
+                to={perSystem && system ? `${to}?system=${encodeURIComponent(system)}` : to}
+                className="nav-link"
+                onClick={close}
+              >
                 <Icon size={17} stroke={1.7} aria-hidden />
                 {label}
               </NavLink>
@@ -86,7 +102,7 @@ export function Layout(): ReactNode {
         ))}
         <Footer />
       </AppShell.Navbar>
-      <AppShell.Main id="content">
+      <AppShell.Main id="content" ref={main} tabIndex={-1} style={{ outline: 'none' }}>
         <Stack maw={1560} mx="auto">
           <StatusBanner />
           <Outlet />

@@ -10,10 +10,12 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 
-export interface Destination {
+interface Destination {
   label: string;
   to: string;
   icon: Icon;
+  /** The page shows one Kafka cluster, and the choice of it carries over from the page before. */
+  perSystem?: true;
 }
 
 export const navigation: Record<string, Destination[]> = {
@@ -23,9 +25,9 @@ export const navigation: Record<string, Destination[]> = {
     { label: 'Alerts', to: '/alerts', icon: IconBell },
   ],
   Explore: [
-    { label: 'Topics', to: '/topics', icon: IconStack2 },
-    { label: 'Consumer groups', to: '/groups', icon: IconUsersGroup },
-    { label: 'Schemas', to: '/schemas', icon: IconBraces },
+    { label: 'Topics', to: '/topics', icon: IconStack2, perSystem: true },
+    { label: 'Consumer groups', to: '/groups', icon: IconUsersGroup, perSystem: true },
+    { label: 'Schemas', to: '/schemas', icon: IconBraces, perSystem: true },
   ],
   'Set up': [
     { label: 'Systems and engines', to: '/connections', icon: IconServer2 },
