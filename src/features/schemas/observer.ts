@@ -1,20 +1,24 @@
 import { hasCode } from '../../platform/errors.ts';
-import type { Loop, Pass } from '../../platform/loop.ts';
+import type { Loop, Pass, Tenure } from '../../platform/loop.ts';
 import type { Context } from './context.ts';
 import type { Registry } from './registries.ts';
 import { TopicSampler } from './sampler.ts';
 import { SubjectSweep } from './sweep.ts';
 
 /** Runs a worker on a system's registry, and starts it afresh when the system changes. */
-function perRegistry(context: Context, system: string, begin: (registry: Registry) => Pass): Pass {
+function perRegistry(
+  context: Context,
+  tenure: Tenure,
+  begin: (registry: Registry, tenure: Tenure) => Pass,
+): Pass {
   let current: { registry: Registry; pass: Pass } | undefined;
   return async (signal) => {
-    const registry = await context.registries.find(system).catch((error: unknown) => {
+    const registry = await context.registries.find(tenure.key).catch((error: unknown) => {
       if (hasCode(error, 'not_found')) return null;
       throw error;
     });
     if (!registry) return;
-    if (current?.registry !== registry) current = { registry, pass: begin(registry) };
+    if (current?.registry !== registry) current = { registry, pass: begin(registry, tenure) };
     await current.pass(signal);
   };
 }
@@ -24,8 +28,8 @@ export function registryLoops(context: Context): Loop[] {
   const { platform, registries, health, store } = context;
   const everySeconds = platform.config.pollSeconds;
   const keys = (): Promise<string[]> => registries.names();
-  const sweeping = (registry: Registry): Pass => {
-    const sweep = new SubjectSweep(context, registry);
+  const sweeping = (registry: Registry, tenure: Tenure): Pass => {
+    const sweep = new SubjectSweep(context, registry, tenure.signal);
     return (signal) =>
       health.track({ source: 'registry', name: registry.system }, signal, () => sweep.run(signal));
   };
@@ -43,8 +47,8 @@ export function registryLoops(context: Context): Loop[] {
     for (const system of stored.keys()) if (!watched.includes(system)) await store.forget(system);
   };
   return [
-    { name: 'subjects', everySeconds, keys, begin: ({ key }) => perRegistry(context, key, sweeping) },
-    { name: 'subject-links', everySeconds, keys, begin: ({ key }) => perRegistry(context, key, sampling) },
+    { name: 'subjects', everySeconds, keys, begin: (tenure) => perRegistry(context, tenure, sweeping) },
+    { name: 'subject-links', everySeconds, keys, begin: (tenure) => perRegistry(context, tenure, sampling) },
     { name: 'subject-cleanup', everySeconds, begin: () => forgetting },
   ];
 }

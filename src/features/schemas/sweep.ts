@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { HeddleError } from '../../platform/errors.ts';
 import { remember, type Context } from './context.ts';
 import type { Registry } from './registries.ts';
+import type { KnownSubject } from './store.ts';
 
 /** Subjects read in one sweep: those that are new or gone, and a slice of the rest in turn. */
 const URGENT_READS = 500;
@@ -9,6 +10,8 @@ const ROUTINE_READS = 25;
 const PARALLEL_READS = 4;
 /** After this, a sweep starts no further read. */
 const READING_MS = 10_000;
+/** A read that takes longer is left to finish by itself, so that one subject cannot hold up the others. */
+const PATIENCE_MS = 1000;
 
 /**
  * Which subjects to ask for. No registry call lists every subject's latest version reliably, so each is read once
@@ -24,10 +27,13 @@ export function dueSubjects(wanted: Set<string>, gone: string[], readOrder: Set<
 export class SubjectSweep {
   readonly #registry: Registry;
   readonly #context: Context;
+  readonly #tenure: AbortSignal;
+  readonly #reading = new Set<string>();
   #readOrder = new Set<string>();
   #warned = false;
 
-  constructor(context: Context, registry: Registry) {
+  constructor(context: Context, registry: Registry, tenure: AbortSignal) {
+    this.#tenure = tenure;
     this.#context = context;
     this.#registry = registry;
   }
@@ -48,27 +54,33 @@ export class SubjectSweep {
     // A subject is dropped only when the registry says that it has none: a list can be cut, or shift between pages.
     const wanted = new Set(complete ? names : [...known.keys(), ...(await this.#likelySubjects())]);
     const gone = [...known.keys()].filter((subject) => !wanted.has(subject));
-    const due = dueSubjects(wanted, gone, this.#readOrder);
-    const deadline = performance.now() + READING_MS;
-    const failures: HeddleError[] = [];
-    await pLimit(PARALLEL_READS).map(due, async (subject) => {
-      if (performance.now() > deadline) return;
-      this.#readOrder.delete(subject);
-      this.#readOrder.add(subject);
-      try {
-        const read = {
-          before: known.get(subject) ?? null,
-          now: await client.version(subject, 'latest', signal),
-        };
-        await remember(this.#context, system, subject, read);
-      } catch (error) {
-        if (!(error instanceof HeddleError)) throw error;
-        failures.push(error);
-        platform.log.debug({ system, subject, err: error }, 'a subject could not be read');
-      }
+    const due = dueSubjects(wanted, gone, this.#readOrder).filter((subject) => !this.#reading.has(subject));
+    const until = performance.now() + READING_MS;
+    const outcomes = await pLimit(PARALLEL_READS).map(due, async (subject) => {
+      if (signal.aborted || performance.now() > until) return undefined;
+      const read = this.#read(subject, known.get(subject) ?? null);
+      return Promise.race([read, sleep(PATIENCE_MS, undefined, { ref: false })]);
     });
     this.#readOrder = new Set([...this.#readOrder].filter((subject) => wanted.has(subject)));
-    if (failures.length > 1 && failures.length === due.length) throw failures[0]!;
+    const [first] = outcomes;
+    if (outcomes.length > 1 && outcomes.every(Boolean)) throw first;
+  }
+
+  /** Gives its failure instead of throwing it. The sweep may have gone on without it. */
+  async #read(subject: string, before: KnownSubject | null): Promise<unknown> {
+    const { system, client } = this.#registry;
+    this.#readOrder.delete(subject);
+    this.#readOrder.add(subject);
+    this.#reading.add(subject);
+    try {
+      const now = await client.version(subject, 'latest', this.#tenure);
+      return await remember(this.#context, system, subject, { before, now });
+    } catch (error) {
+      this.#context.platform.log.debug({ system, subject, err: error }, 'a subject could not be read');
+      return error;
+    } finally {
+      this.#reading.delete(subject);
+    }
   }
 
   /** For a registry that does not list everything: the subjects that the topics would have. */
