@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { registerApply } from './commands/apply.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerContext } from './commands/context.ts';
+import { registerDeadLetters } from './commands/dead-letters.ts';
 import { registerDelete } from './commands/delete.ts';
 import { registerDescribe } from './commands/describe.ts';
 import { registerDoctor } from './commands/doctor.ts';
@@ -17,6 +18,7 @@ import { registerRecords } from './commands/records.ts';
 import { registerRestarts } from './commands/restarts.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerSchema } from './commands/schema.ts';
+import { registerSetAside } from './commands/set-aside.ts';
 import { registerSilence } from './commands/silence.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTest } from './commands/test.ts';
@@ -35,6 +37,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
   'Look:': [registerGet, registerDescribe],
   'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
+  'Bad rows:': [registerDeadLetters, registerSetAside],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
   'Alerts:': [registerSilence],
   'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],

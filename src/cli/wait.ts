@@ -6,7 +6,7 @@ import { milliseconds } from './flags/parsers.ts';
 import { counted } from './output/values.ts';
 import type { Session } from './session.ts';
 
-const POLL_MS = 250;
+export const POLL_MS = 250;
 
 /** Gives a command --wait and --timeout. Returns a function that waits for jobs if that was asked for. */
 export function waitFlags(command: Command, session: Session): (jobs: string[]) => Promise<void> {

@@ -42,9 +42,7 @@ async function showList(session: Session, type: AnyListing, filters: Query, limi
     limit,
   );
   const data = { items: items.map((item) => asDocument(type, item)), total };
-  session.print.result(data, table(items, type.columns), `No ${type.plural} found.`);
-  if (items.length < total)
-    session.print.note(`These are ${items.length} of ${total}. Raise --limit for more.`);
+  session.print.page(data, table(items, type.columns), type.plural);
 }
 
 async function showNamed(session: Session, type: AnyListing, names: string[], query: Query): Promise<void> {

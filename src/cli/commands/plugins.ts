@@ -20,7 +20,7 @@ export function registerGetPlugins(get: Command, session: Session): void {
         VERSION: (plugin) => plugin.version,
         TYPE: (plugin) => plugin.connectorType,
       });
-      session.print.result(page, lines, 'No plugins found.');
+      session.print.page(page, lines, 'plugins');
     });
 }
 

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { PLAIN_FORMATS } from '../../contract/schemas/payload.ts';
 import { recordOperations, type Encoding } from '../../contract/schemas/records.ts';
 import { CliError } from '../failure.ts';
-import { readText } from '../files/text.ts';
+import { readValue } from '../files/text.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { did } from '../output/printer.ts';
@@ -45,8 +45,7 @@ export function registerProduce(program: Command, session: Session): void {
     if ([typed, file, tombstone].filter((given) => given !== undefined).length !== 1) {
       throw new CliError('invalid', 'Give a value, -f or --tombstone: one of the three.');
     }
-    const valueText =
-      file === undefined ? typed : (await readText(file, session.terminal.stdin)).replace(/\r?\n$/, '');
+    const valueText = file === undefined ? typed : await readValue(file, session.terminal.stdin);
     const body = {
       ...placement(),
       keyText: key,

@@ -33,6 +33,11 @@ export async function readText(path: string, stdin?: Readable): Promise<string> 
   }
 }
 
+/** A record's value: the text without the line break that an editor or `echo` ends it with. */
+export async function readValue(path: string, stdin: Readable): Promise<string> {
+  return (await readText(path, stdin)).replace(/\r?\n$/, '');
+}
+
 export function unreadable(path: string, error: unknown): CliError {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno)?.[1] ?? message;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Page } from '../../contract/list.ts';
 import type { OutputStream, Terminal } from '../terminal.ts';
 import { serialise, type DataFormat } from './serialise.ts';
 import { render, type Line } from './text.ts';
@@ -18,6 +19,13 @@ export class Printer {
     if (this.format) this.serialised(serialise(data, this.format));
     else if (lines.length > 0) this.#write(this.#terminal.stdout, lines);
     else if (whenEmpty) this.note(whenEmpty);
+  }
+
+  /** A list, with a note if it is empty or was cut short. */
+  page(page: Page<unknown>, lines: Line[], things: string): void {
+    const { items, total } = page;
+    this.result(page, lines, `No ${things} found.`);
+    if (items.length < total) this.note(`These are ${items.length} of ${total}. Raise --limit for more.`);
   }
 
   /** One item of a stream: a line of JSON or a YAML document with -o. It waits for a slow reader. */
