@@ -2,6 +2,7 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconAlertCircle, IconArrowsDiff, IconInfoCircle } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { Drift, Job } from '../../contract/jobs/job.ts';
+import { SetAsideDialog } from '../dead-letters/set-aside-dialog.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DiffView } from '../shared/diff-view.tsx';
@@ -76,6 +77,8 @@ function DriftNotice({ name, drift }: DriftProps): ReactNode {
 
 /** What needs a person's attention, on every tab. */
 export function JobNotices({ job }: { job: Job }): ReactNode {
+  const [settingAside, setSettingAside] = useState(false);
+  const taskFailed = job.tasks.some(({ state }) => state === 'FAILED');
   return (
     <>
       {job.status === 'UNKNOWN' && (
@@ -85,7 +88,12 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
       )}
       {job.error && (
         <Alert color="red" py="sm" icon={<IconAlertCircle size={18} />} title="Root cause">
-          <span className="code">{job.error}</span>
+          <div className="code">{job.error}</div>
+          {job.direction === 'sink' && taskFailed && (
+            <Button variant="default" mt="xs" onClick={() => setSettingAside(true)}>
+              Set the rejected row aside
+            </Button>
+          )}
         </Alert>
       )}
       {job.notice && (
@@ -93,6 +101,7 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
           {job.notice}
         </Alert>
       )}
+      {settingAside && <SetAsideDialog name={job.name} onClose={() => setSettingAside(false)} />}
       {job.drift && <DriftNotice name={job.name} drift={job.drift} />}
     </>
   );

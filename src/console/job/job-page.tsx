@@ -1,6 +1,7 @@
 import { Badge, Loader, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
+import { DeadLettersTab } from '../dead-letters/dead-letters-tab.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { JobStatusBadge } from '../jobs/job-status.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
@@ -19,8 +20,14 @@ import { RevisionsTab } from './revisions-tab.tsx';
 const parents = [{ label: 'Jobs', to: '/jobs' }];
 
 function tabsOf(job: Job): PageTab[] {
+  const deadLetters = {
+    id: 'dead-letters',
+    label: 'Dead letters',
+    content: <DeadLettersTab name={job.name} />,
+  };
   return [
     { id: 'overview', label: 'Overview', content: <OverviewTab job={job} /> },
+    ...(job.direction === 'source' ? [] : [deadLetters]),
     { id: 'runs', label: 'Runs', content: <RunList taskId={job.taskId} /> },
     { id: 'config', label: 'Config', content: <ConfigTab job={job} /> },
     { id: 'revisions', label: 'Revisions', content: <RevisionsTab job={job} /> },

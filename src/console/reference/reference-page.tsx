@@ -9,6 +9,7 @@ import { sentenceCase } from '../shared/format.ts';
 import type { JsonSchema } from '../shared/json-schema.ts';
 import { UrlInput } from '../shared/list.tsx';
 import { Page, Panel } from '../shared/page.tsx';
+import { prose } from '../shared/prose.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import {
@@ -86,7 +87,7 @@ function Operation({ endpoint, problem }: { endpoint: Endpoint; problem: JsonSch
           {permission === 'public' ? 'Needs no token' : `Permission: ${permission}`}
         </Badge>
       </Group>
-      {endpoint.description && <Text>{endpoint.description}</Text>}
+      {endpoint.description && <Text>{prose(endpoint.description)}</Text>}
       <CodeBlock label="Example command">
         {curlCommand(
           endpoint,

@@ -1,6 +1,7 @@
 import { Box, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { choicesOf, type JsonSchema } from '../shared/json-schema.ts';
+import { prose } from '../shared/prose.tsx';
 
 /** What an array or a map holds. */
 function elementOf({ items, additionalProperties }: JsonSchema): JsonSchema | undefined {
@@ -82,7 +83,7 @@ export function SchemaTree({ schema, input }: TreeProps): ReactNode {
               )}
             </Group>
             <Text>
-              {field.description}{' '}
+              {prose(field.description)}{' '}
               <Text span c="dimmed">
                 {limitsOf(field)}
               </Text>

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack, TextInput } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { ProblemAlert } from './states.tsx';
 
 interface ConfirmDialogProps {
@@ -26,6 +26,8 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   // Mantine gives the focus back when a modal closes, but not when it is unmounted.
   useEffect(() => () => opener?.focus(), [opener]);
+  const problem = useRef<HTMLDivElement>(null);
+  useEffect(() => void problem.current?.scrollIntoView({ block: 'nearest' }), [mutation.error]);
   const ready = !props.disabled && (typeToConfirm === undefined || typed === typeToConfirm);
   return (
     <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
@@ -48,8 +50,10 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
               onChange={(event) => setTyped(event.target.value)}
             />
           )}
-          <ProblemAlert error={mutation.error} />
-          <Group justify="flex-end" gap="xs" mt={4}>
+          <div ref={problem} hidden={!mutation.error} style={{ scrollMarginBottom: 64 }}>
+            <ProblemAlert error={mutation.error} />
+          </div>
+          <Group justify="flex-end" gap="xs" className="dialog-footer">
             <Button variant="default" onClick={onClose}>
               {props.cancelLabel ?? 'Cancel'}
             </Button>

@@ -1,6 +1,7 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
 
 const closeButtonProps = { 'aria-label': 'Close' };
+const overlayProps = { backgroundOpacity: 0.4 };
 
 export const theme = createTheme({
   fontFamily: "'Inter Variable', system-ui, sans-serif",
@@ -25,8 +26,8 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 500, lts: 0, fz: 'xs' } },
     Button: { defaultProps: { size: 'xs', fz: 'sm', fw: 500 } },
     Checkbox: { defaultProps: { size: 'xs', radius: 4 }, styles: { label: { fontSize: '0.8125rem' } } },
-    Drawer: { defaultProps: { position: 'right', closeButtonProps } },
-    Modal: { defaultProps: { closeButtonProps, yOffset: '10vh' } },
+    Drawer: { defaultProps: { position: 'right', closeButtonProps, overlayProps } },
+    Modal: { defaultProps: { closeButtonProps, yOffset: '8vh', overlayProps } },
     Notification: { defaultProps: { closeButtonProps, withBorder: true } },
     SegmentedControl: { defaultProps: { size: 'xs' } },
     Text: { defaultProps: { size: 'sm' } },

@@ -54,7 +54,7 @@ export function labelTexts(labels: Labels): string[] {
 
 interface LabelsProps {
   label: string;
-  description?: string;
+  description?: ReactNode;
   error?: ReactNode;
   value: Labels | undefined;
   onChange: (labels: Labels) => void;

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { pointer, type FieldError } from '../../../contract/problem.ts';
 import { sentenceCase } from '../format.ts';
 import { choicesOf, isFields, typesOf, withKey, type Fields, type JsonSchema } from '../json-schema.ts';
+import { prose } from '../prose.tsx';
 import { LabelsField, SecretField, TextField } from './inputs.tsx';
 import { JsonField } from './json-field.tsx';
 
@@ -76,7 +77,7 @@ function Section(props: FieldProps): ReactNode {
   if (required) {
     return (
       <Stack role="group" aria-label={label} gap="sm" mt="xs">
-        <Text fw={600}>{schema.description ?? label}</Text>
+        <Text fw={600}>{schema.description?.replace(/\.$/, '') ?? label}</Text>
         <SchemaFields {...props} />
       </Stack>
     );
@@ -85,7 +86,7 @@ function Section(props: FieldProps): ReactNode {
     <Stack role="group" aria-label={label} gap="sm">
       <Switch
         label={label}
-        description={schema.description}
+        description={prose(schema.description)}
         checked={value != null}
         onChange={(event) => onChange(event.target.checked ? blankOf(schema) : undefined)}
       />
@@ -105,7 +106,12 @@ function Field(props: FieldProps): ReactNode {
 
   const here = errors.filter((error) => `${error.path}/`.startsWith(`${pointer(path)}/`));
   const error = here.map(({ message }) => message).join(' ');
-  const common = { label: titleOf(path), description: schema.description, withAsterisk: required, error };
+  const common = {
+    label: titleOf(path),
+    description: prose(schema.description),
+    withAsterisk: required,
+    error,
+  };
   if (schema.enum || types === 'boolean') {
     const options = schema.enum?.filter((option) => option !== null) ?? [true, false];
     return (
