@@ -1,0 +1,107 @@
+import { Button, Text } from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import type { SchemaType } from '../../contract/schemas/schema.ts';
+import type { SubjectSummary } from '../../contract/schemas/subjects.ts';
+import { useApi } from '../shared/api.ts';
+import type { Column } from '../shared/data-table.tsx';
+import { TopicLink } from '../shared/datasets.tsx';
+import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
+import { List, useListQuery } from '../shared/list.tsx';
+import { Empty } from '../shared/states.tsx';
+import { Ago, Quantity, Unknown } from '../shared/values.tsx';
+import { Names } from '../topics/names.tsx';
+import { EmptyOnceRead, SystemPage } from '../topics/system.tsx';
+import { RegisterDialog } from './register-dialog.tsx';
+import { NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
+
+const NOT_READ = 'Its latest version has not been read yet.';
+
+const columns: Column<SubjectSummary>[] = [
+  {
+    header: 'Subject',
+    sort: 'subject',
+    width: '36%',
+    cell: ({ subject, system, recordName }) => (
+      <>
+        <Text span inherit fw={550}>
+          <SubjectLink {...{ subject, system }} />
+        </Text>
+        <Text size="xs" c="dimmed">
+          {recordName !== subject && recordName}
+        </Text>
+      </>
+    ),
+  },
+  {
+    header: 'Type',
+    sort: 'type',
+    cell: ({ type }) => (type ? typeLabels[type] : <Unknown reason={NOT_READ} />),
+  },
+  {
+    header: 'Topics',
+    width: '26%',
+    cell: ({ topics, system }) => (
+      <Names names={[...new Set(topics.map(({ topic }) => topic))]} limit={1}>
+        {(topic) => <TopicLink {...{ topic, system }} />}
+      </Names>
+    ),
+  },
+  {
+    header: 'Version',
+    sort: 'version',
+    numeric: true,
+    cell: (row) => <Quantity value={row.version} format={String} unknownReason={NOT_READ} />,
+  },
+  {
+    header: 'Schema id',
+    sort: 'schemaId',
+    numeric: true,
+    cell: (row) => <Quantity value={row.schemaId} format={String} unknownReason={NOT_READ} />,
+  },
+  { header: 'Version seen', sort: 'updateDate', numeric: true, cell: (row) => <Ago time={row.updateDate} /> },
+];
+
+function SubjectList({ system }: { system: string }): ReactNode {
+  const state = useListQuery('subject');
+  const type = useUrlChoice('type', Object.keys(typeLabels) as SchemaType[]);
+  const query = useApi('subjects.list', { query: { ...state, system, type } });
+  const options = Object.entries(typeLabels).map(([value, label]) => ({ value, label }));
+  return (
+    <List
+      label="Subjects"
+      {...{ state, query, columns }}
+      rowKey={({ subject }) => subject}
+      toolbar={<UrlSelect name="type" label="Type" unset="Any type" options={options} />}
+      filterKeys={['type']}
+      empty={
+        <EmptyOnceRead source="registry">
+          <Empty title="No subjects yet">Register a schema here, or let a producer do it.</Empty>
+        </EmptyOnceRead>
+      }
+    />
+  );
+}
+
+export function SubjectsPage(): ReactNode {
+  const [registering, setRegistering] = useState(false);
+  const register = (
+    <Button leftSection={<IconPlus size={14} />} onClick={() => setRegistering(true)}>
+      New subject
+    </Button>
+  );
+  return (
+    <SystemPage
+      title="Schemas"
+      description="The registry's subjects, and the topics that use them."
+      actions={({ config }) => config.registry && register}
+    >
+      {({ name, config }) => (
+        <>
+          {config.registry ? <SubjectList key={name} system={name} /> : <NoRegistry />}
+          {registering && <RegisterDialog system={name} onClose={() => setRegistering(false)} />}
+        </>
+      )}
+    </SystemPage>
+  );
+}

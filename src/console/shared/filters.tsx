@@ -1,0 +1,65 @@
+import { Button, NativeSelect } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { formatCount } from './format.ts';
+import { useUrlState } from './url-state.ts';
+
+/** The value of a key of the query string, if it is one of `values`. */
+export function useUrlChoice<T extends string>(name: string, values: readonly T[]): T | undefined {
+  const [search] = useUrlState();
+  return values.find((value) => value === search.get(name));
+}
+
+interface UrlSelectProps {
+  /** The key in the query string. */
+  name: string;
+  label: string;
+  /** What leaving the key out is called. */
+  unset: string;
+  options: readonly (string | { value: string; label: string })[];
+}
+
+/** A choice kept in the URL. */
+export function UrlSelect({ name, label, unset, options }: UrlSelectProps): ReactNode {
+  const [search, change] = useUrlState();
+  return (
+    <NativeSelect
+      size="xs"
+      aria-label={label}
+      data={[{ value: '', label: unset }, ...options]}
+      value={search.get(name) ?? ''}
+      onChange={(event) => change({ [name]: event.target.value })}
+    />
+  );
+}
+
+interface ViewButtonProps {
+  active: boolean;
+  /** How many items the view has, once that is known. */
+  count?: number;
+  /** Whether any item in this view is bad news. */
+  alarming?: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}
+
+/** One of the views of a list, inside a `Button.Group`. */
+export function ViewButton({ active, count, alarming, onClick, children }: ViewButtonProps): ReactNode {
+  const color = alarming && count ? 'var(--mantine-color-red-text)' : undefined;
+  return (
+    <Button
+      variant={active ? 'light' : 'default'}
+      aria-pressed={active}
+      bd="1px solid var(--mantine-color-default-border)"
+      onClick={onClick}
+      rightSection={
+        count !== undefined && (
+          <b className="numeric" style={{ color }}>
+            {formatCount(count)}
+          </b>
+        )
+      }
+    >
+      {children}
+    </Button>
+  );
+}

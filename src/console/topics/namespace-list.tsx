@@ -1,0 +1,95 @@
+import { Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '../shared/api.ts';
+import { formatBytes, formatCount, plural } from '../shared/format.ts';
+import { useUrlState } from '../shared/url-state.ts';
+import { useSystem } from './system.tsx';
+
+const SHOWN = 20;
+
+/** The namespace that the URL asks for, as the API takes it: empty text is "in none". */
+export function useNamespaceFilter(): string | undefined {
+  const [search] = useUrlState();
+  return search.has('noNamespace') ? '' : (search.get('namespace') ?? undefined);
+}
+
+interface EntryProps {
+  namespace: string | undefined;
+  label: string;
+  count?: number;
+  title?: string;
+}
+
+function Entry({ namespace, label, count, title }: EntryProps): ReactNode {
+  const [, change] = useUrlState();
+  const current = useNamespaceFilter() === namespace;
+  return (
+    <UnstyledButton
+      className="nav-link namespace"
+      title={title}
+      aria-current={current || undefined}
+      onClick={() => change({ namespace, noNamespace: namespace === '' ? 'true' : null })}
+    >
+      <Text span inherit truncate flex={1}>
+        {label}
+      </Text>
+      {count !== undefined && (
+        <Text span size="xs" className="numeric">
+          {formatCount(count)}
+        </Text>
+      )}
+    </UnstyledButton>
+  );
+}
+
+/** Narrows the list of topics to a namespace. */
+export function NamespaceList({ internal }: { internal: boolean }): ReactNode {
+  const system = useSystem();
+  const chosen = useNamespaceFilter();
+  const [text, setText] = useState('');
+  const [q] = useDebouncedValue(text.trim(), 200);
+  const query = { system, internal, q: q || undefined, sort: 'namespace', limit: SHOWN };
+  const { items = [], total = 0 } = useApi('topics.namespaces', { query }, { refresh: 15_000 }).data ?? {};
+  const ordered = items.toSorted((a, b) => Number(a.namespace === null) - Number(b.namespace === null));
+  return (
+    <Stack component="nav" aria-label="Namespaces" gap={1} className="namespaces">
+      {(text || total > SHOWN) && (
+        <TextInput
+          type="search"
+          size="xs"
+          mb={6}
+          aria-label="Find a namespace"
+          placeholder="Find a namespace"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      )}
+      <Entry namespace={undefined} label="All namespaces" />
+      {chosen && !items.some(({ namespace }) => namespace === chosen) && (
+        <Entry namespace={chosen} label={chosen} />
+      )}
+      {ordered.map(({ namespace, topics, unusedTopics, volumeBytes }) => (
+        <Entry
+          key={namespace ?? ''}
+          namespace={namespace ?? ''}
+          label={namespace ?? 'No namespace'}
+          count={topics}
+          title={[
+            namespace,
+            plural(topics, 'topic'),
+            `${unusedTopics} unused`,
+            volumeBytes !== null && formatBytes(volumeBytes),
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        />
+      ))}
+      {total > SHOWN && (
+        <Text size="xs" c="dimmed" px="xs" pt={4}>
+          and {formatCount(total - SHOWN)} more
+        </Text>
+      )}
+    </Stack>
+  );
+}

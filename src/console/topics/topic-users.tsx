@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { TopicUser } from '../../contract/topics/topic.ts';
+import { path } from '../shared/url-state.ts';
+import { Muted, TextLink } from '../shared/values.tsx';
+import { Names } from './names.tsx';
+
+export function JobLink({ name }: { name: string }): ReactNode {
+  return <TextLink to={path('jobs', name)}>{name}</TextLink>;
+}
+
+/** The jobs and tasks that write a topic, or those that read it. */
+export function TopicUsers({ list }: { list: Record<string, TopicUser> }): ReactNode {
+  return (
+    <Names names={Object.keys(list)} none="no job">
+      {(name) => (
+        <>
+          {list[name]?.kind === 'job' ? <JobLink name={name} /> : name}{' '}
+          <Muted>{list[name]?.running ? 'running' : 'not running'}</Muted>
+        </>
+      )}
+    </Names>
+  );
+}
