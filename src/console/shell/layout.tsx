@@ -16,6 +16,7 @@ import { use, useEffect, useRef, type ReactNode } from 'react';
 import { NavLink, Outlet, useLocation } from 'react-router';
 import { useApi } from '../shared/api.ts';
 import { navigation } from './navigation.ts';
+import { QuickSearch } from './quick-search.tsx';
 import { SignOutContext } from './session.tsx';
 import { Logo } from './sign-in.tsx';
 import { StatusBanner } from './status-banner.tsx';
@@ -82,6 +83,7 @@ export function Layout(): ReactNode {
         <Box p="xs" visibleFrom="sm">
           <Logo />
         </Box>
+        <QuickSearch />
         {Object.entries(navigation).map(([heading, destinations]) => (
           <Stack key={heading} gap={2} mt="md">
             <Text size="xs" c="dimmed" px="xs" mb={2}>
