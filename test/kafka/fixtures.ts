@@ -1,6 +1,6 @@
 import kafkajs, { type Consumer } from 'kafkajs';
 import { pino } from 'pino';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { afterAll, onTestFinished, vi } from 'vitest';
 import { KafkaCluster, type NewTopic } from '../../src/adapters/kafka/index.ts';
 import type { KafkaSystemConfig } from '../../src/contract/systems.ts';
 import { unique } from '../support/heddle.ts';
@@ -67,12 +67,13 @@ export class KafkaFixtures {
   /** Commits `offsets[partition]` for each partition, as a group without members. */
   async commit(group: string, topic: string, offsets: number[]) {
     const positions = offsets.map((offset, partition) => ({ topic, partition, offset }));
-    await expect.poll(() => this.cluster.commitOffsets(group, positions)).toBeUndefined();
+    // The first group of a cluster waits for its coordinator to be made.
+    await vi.waitFor(() => this.cluster.commitOffsets(group, positions), 60_000);
   }
 
   /** A member of a classic group until the test ends. It reads everything, unless it is `paused`. */
   async consume(groupId: string, topic: string, { paused = false } = {}): Promise<Consumer> {
-    const consumer = this.#client.consumer({ groupId, maxWaitTimeInMs: 100 });
+    const consumer = this.#client.consumer({ groupId, maxWaitTimeInMs: 100, allowAutoTopicCreation: false });
     onTestFinished(() => consumer.disconnect());
     await consumer.subscribe({ topic, fromBeginning: true });
     await consumer.run({ autoCommit: !paused, eachBatch: async () => {} });

@@ -31,12 +31,12 @@ describe('fetching records', () => {
     },
   );
 
-  it('gives back keys, tombstones and repeated or null headers as they were produced', async () => {
+  it('gives back keys, tombstones and repeated headers as they were produced', async () => {
     const topic = await kafka.topic();
     const headers = [
       { key: 'a', value: Buffer.from('1') },
       { key: 'a', value: Buffer.from('2') },
-      { key: 'empty', value: null },
+      { key: 'empty', value: Buffer.alloc(0) },
     ];
     const timestamp = Date.now() - 5000;
     const records = [
@@ -50,6 +50,13 @@ describe('fetching records', () => {
     expect((await cluster.fetch({ topic, partition: 0, offset: 0 })).records).toEqual(
       records.map((record, offset) => ({ ...record, offset })),
     );
+  });
+
+  it('writes a header without a value as an empty one', async () => {
+    const topic = await kafka.topic();
+    await cluster.produce(topic, [{ key: null, value: null, headers: [{ key: 'a', value: null }] }]);
+    const { records } = await cluster.fetch({ topic, partition: 0, offset: 0 });
+    expect(records[0]?.headers).toEqual([{ key: 'a', value: Buffer.alloc(0) }]);
   });
 
   it('starts and stops inside a batch', async () => {

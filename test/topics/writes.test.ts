@@ -5,7 +5,7 @@ import { refusal, unique, useHeddle } from '../support/heddle.ts';
 
 const kafka = useKafka();
 // Nothing here may wait for the next regular sweep.
-const heddle = useHeddle({ settings: { HEDDLE_POLL_SECONDS: '600' } });
+const heddle = useHeddle({ registry: true, settings: { HEDDLE_POLL_SECONDS: '600' } });
 const create = (body: NewTopic, dryRun?: boolean) =>
   heddle.api.call('topics.create', { body, query: { dryRun } });
 const update = (topic: string, body: TopicChange, dryRun?: boolean) =>
@@ -26,6 +26,26 @@ describe('creating a topic', () => {
     expect(created).toMatchObject({ partitions: 3, cleanupPolicy: 'compact', owner: 'payments', records: 0 });
     expect(await meta(topic)).toMatchObject({ topicId: created.topicId, owner: 'payments' });
     expect(await refusal(create({ topic }))).toMatchObject({ status: 409, code: 'already_exists' });
+  });
+
+  it('registers its schema, and creates nothing if the schema is refused', async () => {
+    const topic = kafka.name();
+    const schema = JSON.stringify({
+      type: 'record',
+      name: 'Order',
+      namespace: 'com.shop',
+      fields: [{ name: 'id', type: 'long' }],
+    });
+    expect(await refusal(create({ topic, schema: { schema: '{"type":"nothing"}' } }))).toMatchObject({
+      status: 422,
+    });
+    expect(await exists(topic)).toBe(false);
+    expect(await create({ topic, schema: { schema } })).toMatchObject({
+      schemaId: expect.any(Number),
+      schemaName: `${topic}-value`,
+      schemaVersion: 1,
+      namespace: 'com.shop',
+    });
   });
 
   it("fills in the broker's defaults in a dry run, and creates nothing", async () => {

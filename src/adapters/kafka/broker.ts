@@ -19,6 +19,11 @@ const MAX_CONNECTIONS = 4;
 
 type ApiVersion = Pick<API<[], unknown>, 'key' | 'version'>;
 
+/** A broker answers a bad bearer token without an error code, with JSON that has a `status` (RFC 7628). */
+function refuseIfChallenged(answer: Buffer, done: (error: Error | null, answer: Buffer) => void): void {
+  done(answer.includes('"status"') ? new Error(`it refused the token: ${answer.toString()}`) : null, answer);
+}
+
 /** One broker address. Connections are opened on demand, and one that fails is thrown away. */
 export class Broker {
   readonly address: string;
@@ -31,12 +36,13 @@ export class Broker {
   #versions = new Map<number, { minVersion: number; maxVersion: number }>();
   #closed = false;
 
-  constructor(host: string, port: number, security: Pick<ConnectionOptions, 'tls' | 'sasl'>) {
+  constructor(host: string, port: number, { tls, sasl }: Pick<ConnectionOptions, 'tls' | 'sasl'>) {
     this.address = `${host}:${port}`;
     this.#host = host;
     this.#port = port;
     this.#options = {
-      ...security,
+      tls,
+      sasl: sasl?.mechanism === 'OAUTHBEARER' ? { ...sasl, authBytesValidator: refuseIfChallenged } : sasl,
       tlsServerName: isIP(host) === 0,
       connectTimeout: CONNECT_TIMEOUT_MS,
       requestTimeout: REQUEST_TIMEOUT_MS,
@@ -77,16 +83,30 @@ export class Broker {
     return this.#limit(async () => {
       if (this.#closed) throw new KafkaError(`The connection to broker ${this.address} was closed`);
       const connection = this.#take();
+      const isNew = !connection.isConnected();
       try {
-        if (!connection.isConnected()) await this.#connect(connection);
+        if (isNew) await this.#connect(connection);
         const result = await use(connection);
         this.#idle.push(connection);
         return result;
       } catch (error) {
         this.#discard(connection);
-        throw new KafkaError(`Broker ${this.address}: ${reasonOf(error)}`);
+        const reason = reasonOf(error);
+        const shutOut = isNew && reason.startsWith('Connection closed');
+        throw new KafkaError(`Broker ${this.address}: ${shutOut ? this.#whyShutOut() : reason}`);
       }
     });
+  }
+
+  /** A listener that wants more than it was given hangs up without a word. */
+  #whyShutOut(): string {
+    const { tls, sasl } = this.#options;
+    const lacking = [
+      ...(tls ? (tls.cert ? [] : ['a client certificate']) : ['TLS']),
+      ...(sasl ? [] : ['SASL']),
+    ];
+    const guess = lacking.length > 0 ? `; its listener may need ${lacking.join(' or ')}` : '';
+    return `it closed a new connection${guess}`;
   }
 
   #take(): Connection {

@@ -120,7 +120,7 @@ export interface NewRecord {
   timestamp?: number;
   key: Buffer | null;
   value: Buffer | null;
-  /** Repeats of one key keep their order and are written next to each other. */
+  /** Repeats of one key keep their order and are written next to each other. A null value is written as an empty one. */
   headers?: RecordHeader[];
 }
 

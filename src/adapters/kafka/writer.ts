@@ -18,6 +18,8 @@ export class Writer {
       sasl: signIn && saslOptions(signIn),
       connectionTimeout: CONNECT_TIMEOUT_MS,
       requestTimeout: REQUEST_TIMEOUT_MS,
+      // With the default of 10 s, a shorter SASL session is renewed before every request, which brokers refuse.
+      reauthenticationThreshold: 1000,
       retry: { retries: 5, initialRetryTime: 100 },
       logLevel: kafkajs.logLevel.ERROR,
       logCreator: () => (entry) => log.debug({ client: 'kafkajs' }, entry.log.message),
@@ -88,8 +90,11 @@ function saslOptions(signIn: SignIn): SASLOptions {
 }
 
 function headersByKey(headers: RecordHeader[]): IHeaders {
-  const byKey = new Map<string, (Buffer | null)[]>();
-  for (const { key, value } of headers) byKey.set(key, [...(byKey.get(key) ?? []), value]);
-  // kafkajs writes a null value as null, though its type does not say so.
-  return Object.fromEntries(byKey) as IHeaders;
+  const byKey = new Map<string, Buffer[]>();
+  for (const { key, value } of headers) {
+    if (!byKey.has(key)) byKey.set(key, []);
+    // kafkajs fails on a header whose value is null.
+    byKey.get(key)!.push(value ?? Buffer.alloc(0));
+  }
+  return Object.fromEntries(byKey);
 }

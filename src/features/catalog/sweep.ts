@@ -2,9 +2,10 @@ import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Datasets } from '../datasets/index.ts';
 import type { Samples } from '../samples/index.ts';
+import type { Schemas } from '../schemas/index.ts';
 import { Arrivals } from './arrivals.ts';
 import { changedGroups, changedTopics } from './changes.ts';
-import type { GroupDocument, TopicDocument, TopicSchema } from './documents.ts';
+import type { GroupDocument, TopicDocument } from './documents.ts';
 import type { Mirror } from './mirror.ts';
 import { nextCommits, nextGroup } from './next-group.ts';
 import type { SweepTime } from './next-topic.ts';
@@ -24,7 +25,7 @@ export interface SweepParts {
   mirror: Mirror;
   samples: Samples;
   datasets: Datasets;
-  schemas: { topicSchemas(system: string): Promise<Map<string, TopicSchema>> };
+  schemas: Schemas;
 }
 
 /** Sweeps one cluster, for as long as this server holds its lease. It is the only writer of topics and groups. */

@@ -1,5 +1,4 @@
 import { KafkaError } from '../../adapters/kafka/index.ts';
-import type { NewSchema } from '../../contract/schemas/schema.ts';
 import type { NewTopic, Topic, TopicChange } from '../../contract/topics/topic.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { HeddleError, invalidField, messageOf, notFound } from '../../platform/errors.ts';
@@ -10,7 +9,7 @@ import {
   type TopicDocument,
   type TopicNotes,
 } from '../catalog/index.ts';
-
+import type { Schemas } from '../schemas/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { dependentsOf } from './dependents.ts';
 import { plannedView } from './planned-view.ts';
@@ -19,10 +18,7 @@ import { topicView } from './view.ts';
 export interface TopicParts {
   catalog: Catalog;
   systems: Systems;
-  schemas: Record<
-    'checkNew' | 'register',
-    (system: string, subject: string, schema: NewSchema) => Promise<unknown>
-  >;
+  schemas: Schemas;
 }
 
 /** The field that each of Kafka's refusals is about. */
@@ -46,7 +42,7 @@ function hasNotes({ description, owner, namespace }: TopicNotes): boolean {
 export class TopicWrites {
   readonly #catalog: Catalog;
   readonly #systems: Systems;
-  readonly #schemas: TopicParts['schemas'];
+  readonly #schemas: Schemas;
   readonly #clock: Clock;
 
   constructor(clock: Clock, { catalog, systems, schemas }: TopicParts) {
