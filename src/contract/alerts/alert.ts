@@ -16,11 +16,12 @@ export const subjectFields = {
 const Subject = Shape(subjectFields, 'What the alert is about.');
 export type Subject = Static<typeof Subject>;
 
+/** Worst first. */
+export const alertStates = ['FIRING', 'PENDING', 'RESOLVED'] as const;
 export const AlertState = Choice(
-  ['FIRING', 'PENDING', 'RESOLVED'],
+  alertStates,
   "PENDING: the condition holds, but not yet for the rule's `forSeconds`.",
 );
-export type AlertState = Static<typeof AlertState>;
 
 const Notification = Shape({
   channel: Text('The alert channel.'),
@@ -40,7 +41,9 @@ const noticeFields = {
   subject: Subject,
   summary: Text('What is wrong, in a sentence, as of the last reading in which the condition held.'),
   description: Nullable(Text("The rule's description.")),
-  value: Nullable(Decimal("That reading's percentage or lag, for the conditions that have one.")),
+  value: Nullable(
+    Decimal("That reading's percentage of bad rows or lag in records, for the conditions that have one."),
+  ),
   startDate: Time('Since when the condition has held.'),
   fireDate: Nullable(Time('When it fired.')),
   endDate: Nullable(Time('When it was resolved.')),

@@ -1,0 +1,1 @@
+export { ChannelClient, ChannelRefusal } from './channel-client.ts';
