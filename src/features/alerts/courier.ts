@@ -22,7 +22,7 @@ export class Courier {
   readonly #channels: Channels;
   readonly #alerts: AlertStore;
   readonly #clock: Clock;
-  #revision = 0;
+  #edition = '';
   #failures = 0;
   #retryAt = 0;
   #repeatAt = 0;
@@ -42,9 +42,10 @@ export class Courier {
   async pass(signal: AbortSignal): Promise<void> {
     const channel = await this.#channels.set.find(this.#name);
     if (!channel) return;
+    const edition = `${channel.id}/${channel.revision}`;
     // An edit may be the repair.
-    if (channel.revision !== this.#revision) this.#failures = this.#retryAt = this.#repeatAt = 0;
-    this.#revision = channel.revision;
+    if (edition !== this.#edition) this.#failures = this.#retryAt = this.#repeatAt = 0;
+    this.#edition = edition;
     if (this.#clock.now().getTime() < this.#retryAt) return;
     try {
       await this.#deliver(channel, signal);

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { ruleDefaults, type Condition } from '../../../contract/alerts/rule.ts';
 import type { Job } from '../../../contract/jobs/job.ts';
 import type { SourceStatus } from '../../../contract/status.ts';
-import type { Snapshot } from '../../catalog/snapshot.ts';
+import type { Snapshot } from '../../catalog/index.ts';
 import { selector } from '../patterns.ts';
 import { badRows, jobFailed, watchedJobs, type Totals } from './jobs.ts';
 import { readCluster } from './kafka.ts';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../catalog/snapshot.ts';
+import type { Snapshot } from '../../catalog/index.ts';
 import { selector } from '../patterns.ts';
 import { CLEAR, count, duration, UNKNOWN, type ConditionOf, type Reading, type Verdict } from './reading.ts';
 
