@@ -13,6 +13,7 @@ import { topicsFeature } from '../features/topics/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import { packageVersion } from '../platform/package-files.ts';
 import { declaredBySettings } from './declared.ts';
+import { wireAlerts } from './wire-alerts.ts';
 
 function about({ config }: Platform): Feature {
   const version = packageVersion();
@@ -46,6 +47,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     catalog.feature(),
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),
+    wireAlerts(platform, resources, { health, samples, systems, catalog, jobs: { views: async () => [] } }),
   );
   return { health, features: [resources.feature(), ...features, declaredBySettings(platform, systems)] };
 }

@@ -15,7 +15,6 @@ const NOUNS: Record<ChannelType, string> = {
 };
 /** Statuses that fault what was sent. Any other faults the channel, and passes when that is repaired. */
 const BAD_CONTENT = new Set([400, 413, 422]);
-const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /** The channel answered, and did not take the notices. */
 export class ChannelRefusal extends HeddleError {
@@ -54,18 +53,17 @@ export class ChannelClient {
   async send(notices: Notice[], now: Date, signal: AbortSignal): Promise<void> {
     const linkTo = (notice: Notice): string | undefined =>
       this.#consoleUrl && `${this.#consoleUrl}/${pageOf(notice)}`;
-    const { status, data, headers } = await this.#peer.send<string>({
+    const { status, data } = await this.#peer.send<string>({
       method: 'POST',
       path: this.format.path,
       headers: this.#headers,
       body: this.format.body(notices, { now, linkTo }),
       text: true,
-      maxBytes: MAX_ANSWER_BYTES,
       signal,
     });
     if (status >= 200 && status < 300) return;
     const reason = this.format.reason?.(data);
     const message = `${this.#peer.label} answered ${status}${reason ? `: ${reason}` : ''}.`;
-    throw new ChannelRefusal(message, status, headers['retry-after']);
+    throw new ChannelRefusal(message, status, undefined);
   }
 }

@@ -1,0 +1,28 @@
+import type { Job } from '../contract/jobs/job.ts';
+import { Alerts } from '../features/alerts/index.ts';
+import type { Catalog } from '../features/catalog/index.ts';
+import type { Health } from '../features/health/index.ts';
+import type { Resources } from '../features/resources/index.ts';
+import type { Samples } from '../features/samples/index.ts';
+import type { Systems } from '../features/systems/index.ts';
+import type { Feature, Platform } from '../platform/feature.ts';
+
+interface Watched {
+  health: Health;
+  samples: Samples;
+  systems: Systems;
+  catalog: Catalog;
+  jobs: { views(): Promise<Job[]> };
+}
+
+export function wireAlerts(platform: Platform, resources: Resources, watched: Watched): Feature {
+  const { health, samples, systems, catalog, jobs } = watched;
+  return new Alerts(platform, resources, {
+    sources: () => health.sources(),
+    jobs: () => jobs.views(),
+    totalsAt: async ({ id }, time) =>
+      (await samples.read(`job/${id}`, { to: time.toISOString(), step: 3600 })).points[0]?.values,
+    systems: () => systems.names(),
+    cluster: (system) => catalog.freshSnapshot(system),
+  }).feature();
+}
