@@ -11,3 +11,4 @@ export { freePort } from './ports.ts';
 export { runSql, startPostgres, type PostgresAddress } from './postgres.ts';
 export { startRegistry, type Registry } from './registry.ts';
 export { checkPrerequisites } from './prerequisites.ts';
+export { answers, launch } from './server-process.ts';

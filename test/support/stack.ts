@@ -2,6 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 import { findOnPath, findOrFetch, type PostgresAddress } from '../../src/stack/index.ts';
+import { fetchDebianPackage } from '../stack/debian.ts';
 
 export { runKafkaTool } from '../../src/stack/index.ts';
 
@@ -40,21 +41,28 @@ export function scratchDir(): string {
   return mkdtempSync(join(stack().filesDir, 'scratch-'));
 }
 
-const prometheus = {
-  package: 'prometheus',
-  install: 'run `apt-get install prometheus` or `brew install prometheus`',
-};
-const FETCHED = {
-  prometheus,
-  promtool: prometheus,
-  'docker-compose': { package: 'docker-compose', install: 'run `brew install docker-compose`' },
+/** conda-forge has neither promtool nor Alertmanager. */
+const FROM_DEBIAN = {
+  prometheus: { package: 'prometheus', program: 'prometheus' },
+  promtool: { package: 'prometheus', program: 'promtool' },
+  alertmanager: { package: 'prometheus-alertmanager', program: 'prometheus-alertmanager' },
 };
 
-/** The path of a program: from PATH, or else from conda-forge, which has no Chromium. */
-export async function tool(name: 'chromium' | keyof typeof FETCHED): Promise<string> {
-  if (name !== 'chromium') return findOrFetch({ program: name, ...FETCHED[name] });
+function chromium(): string {
   const browser = ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
-  if (!browser)
-    throw new Error('chromium is not on PATH: run `apt-get install chromium` or `brew install chromium`.');
-  return browser;
+  if (browser) return browser;
+  throw new Error('chromium is not on PATH: run `apt-get install chromium` or `brew install chromium`.');
+}
+
+/** The path of a program: from PATH, or else fetched without root. If neither works, the error says how to install it. */
+export async function tool(name: 'chromium' | 'docker-compose' | keyof typeof FROM_DEBIAN): Promise<string> {
+  if (name === 'chromium') return chromium();
+  if (name === 'docker-compose') {
+    return findOrFetch({ program: name, package: name, install: 'run `brew install docker-compose`' });
+  }
+  const debian = FROM_DEBIAN[name];
+  const installed = findOnPath(name) ?? findOnPath(debian.program);
+  if (installed) return installed;
+  if (findOnPath('apt-get')) return join(await fetchDebianPackage(debian.package), 'usr/bin', debian.program);
+  throw new Error(`${name} is not on PATH: get it from https://prometheus.io/download/.`);
 }
