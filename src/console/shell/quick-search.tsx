@@ -1,7 +1,7 @@
-import { Combobox, Group, Kbd, Modal, Text, TextInput, UnstyledButton, useCombobox } from '@mantine/core';
-import { useDebouncedValue, useDisclosure, useHotkeys, useOs } from '@mantine/hooks';
+import { Box, Kbd, Modal, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { getHotkeyHandler, useDebouncedValue, useDisclosure, useHotkeys, useOs } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useId, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useApi } from '../shared/api.ts';
 import { path, useUrlState } from '../shared/url-state.ts';
@@ -37,43 +37,63 @@ function useHits(text: string): Hit[] {
 
 function Finder({ onDone }: { onDone: () => void }): ReactNode {
   const [text, setText] = useState('');
+  const [cursor, setCursor] = useState(0);
   const hits = useHits(text.trim());
-  const store = useCombobox({ opened: true });
+  const active = Math.min(cursor, hits.length - 1);
   const navigate = useNavigate();
-  const { selectFirstOption } = store;
-  const listed = hits.map(({ to }) => to).join();
-  useEffect(() => void selectFirstOption(), [listed, selectFirstOption]);
+  const id = useId();
+  const go = (hit: Hit | undefined): void => {
+    if (!hit) return;
+    onDone();
+    void navigate(hit.to);
+  };
+  const onKeyDown = getHotkeyHandler([
+    ['ArrowDown', () => setCursor(active + 1)],
+    ['ArrowUp', () => setCursor(Math.max(0, active - 1))],
+    ['Enter', () => go(hits[active])],
+  ]);
   return (
-    <Combobox
-      store={store}
-      onOptionSubmit={(to) => {
-        onDone();
-        void navigate(to);
-      }}
-    >
-      <Combobox.EventsTarget withExpandedAttribute>
-        <TextInput
-          data-autofocus
-          aria-label={LABEL}
-          placeholder={LABEL}
-          leftSection={<IconSearch size={16} />}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          onKeyDown={(event) => event.key === 'Escape' && onDone()}
-        />
-      </Combobox.EventsTarget>
-      <Combobox.Options mt="xs" aria-label="Matches">
-        {hits.map(({ kind, label, to }) => (
-          <Combobox.Option key={to} value={to}>
-            <Group justify="space-between" wrap="nowrap">
-              <Text truncate>{label}</Text>
-              <Text size="xs">{kind}</Text>
-            </Group>
-          </Combobox.Option>
+    <>
+      <TextInput
+        data-autofocus
+        role="combobox"
+        aria-label={LABEL}
+        aria-expanded={hits.length > 0}
+        aria-controls={id}
+        aria-activedescendant={hits.length > 0 ? `${id}-${active}` : undefined}
+        autoComplete="off"
+        placeholder={LABEL}
+        leftSection={<IconSearch size={16} />}
+        value={text}
+        onChange={(event) => {
+          setText(event.target.value);
+          setCursor(0);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <Box id={id} role="listbox" aria-label="Matches" mt="xs">
+        {hits.map((hit, index) => (
+          <div
+            key={hit.to}
+            id={`${id}-${index}`}
+            className="nav-link"
+            role="option"
+            aria-selected={index === active}
+            onClick={() => go(hit)}
+          >
+            <Text truncate>{hit.label}</Text>
+            <Text size="xs" ml="auto">
+              {hit.kind}
+            </Text>
+          </div>
         ))}
-      </Combobox.Options>
-      {hits.length === 0 && <Combobox.Empty role="status">Nothing matches.</Combobox.Empty>}
-    </Combobox>
+      </Box>
+      {hits.length === 0 && (
+        <Text role="status" c="dimmed" px="xs">
+          Nothing matches.
+        </Text>
+      )}
+    </>
   );
 }
 
