@@ -66,6 +66,11 @@ describe('three brokers', () => {
       offlinePartitions: 1,
     });
 
+    const created = await heddle.api.call('topics.create', {
+      body: { topic: 'meanwhile', replicationFactor: 2 },
+    });
+    expect(created).toMatchObject({ records: 0, replicationFactor: 2 });
+
     const metrics = await heddle.metrics();
     expect(metrics).toContain('heddle_source_up{source="kafka",name="default"} 1');
     expect(metrics.match(/^kafka_topic_partition_current_offset.*"spread"/gm)).toHaveLength(2);

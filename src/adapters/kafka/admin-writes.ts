@@ -1,5 +1,5 @@
 // Changes that kafkajs cannot make safely: it replaces all of a topic's settings to change one, deletes by name alone,
-// joins a group to move its offsets, and drops the broker's explanation of a refusal.
+// joins a group to move its offsets, and creates no topic while any partition of the cluster lacks a leader.
 import {
   createPartitionsV3,
   createTopicsV7,
@@ -17,7 +17,11 @@ const TIMEOUT_MS = 15_000;
 const SET = 0;
 const DELETE = 1;
 
-export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<TopicLayout> {
+export async function createTopic(
+  brokers: Brokers,
+  topic: NewTopic,
+  checkOnly: boolean,
+): Promise<TopicLayout> {
   const request = {
     name: topic.topic,
     numPartitions: topic.partitions ?? -1,
@@ -25,7 +29,9 @@ export async function checkNewTopic(brokers: Brokers, topic: NewTopic): Promise<
     assignments: [],
     configs: Object.entries(topic.settings ?? {}).map(([name, value]) => ({ name, value })),
   };
-  const answer = await (await brokers.controller()).send(createTopicsV7.api, [request], TIMEOUT_MS, true);
+  const answer = await (
+    await brokers.controller()
+  ).send(createTopicsV7.api, [request], TIMEOUT_MS, checkOnly);
   const checked = answer.topics[0]!;
   throwIfRefused(`Topic ${topic.topic}`, checked);
   return { partitions: checked.numPartitions, replicationFactor: checked.replicationFactor };
@@ -66,7 +72,12 @@ export async function deleteTopic(brokers: Brokers, name: string, id: string): P
   throwIfRefused(`Topic ${name}`, answer.responses[0]);
 }
 
-export async function commitOffsets(brokers: Brokers, group: string, positions: Position[]): Promise<void> {
+export async function commitOffsets(
+  brokers: Brokers,
+  group: string,
+  positions: Position[],
+  member = { memberId: '', generation: -1 },
+): Promise<void> {
   const coordinator = await brokers.byId(await coordinatorOf(brokers, group));
   const topics = [...new Set(positions.map((p) => p.topic))].map((name) => ({
     name,
@@ -79,7 +90,14 @@ export async function commitOffsets(brokers: Brokers, group: string, positions: 
         committedMetadata: '',
       })),
   }));
-  const answer = await coordinator.send(offsetCommitV8.api, group, -1, '', null, topics);
+  const answer = await coordinator.send(
+    offsetCommitV8.api,
+    group,
+    member.generation,
+    member.memberId,
+    null,
+    topics,
+  );
   for (const { name, partitions } of answer.topics) {
     for (const p of partitions) throwIfRefused(`Group ${group}, partition ${p.partitionIndex} of ${name}`, p);
   }

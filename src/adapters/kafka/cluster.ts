@@ -3,9 +3,10 @@ import { murmur2 } from '@platformatic/kafka';
 import pRetry from 'p-retry';
 import type { KafkaSystemConfig } from '../../contract/systems.ts';
 import type { Logger } from '../../platform/log.ts';
-import { changeSettings, checkNewTopic, commitOffsets, deleteTopic, growTopic } from './admin-writes.ts';
+import { changeSettings, commitOffsets, createTopic, deleteTopic, growTopic } from './admin-writes.ts';
 import { Brokers } from './brokers.ts';
 import { KafkaError, refusal } from './errors.ts';
+import { GroupLeader } from './group-leader.ts';
 import { committedOffsets, groupMembers, groupState, listGroups } from './group-reads.ts';
 import { listOffsets, replicaSizes } from './partition-reads.ts';
 import { fetchRecords, peekRecords } from './record-reads.ts';
@@ -116,7 +117,10 @@ export class KafkaCluster {
     return peekRecords(this.#brokers, positions);
   }
 
-  /** Each partition's records go in one batch, which must fit the topic's `max.message.bytes`. */
+  /**
+   * Each partition's records go in one batch, which must fit the topic's `max.message.bytes`. It is sent once, so
+   * nothing is written twice; after a failure, some partitions may have theirs.
+   */
   async produce(topic: string, records: T.NewRecord[]): Promise<T.RecordPosition[]> {
     if (records.length === 0) return [];
     const count = (await this.topic(topic)).partitions.length;
@@ -133,20 +137,19 @@ export class KafkaCluster {
 
   /** Throws what Kafka would answer to creating it, TOPIC_ALREADY_EXISTS included. */
   checkNewTopic(topic: T.NewTopic): Promise<T.TopicLayout> {
-    return checkNewTopic(this.#brokers, topic);
+    return createTopic(this.#brokers, topic, true);
   }
 
   /** False if it was there already. A new topic can be written and read when this resolves. */
   async createTopic(topic: T.NewTopic): Promise<boolean> {
     try {
-      await this.checkNewTopic(topic);
+      await createTopic(this.#brokers, topic, false);
     } catch (error) {
       if (error instanceof KafkaError && error.kafkaCode === 'TOPIC_ALREADY_EXISTS') return false;
       throw error;
     }
-    const created = await this.#writer.createTopic(topic);
     await this.#untilServed(topic.topic, 1);
-    return created;
+    return true;
   }
 
   /** Throws what Kafka would answer to growing it. */
@@ -182,6 +185,11 @@ export class KafkaCluster {
   /** Kafka refuses with UNKNOWN_MEMBER_ID while the group has members. */
   commitOffsets(group: string, positions: T.Position[]): Promise<void> {
     return commitOffsets(this.#brokers, group, positions);
+  }
+
+  /** Joins a group that has no members, as its leader. */
+  leadGroup(group: string): Promise<GroupLeader> {
+    return GroupLeader.join(this.#brokers, group);
   }
 
   close(): Promise<void> {

@@ -1,12 +1,19 @@
-import kafkajs, { type IHeaders, type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
+import kafkajs, {
+  type IHeaders,
+  type Kafka,
+  type KafkaConfig,
+  type ProducerRecord,
+  type RecordMetadata,
+  type SASLOptions,
+} from 'kafkajs';
 import type { KafkaSystemConfig } from '../../contract/systems.ts';
 import type { Logger } from '../../platform/log.ts';
 import { CLIENT_ID, CONNECT_TIMEOUT_MS, REQUEST_TIMEOUT_MS } from './broker.ts';
 import { errorName, KafkaError, reasonOf, refusal } from './errors.ts';
 import type { SignIn } from './sign-in.ts';
-import type { NewRecord, NewTopic, RecordHeader, RecordPosition } from './types.ts';
+import type { NewRecord, RecordHeader, RecordPosition } from './types.ts';
 
-/** Writes through kafkajs. Its idle connections spin on a timer, so each write opens its own and closes it. */
+/** Produces through kafkajs. Its idle connections spin on a timer, so each write opens its own and closes it. */
 export class Writer {
   readonly #kafka: Kafka;
 
@@ -27,14 +34,6 @@ export class Writer {
     this.#kafka = new kafkajs.Kafka(config);
   }
 
-  /** False if the topic was there already. */
-  createTopic({ topic, partitions, replicationFactor, settings = {} }: NewTopic): Promise<boolean> {
-    const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
-    const topics = [{ topic, numPartitions: partitions, replicationFactor, configEntries }];
-    const admin = this.#kafka.admin();
-    return connected(admin, topic, () => admin.createTopics({ topics, waitForLeaders: false }));
-  }
-
   async produce(topic: string, records: (NewRecord & { partition: number })[]): Promise<RecordPosition[]> {
     const messages = records.map(({ partition, key, value, timestamp, headers = [] }) => ({
       partition,
@@ -43,13 +42,7 @@ export class Writer {
       timestamp: timestamp?.toString(),
       headers: headersByKey(headers),
     }));
-    const producer = this.#kafka.producer({
-      idempotent: true,
-      allowAutoTopicCreation: false,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-      retry: { retries: 5, initialRetryTime: 100 },
-    });
-    const batches = await connected(producer, topic, () => producer.send({ topic, messages }));
+    const batches = await this.#send({ topic, messages });
     const next = new Map(batches.map(({ partition, baseOffset }) => [partition, Number(baseOffset)]));
     return records.map(({ partition }) => {
       const offset = next.get(partition)!;
@@ -57,22 +50,27 @@ export class Writer {
       return { partition, offset };
     });
   }
-}
 
-async function connected<T>(
-  client: { connect(): Promise<void>; disconnect(): Promise<void> },
-  topic: string,
-  write: () => Promise<T>,
-): Promise<T> {
-  try {
-    await client.connect();
-    return await write();
-  } catch (error) {
-    const code = protocolCode(error);
-    if (code !== undefined) throw refusal(`Topic ${topic}`, errorName(code));
-    throw new KafkaError(`Kafka cannot be reached. ${reasonOf(error)}`);
-  } finally {
-    await client.disconnect();
+  /**
+   * An idempotent producer would ask for the metadata of every topic, and fail while any partition of the cluster lacks
+   * a leader. This one does not retry instead.
+   */
+  async #send(batch: ProducerRecord): Promise<RecordMetadata[]> {
+    const producer = this.#kafka.producer({
+      allowAutoTopicCreation: false,
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      retry: { retries: 0 },
+    });
+    try {
+      await producer.connect();
+      return await producer.send(batch);
+    } catch (error) {
+      const code = protocolCode(error);
+      if (code !== undefined) throw refusal(`Topic ${batch.topic}`, errorName(code));
+      throw new KafkaError(`Kafka cannot be reached. ${reasonOf(error)}`);
+    } finally {
+      await producer.disconnect();
+    }
   }
 }
 
