@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { DeadLetter, LetterStatus } from '../../contract/dead-letters/letter.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { sentenceCase } from '../shared/format.ts';
-import { payloadText } from '../shared/record-content.tsx';
+import { payloadText } from '../shared/payload.ts';
 import { Ago, StatusBadge, type Tone } from '../shared/values.tsx';
 
 const tones: Record<LetterStatus, Tone> = { OPEN: 'orange', REPLAYED: 'green', DISMISSED: 'gray' };

@@ -10,7 +10,7 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { Quantity } from '../shared/values.tsx';
-import { Names } from '../topics/names.tsx';
+import { Names } from '../shared/names.tsx';
 import { StaleFigures } from '../topics/observed.tsx';
 import { EmptyOnceRead, SystemPage, useSystem } from '../topics/system.tsx';
 import { GroupLink, lagColumns, ProgressBadge, stateInWords } from './group-values.tsx';

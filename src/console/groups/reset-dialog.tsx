@@ -16,7 +16,7 @@ import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatCount, plural } from '../shared/format.ts';
 import { ProblemAlert } from '../shared/states.tsx';
 import { Muted } from '../shared/values.tsx';
-import { usePreview } from '../topics/use-preview.ts';
+import { usePreview } from '../shared/use-preview.ts';
 
 const targets: Record<OffsetReset['to'], string> = {
   earliest: 'The oldest record',

@@ -10,7 +10,7 @@ import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Quantity, Unknown } from '../shared/values.tsx';
-import { Names } from '../topics/names.tsx';
+import { Names } from '../shared/names.tsx';
 import { EmptyOnceRead, SystemPage } from '../topics/system.tsx';
 import { RegisterDialog } from './register-dialog.tsx';
 import { NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';

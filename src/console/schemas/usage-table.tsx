@@ -5,7 +5,7 @@ import { GroupLink } from '../groups/group-values.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { TopicLink } from '../shared/datasets.tsx';
 import { Empty } from '../shared/states.tsx';
-import { Names } from '../topics/names.tsx';
+import { Names } from '../shared/names.tsx';
 import { JobLink } from '../topics/topic-users.tsx';
 
 const strategies: Record<TopicUsage['strategy'], string> = {

@@ -7,7 +7,7 @@ import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DiffView } from '../shared/diff-view.tsx';
 import { plural } from '../shared/format.ts';
-import { fromPairs, type Pair } from './pairs-field.tsx';
+import { fromPairs, type Pair } from '../shared/forms/pairs-field.tsx';
 import { NotesFields, SettingsField, type Notes } from './topic-fields.tsx';
 import { settingInWords } from './topic-values.tsx';
 

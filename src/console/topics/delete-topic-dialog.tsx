@@ -9,7 +9,7 @@ import { Facts } from '../shared/page.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { Muted } from '../shared/values.tsx';
 import type { TopicDialogProps } from './change-dialogs.tsx';
-import { Names } from './names.tsx';
+import { Names } from '../shared/names.tsx';
 import { within } from './system.tsx';
 import { TopicUsers } from './topic-users.tsx';
 import { LastWrite, Records } from './topic-values.tsx';

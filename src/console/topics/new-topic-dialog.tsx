@@ -7,7 +7,7 @@ import { SchemaInput, type SchemaDraft } from '../schemas/schema-input.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { path } from '../shared/url-state.ts';
-import { fromPairs, type Pair } from './pairs-field.tsx';
+import { fromPairs, type Pair } from '../shared/forms/pairs-field.tsx';
 import { within } from './system.tsx';
 import { NotesFields, SettingsField, type Notes } from './topic-fields.tsx';
 

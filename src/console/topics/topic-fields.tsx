@@ -1,6 +1,6 @@
 import { SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { PairsField, type Pair } from './pairs-field.tsx';
+import { PairsField, type Pair } from '../shared/forms/pairs-field.tsx';
 import { settingInWords } from './topic-values.tsx';
 
 export interface Notes {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { TopicUser } from '../../contract/topics/topic.ts';
 import { path } from '../shared/url-state.ts';
 import { Muted, TextLink } from '../shared/values.tsx';
-import { Names } from './names.tsx';
+import { Names } from '../shared/names.tsx';
 
 export function JobLink({ name }: { name: string }): ReactNode {
   return <TextLink to={path('jobs', name)}>{name}</TextLink>;

@@ -7,9 +7,9 @@ import { useApi, useApiMutation } from '../../shared/api.ts';
 import { ConfirmDialog } from '../../shared/confirm-dialog.tsx';
 import { formatBytes } from '../../shared/format.ts';
 import { ProblemAlert } from '../../shared/states.tsx';
-import { fromPairs, PairsField, type Pair } from '../pairs-field.tsx';
-import { usePreview } from '../use-preview.ts';
-import { encodingOf, formatLabels, payloadText, type Payload } from './payload.ts';
+import { fromPairs, PairsField, type Pair } from '../../shared/forms/pairs-field.tsx';
+import { usePreview } from '../../shared/use-preview.ts';
+import { encodingOf, formatLabels, payloadText, type Payload } from '../../shared/payload.ts';
 
 interface Draft {
   text: string;
@@ -18,7 +18,7 @@ interface Draft {
 
 function draftOf(payload: Payload | undefined): Draft {
   if (!payload || payload.info.format === 'null') return { text: '', encoding: {} };
-  return { text: payloadText(payload, 2), encoding: encodingOf(payload.info) };
+  return { text: payloadText(payload.data, payload.info), encoding: encodingOf(payload.info) };
 }
 
 function encodingLabel({ format, subject, schemaId }: Encoding): string {

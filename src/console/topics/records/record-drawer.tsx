@@ -1,31 +1,24 @@
-import { Button, CopyButton, Drawer, Group, Stack, Title } from '@mantine/core';
+import { Button, CopyButton, Drawer, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { RecordQuery, TopicRecord } from '../../../contract/schemas/records.ts';
 import type { Topic } from '../../../contract/topics/topic.ts';
+import { SubjectLink } from '../../schemas/subject-values.tsx';
 import { useApi } from '../../shared/api.ts';
-import { DataTable, type Column } from '../../shared/data-table.tsx';
-import { Facts, Panel } from '../../shared/page.tsx';
+import { Facts } from '../../shared/page.tsx';
 import { Empty, Loaded } from '../../shared/states.tsx';
 import { Ago, Muted } from '../../shared/values.tsx';
-import { PayloadView } from './payload-view.tsx';
+import { RecordContentView } from '../../shared/record-content.tsx';
 import { positionOf, recordTime } from './record-table.tsx';
 
-type Header = { id: string; name: string; value: unknown };
-
-function HeaderValue({ value }: Header): ReactNode {
-  if (value === null) return <Muted>null</Muted>;
-  if (typeof value === 'string') return <span className="code">{value}</span>;
-  return (
-    <>
-      <span className="code">{(value as { base64: string }).base64}</span> <Muted>bytes, in base64</Muted>
-    </>
+function SchemaOfId({ id, system }: { id: number; system: string }): ReactNode {
+  const query = useApi(
+    'subjects.schema',
+    { params: { id: String(id) }, query: { system } },
+    { refresh: false },
   );
+  const registered = query.data?.versions[0];
+  return registered && <SubjectLink {...registered} system={system} />;
 }
-
-const headerColumns: Column<Header>[] = [
-  { header: 'Name', width: '35%', cell: ({ name }) => <span className="code">{name}</span> },
-  { header: 'Value', cell: (header) => <HeaderValue {...header} /> },
-];
 
 interface DetailsProps {
   system: string;
@@ -33,10 +26,7 @@ interface DetailsProps {
 }
 
 function Details({ record, system, onCopy }: DetailsProps & { record: TopicRecord }): ReactNode {
-  const { key, keyInfo, value, valueInfo, timestamp } = record;
-  const headers = Object.entries(record.headers).flatMap(([name, values]) =>
-    [values].flat().map((one, index) => ({ id: `${index} ${name}`, name, value: one })),
-  );
+  const { keyInfo, valueInfo, timestamp } = record;
   return (
     <Stack>
       <Facts
@@ -53,22 +43,7 @@ function Details({ record, system, onCopy }: DetailsProps & { record: TopicRecor
           ),
         }}
       />
-      <PayloadView label="Key" data={key} info={keyInfo} absent="It has no key." system={system} />
-      <PayloadView
-        label="Value"
-        data={value}
-        info={valueInfo}
-        absent="A tombstone: compaction removes its key."
-        system={system}
-      />
-      {headers.length > 0 && (
-        <Stack gap={6}>
-          <Title order={3}>Headers</Title>
-          <Panel flush>
-            <DataTable label="Headers" columns={headerColumns} rows={headers} rowKey={({ id }) => id} />
-          </Panel>
-        </Stack>
-      )}
+      <RecordContentView record={record} schemaLink={(id) => <SchemaOfId {...{ id, system }} />} />
       <Group gap="xs">
         <CopyButton value={location.href}>
           {({ copied, copy }) => (

@@ -7,7 +7,7 @@ import { UrlSelect, useUrlChoice } from '../../shared/filters.tsx';
 import { UrlInput } from '../../shared/list.tsx';
 import { localInputValue } from '../../shared/local-time.ts';
 import { useUrlState } from '../../shared/url-state.ts';
-import { formatLabels } from './payload.ts';
+import { formatLabels } from '../../shared/payload.ts';
 
 const starts = {
   newest: 'Newest first',

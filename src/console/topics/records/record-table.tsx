@@ -5,7 +5,7 @@ import type { TopicRecord } from '../../../contract/schemas/records.ts';
 import { DataTable, type Column } from '../../shared/data-table.tsx';
 import { formatBytes } from '../../shared/format.ts';
 import { Muted } from '../../shared/values.tsx';
-import { PayloadPreview } from './payload-view.tsx';
+import { PayloadPreview } from '../../shared/record-content.tsx';
 
 export function positionOf({ partition, offset }: TopicRecord): string {
   return `${partition}-${offset}`;

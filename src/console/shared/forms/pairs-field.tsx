@@ -1,7 +1,7 @@
 import { Autocomplete, Button, CloseButton, Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { sentenceCase } from '../shared/format.ts';
+import { sentenceCase } from '../format.ts';
 
 /** A value is null until it is typed, which lets a caller keep one that it cannot show. */
 export type Pair = [name: string, value: string | null];

@@ -1,7 +1,7 @@
 import { Anchor, Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { formatCount } from '../shared/format.ts';
-import { Muted } from '../shared/values.tsx';
+import { formatCount } from './format.ts';
+import { Muted } from './values.tsx';
 
 interface NamesProps {
   names: string[];

@@ -1,6 +1,6 @@
 import { applyEdits, format } from 'jsonc-parser';
-import type { PayloadInfo } from '../../../contract/schemas/payload.ts';
-import type { Encoding } from '../../../contract/schemas/records.ts';
+import type { PayloadInfo } from '../../contract/schemas/payload.ts';
+import type { Encoding } from '../../contract/schemas/records.ts';
 
 /** A key or a value, with how it was decoded. */
 export interface Payload {
@@ -26,7 +26,7 @@ export function isVerbatim({ format: kind, truncated }: PayloadInfo): boolean {
 }
 
 /** The text to show or copy. Long numbers are only ever handled as text, so every digit stays. */
-export function payloadText({ data, info }: Payload, indent = 0): string {
+export function payloadText(data: unknown, info: PayloadInfo, indent = 2): string {
   if (isVerbatim(info)) return String(data);
   const { exactJson } = info;
   if (exactJson === null) return JSON.stringify(data, null, indent);

@@ -1,7 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import type { Input, Output } from '../../client/index.ts';
 import type { OperationId } from '../../contract/operations.ts';
-import { useApi } from '../shared/api.ts';
+import { useApi } from './api.ts';
 
 interface Preview<T> {
   data: T | undefined;
