@@ -1,4 +1,5 @@
 import { Navigate, type RouteObject } from 'react-router';
+import { AlertsPage } from './alerts/alerts-page.tsx';
 import { ConnectionsPage } from './connections/connections-page.tsx';
 import { GroupPage } from './groups/group-page.tsx';
 import { GroupsPage } from './groups/groups-page.tsx';
@@ -23,6 +24,7 @@ const pages: RouteObject[] = [
   { path: 'new/job', element: <NewJobPage /> },
   { path: 'history', element: <HistoryPage /> },
   { path: 'history/:id', element: <RunPage /> },
+  { path: 'alerts', element: <AlertsPage /> },
   { path: 'topics', element: <TopicsPage /> },
   { path: 'topics/:topic', element: <TopicPage /> },
   { path: 'groups', element: <GroupsPage /> },

@@ -1,6 +1,7 @@
 import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Group } from '../../contract/topics/group.ts';
+import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount, formatDuration, formatRate } from '../shared/format.ts';
 import { Page, PageTabs, Stats } from '../shared/page.tsx';
@@ -128,6 +129,7 @@ function GroupView({ name, system }: { name: string; system: string }): ReactNod
         {(group) => (
           <>
             <StaleFigures observedDate={group.observedDate} />
+            <OpenAlerts about={{ group: name, system }} />
             <Trouble group={group} />
             <Tabs group={group} />
             {resetting && <ResetDialog group={group} onClose={() => setResetting(false)} />}

@@ -1,10 +1,10 @@
-import { Button, Pill, Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { groupProgresses, type GroupProgress, type GroupSummary } from '../../contract/topics/group.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { TopicLink } from '../shared/datasets.tsx';
-import { useUrlChoice, ViewButton } from '../shared/filters.tsx';
+import { FilterPill, useUrlChoice, ViewButton } from '../shared/filters.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
@@ -73,25 +73,12 @@ function View({ progress }: { progress?: GroupProgress }): ReactNode {
 }
 
 function GroupList(): ReactNode {
-  const [, change] = useUrlState();
-  const state = useListQuery('-lag');
+  const state = useListQuery('progress');
   const filter = useGroupFilter();
   const query = useApi('groups.list', { query: { ...state, ...filter } });
   const toolbar = (
     <>
-      {filter.topic && (
-        <Pill
-          withRemoveButton
-          onRemove={() => change({ topic: null })}
-          removeButtonProps={{
-            'aria-label': 'Show the groups of every topic',
-            'aria-hidden': false,
-            tabIndex: 0,
-          }}
-        >
-          Reads {filter.topic}
-        </Pill>
-      )}
+      <FilterPill name="topic" label="Topic" />
       <Button.Group ml="auto" aria-label="Progress">
         {([undefined, 'STALLED', 'FALLING_BEHIND', 'STOPPED'] as const).map((progress) => (
           <View key={progress ?? ''} progress={progress} />

@@ -1,4 +1,5 @@
 import { Button, NativeSelect } from '@mantine/core';
+import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { formatCount } from './format.ts';
 import { useUrlState } from './url-state.ts';
@@ -29,6 +30,23 @@ export function UrlSelect({ name, label, unset, options }: UrlSelectProps): Reac
       value={search.get(name) ?? ''}
       onChange={(event) => change({ [name]: event.target.value })}
     />
+  );
+}
+
+/** A filter that a link brought along, shown so that it can be taken off. */
+export function FilterPill({ name, label }: { name: string; label: string }): ReactNode {
+  const [search, change] = useUrlState();
+  const text = `${label}: ${search.get(name)}`;
+  if (!search.has(name)) return null;
+  return (
+    <Button
+      variant="light"
+      rightSection={<IconX size={14} />}
+      aria-label={`${text}. Remove this filter`}
+      onClick={() => change({ [name]: null })}
+    >
+      {text}
+    </Button>
   );
 }
 

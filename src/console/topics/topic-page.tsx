@@ -1,6 +1,7 @@
 import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Topic } from '../../contract/topics/topic.ts';
+import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount } from '../shared/format.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
@@ -82,6 +83,7 @@ function TopicView({ name, system, topicId }: { name: string; system: string; to
                 knew of it.
               </Alert>
             )}
+            {live && <OpenAlerts about={{ topic: name, system }} />}
             <PageTabs tabs={tabsOf(topic)} keep={['system', 'topicId']} />
           </>
         )}

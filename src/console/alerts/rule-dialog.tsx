@@ -1,0 +1,78 @@
+import { Button, Menu } from '@mantine/core';
+import { IconChevronDown, IconPlus } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { alertRuleKind, type AlertRuleSpec } from '../../contract/alerts/rule.ts';
+import { MAX_LIMIT } from '../../contract/list.ts';
+import { useApi } from '../shared/api.ts';
+import type { JsonSchema } from '../shared/json-schema.ts';
+import { ResourceDialog } from '../shared/resource-dialog.tsx';
+
+const starters: Record<string, AlertRuleSpec> = {
+  'A job fails': { name: 'job-failed', severity: 'critical', condition: { type: 'job-failed' } },
+  'Too many rows are bad': { name: 'bad-rows', condition: { type: 'bad-rows', abovePercent: 1 } },
+  'A consumer lags': {
+    name: 'consumer-lag',
+    forSeconds: 120,
+    condition: { type: 'consumer-lag', aboveSeconds: 300 },
+  },
+  'A consumer stalls': { name: 'consumer-stalled', condition: { type: 'consumer-stalled', seconds: 300 } },
+  'A topic goes silent': {
+    name: 'topic-silent',
+    condition: { type: 'topic-silent', seconds: 3600, topics: [] },
+  },
+  'A server cannot be reached': {
+    name: 'unreachable',
+    severity: 'critical',
+    forSeconds: 60,
+    condition: { type: 'unreachable' },
+  },
+};
+
+/** The kind with its `channels` narrowed to those that exist, which makes the form offer them. */
+function withChannels(names: string[]): typeof alertRuleKind {
+  const { spec } = alertRuleKind;
+  const field = spec.properties.channels as JsonSchema;
+  const channels = { ...field, items: { ...field.items, enum: names } };
+  return { ...alertRuleKind, spec: { ...spec, properties: { ...spec.properties, channels } } as never };
+}
+
+export function RuleDialog(props: {
+  name?: string;
+  initial?: AlertRuleSpec;
+  onClose: () => void;
+}): ReactNode {
+  const channels = useApi(
+    'alert-channels.list',
+    { query: { limit: MAX_LIMIT, sort: 'name' } },
+    { refresh: false },
+  ).data;
+  return (
+    <ResourceDialog
+      kind={channels ? withChannels(channels.items.map(({ name }) => name)) : alertRuleKind}
+      {...props}
+    />
+  );
+}
+
+export function NewRuleButton(): ReactNode {
+  const [initial, setInitial] = useState<AlertRuleSpec>();
+  return (
+    <>
+      <Menu position="bottom-end" withInitialFocusPlaceholder={false} returnFocus={false}>
+        <Menu.Target>
+          <Button leftSection={<IconPlus size={14} />} rightSection={<IconChevronDown size={14} />}>
+            New rule
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {Object.entries(starters).map(([label, spec]) => (
+            <Menu.Item key={label} onClick={() => setInitial(spec)}>
+              {label}
+            </Menu.Item>
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+      {initial && <RuleDialog initial={initial} onClose={() => setInitial(undefined)} />}
+    </>
+  );
+}
