@@ -1,6 +1,6 @@
 import { Anchor, Button, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Alert, AlertState } from '../../contract/alerts/alert.ts';
+import type { Alert } from '../../contract/alerts/alert.ts';
 import { severities, type Severity } from '../../contract/alerts/rule.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
@@ -15,6 +15,7 @@ import { AlertStateBadges, SubjectLinks } from './alert-values.tsx';
 import { NewRuleButton } from './rule-dialog.tsx';
 import { SilenceDialog } from './silence-dialog.tsx';
 
+type AlertState = Alert['state'];
 const states: AlertState[] = ['FIRING', 'PENDING', 'RESOLVED'];
 
 function useAlertFilter(): { state?: AlertState[]; severity?: Severity; rule?: string } {
