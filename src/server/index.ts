@@ -19,7 +19,7 @@ import { Validator } from '../platform/validation.ts';
 import { wireFeatures } from './features.ts';
 import { Startup } from './startup.ts';
 
-export { dataDirOf, type Environment } from '../platform/config.ts';
+export { dataDirOf, loadConfig, type Environment } from '../platform/config.ts';
 export { HeddleError };
 
 const DRAIN_MS = 2000;

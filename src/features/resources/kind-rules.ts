@@ -21,6 +21,8 @@ export interface Resource<S extends CommonSpec = CommonSpec, C = unknown> {
 export interface WriteContext<S extends CommonSpec, C> {
   previous: Resource<S, C> | undefined;
   caller: string;
+  /** The write refuses to replace anything. */
+  createOnly: boolean;
   /** The `id` that came with the document, when it is the answer to an earlier read. */
   echoedId: unknown;
   /** Another resource's spec as it will be after this write, which may be one of many in an apply. */
@@ -36,7 +38,7 @@ export interface Findings {
 export interface KindRules<S extends CommonSpec, V, C = undefined> {
   kind: ResourceKind;
   /** Gives the spec to store and the control. Secrets may still be masks here. Throws `invalid`. */
-  prepare?(input: S, context: WriteContext<S, C>): { spec: S; control: C };
+  prepare?(input: S, context: WriteContext<S, C>): Promise<{ spec: S; control: C }>;
   /** The inverse of `prepare`: the document that would give this spec and control. For diffs and exports. */
   compose?(spec: S, control: C): S;
   /** Where the secret at `path` is sent. A mask stands for the stored secret only while this stays equal. */

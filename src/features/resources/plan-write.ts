@@ -44,7 +44,7 @@ export async function planWrite<S extends CommonSpec, C>(
 ): Promise<WritePlan<S, C>> {
   const { previous } = context;
   const input = writtenFields(document, rules);
-  const { spec: prepared, control } = rules.prepare?.(input, context) ?? {
+  const { spec: prepared, control } = (await rules.prepare?.(input, context)) ?? {
     spec: input,
     control: undefined as C,
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
@@ -115,11 +116,9 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       });
     }
     checkEtag(previous, options.ifMatch);
-    const { caller, find = this.#neighbours.find } = options;
+    const { caller, createOnly = false, find = this.#neighbours.find } = options;
     const plan = await planWrite(this.rules, document, {
-      previous,
-      caller,
-      find,
+      previous, caller, createOnly, find,
       echoedId: (document as { id?: unknown }).id,
     });
     const claim = this.rules.claim?.(plan.spec);
@@ -151,7 +150,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     const { spec, control, secretPaths, by: caller, reason } = found;
     const masked = maskSecrets(spec, this.rules.kind.spec, secretPaths);
     return this.#commit(
-      { previous, spec, masked, control, revises: true, action: 'update' },
+      { previous, spec, masked, control, revises: !isDeepStrictEqual(spec, previous?.spec), action: 'update' },
       { caller, reason },
     );
   }

@@ -49,36 +49,29 @@ export function restoreSecrets<S>(
   previous: SpecPair<S> | undefined,
   destinations: (spec: S, path: Path) => unknown,
 ): { spec: S; secretPaths: Path[] } {
-  const errors: FieldError[] = [];
   const secretPaths: Path[] = [];
-  const restore = (path: Path, stored: unknown, sameHost = true): string => {
-    if (typeof stored !== 'string') {
-      errors.push({ path: pointer(path), message: 'is a mask, and no secret is stored for it' });
-    } else if (
-      !sameHost ||
-      !isDeepStrictEqual(destinations(input, path), destinations(previous!.spec, path))
-    ) {
-      errors.push({
-        path: pointer(path),
-        message: 'must be given again, since the host that it is sent to has changed',
-      });
-    }
-    return String(stored);
-  };
-
+  const masks: { path: Path; found: boolean; sameHost: boolean }[] = [];
   const spec = mapTexts(input, (text, path) => {
     if (isCommon(path) || !text.includes(MASK)) return text;
-    const stored = valueAt(previous?.spec, path) as string | undefined;
-    const shown = valueAt(previous?.masked, path);
+    const value = valueAt(previous?.spec, path);
+    const stored = typeof value === 'string' ? value : '';
+    const restore = (secret: string | undefined, sameHost: boolean): string => {
+      masks.push({ path, found: secret !== undefined, sameHost });
+      return secret ?? MASK;
+    };
     if (text === MASK) {
       secretPaths.push(path);
-      return restore(path, shown === MASK ? stored : undefined);
+      return restore(valueAt(previous?.masked, path) === MASK ? stored : undefined, true);
     }
-    const before = typeof stored === 'string' ? stored : '';
-    const sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(before));
-    return replaceEmbedded(text, (secret, label) =>
-      secret === MASK ? restore(path, embeddedSecrets(before).get(label), sameHost) : secret,
-    );
+    const sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(stored));
+    return replaceEmbedded(text, (secret, label) => secret === MASK ? restore(embeddedSecrets(stored).get(label), sameHost) : secret);
+  });
+
+  // Destinations are compared after restoring, since the field that names a host may be masked itself.
+  const errors = masks.flatMap(({ path, found, sameHost }): FieldError[] => {
+    if (!found) return [{ path: pointer(path), message: 'is a mask, and no secret is stored for it' }];
+    if (sameHost && isDeepStrictEqual(destinations(spec, path), destinations(previous!.spec, path))) return [];
+    return [{ path: pointer(path), message: 'must be given again, since the host that it is sent to has changed' }];
   });
   if (errors.length > 0) throw invalid(errors, 'Send the secret itself.');
   return { spec, secretPaths };

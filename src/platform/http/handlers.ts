@@ -7,6 +7,8 @@ export interface Call<Params = Record<string, string>, Query = unknown, Body = u
   params: Params;
   query: Query;
   body: Body;
+  /** The body as it was sent, for numbers that must keep every digit. */
+  bodyText: string | undefined;
   /** Who is asking, for revisions and history. */
   caller: string;
   ifMatch: string | undefined;

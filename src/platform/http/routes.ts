@@ -18,6 +18,7 @@ export interface RouteContext {
 }
 
 const NO_QUERY = Shape({});
+const HEARTBEAT_MS = 15_000;
 
 function departure(response: Response): AbortSignal {
   const controller = new AbortController();
@@ -46,6 +47,9 @@ async function sendLines(
   signal: AbortSignal,
 ): Promise<void> {
   response.type('application/x-ndjson').set('x-accel-buffering', 'no');
+  // Proxies and clients give up on a silent answer.
+  const heartbeat = setInterval(() => response.headersSent && !response.writableEnded && response.write('\n'), HEARTBEAT_MS);
+  response.once('close', () => clearInterval(heartbeat));
   for await (const line of lines) {
     if (signal.aborted) return;
     if (!response.write(`${JSON.stringify(line)}\n`)) await once(response, 'drain', { signal });
@@ -68,10 +72,8 @@ function bind(
       operation.body && context.validator.check(operation.body, (await readBody(request, response)) ?? {});
     const params = request.params as Record<string, string>;
     const signal = departure(response);
-    const answer = await handler({
-      params,
-      query,
-      body,
+    const bodyText = request.body as string | undefined;
+    const answer = await handler({ params, query, body, bodyText,
       caller,
       signal,
       ifMatch: request.headers['if-match'],

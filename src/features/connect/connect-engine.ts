@@ -1,0 +1,83 @@
+import { ConnectClient, PROBE_PREFIX, unaddressable } from '../../adapters/connect/index.ts';
+import type { EngineSpec } from '../../contract/engines.ts';
+import type { Job, JobSpec } from '../../contract/jobs/job.ts';
+import { pointer } from '../../contract/problem.ts';
+import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/feature.ts';
+import { packagePath } from '../../platform/package-files.ts';
+import type { EngineResource } from '../engines/index.ts';
+import type { Health } from '../health/index.ts';
+import { connectorOf, type EngineSession, type JobEngine, type TextConfig } from '../jobs/index.ts';
+import type { Systems } from '../systems/index.ts';
+import { absorbConfig, DEAD_LETTER_TOPIC, directionOf, isTolerant, renderConfig, TOLERANCE, type Direction } from './config.ts';
+import { Manifests } from './manifests.ts';
+import { otherType, Plugins } from './plugins.ts';
+import { secretDestinations } from './secret-keys.ts';
+import { ConnectSession } from './session.ts';
+
+function checkNames(spec: JobSpec): void {
+  const connector = connectorOf(spec);
+  const path = spec.connector === undefined ? '/name' : '/connector';
+  const hint = spec.connector === undefined ? 'Choose another name, or give `connector` another.' : undefined;
+  const obstacle = unaddressable(connector);
+  if (obstacle) throw invalidField(path, `${obstacle}; it would create it, and never reach it again`, hint);
+  if (connector !== connector.trim() || /\p{Cc}/u.test(connector)) throw invalidField(path, 'must not have spaces around it, or hold control characters');
+  if (connector.startsWith(PROBE_PREFIX)) throw invalidField(path, `must not start with ${PROBE_PREFIX}, which Heddle keeps for itself`, hint);
+  if ((spec.connectorConfig.name ?? connector) !== connector) {
+    throw invalidField('/connectorConfig/name', `differs from the connector's name, "${connector}"`, 'Leave it out.');
+  }
+}
+
+/** Kafka Connect as an engine for jobs. */
+export class ConnectEngine implements JobEngine {
+  readonly category = 'connect';
+  readonly destinations = secretDestinations;
+  readonly manifests: Manifests;
+  readonly #parts: { platform: Platform; systems: Systems; health: Health };
+
+  constructor(platform: Platform, systems: Systems, health: Health) {
+    this.manifests = new Manifests(packagePath('connectors'), platform.validator);
+    this.#parts = { platform, systems, health };
+  }
+
+  describe(spec: JobSpec): Pick<Job, 'connectorType' | 'direction' | 'deadLetterTopic'> {
+    const direction = this.#direction(spec.connectorConfig);
+    return {
+      connectorType: this.manifests.find(spec.connectorConfig['connector.class'])?.type ?? otherType(direction),
+      direction,
+      deadLetterTopic: renderConfig(spec, direction, null)[DEAD_LETTER_TOPIC] || null,
+    };
+  }
+
+  async validate(engine: EngineSpec, spec: JobSpec, mustBeNew: boolean): Promise<string[]> {
+    checkNames(spec);
+    const config = this.render(spec, null);
+    if (spec.jobConfig?.deadLetters && !isTolerant(config)) {
+      throw invalidField(pointer(['connectorConfig', TOLERANCE]), 'must be all, or left out, when deadLetters is on');
+    }
+    const client = new ConnectClient(engine.config);
+    if (mustBeNew && (await client.names()).includes(connectorOf(spec))) {
+      throw new HeddleError('already_exists', `The connector "${connectorOf(spec)}" exists already.`, { hint: 'Take it over with PUT.' });
+    }
+    const { fields, secretKeys } = await new Plugins(client, this.manifests).validate(config);
+    const errors = fields.flatMap(({ name, errors: messages }) => messages.map((message) => ({ path: pointer(['connectorConfig', name]), message })));
+    if (errors.length > 0) throw invalid(errors);
+    return secretKeys;
+  }
+
+  render(spec: JobSpec, observed: TextConfig | null): TextConfig {
+    return renderConfig(spec, this.#direction(spec.connectorConfig), observed);
+  }
+
+  absorb(spec: JobSpec, observed: TextConfig): JobSpec {
+    return absorbConfig(spec, this.#direction(observed), observed);
+  }
+
+  open(engine: EngineResource): EngineSession {
+    return new ConnectSession(engine.spec, { ...this.#parts, manifests: this.manifests });
+  }
+
+  #direction(config: JobSpec['connectorConfig']): Direction {
+    return directionOf(config, this.manifests.find(config['connector.class']));
+  }
+}

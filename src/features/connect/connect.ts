@@ -1,0 +1,137 @@
+import { ConnectClient, MetricsAgent } from '../../adapters/connect/index.ts';
+import type { KafkaCluster } from '../../adapters/kafka/index.ts';
+import type { ConnectionTest } from '../../contract/connection.ts';
+import type { ConnectorManifest } from '../../contract/connector-manifest.ts';
+import type { ConnectorConfig } from '../../contract/jobs/job.ts';
+import type { ConfigField } from '../../contract/plugins.ts';
+import { HeddleError } from '../../platform/errors.ts';
+import type { Feature } from '../../platform/feature.ts';
+import { wholeList } from '../../platform/listing.ts';
+import type { EngineResource, Engines } from '../engines/index.ts';
+import { testConnection, type Health } from '../health/index.ts';
+import { asText, connectorOf, engineOf, type JobResource, type Jobs, type TextConfig } from '../jobs/index.ts';
+import { ClientCache, restoreSecrets } from '../resources/index.ts';
+import type { Systems } from '../systems/index.ts';
+import { groupOf } from './config.ts';
+import type { ConnectEngine } from './connect-engine.ts';
+import { agentUrls } from './counting/counter-reader.ts';
+import { Plugins } from './plugins.ts';
+import { systemOf } from './session.ts';
+
+/** Everything needed to work on one job's connector directly. */
+export interface Site {
+  client: ConnectClient;
+  system: string;
+  kafka: KafkaCluster;
+  connector: string;
+  /** As Heddle sends it, with secrets in clear. The dead-letter topic's replication factor is left out. */
+  config: TextConfig;
+  /** The consumer group, if it is a sink. */
+  group: string;
+  manifest: ConnectorManifest | undefined;
+}
+
+interface ConnectParts {
+  type: ConnectEngine;
+  engines: Engines;
+  jobs: Jobs;
+  systems: Systems;
+  health: Health;
+}
+
+/** What is particular to Connect beyond running jobs: its plugins, and direct access for other features. */
+export class Connect {
+  readonly #parts: ConnectParts;
+  readonly #clients = new ClientCache<{ client: ConnectClient; plugins: Plugins }>();
+
+  constructor(parts: ConnectParts) {
+    this.#parts = parts;
+    parts.health.watch(async () =>
+      (await parts.engines.all()).flatMap(({ name, masked }) => (masked.config.metricsUrls?.length ? { source: 'counters', name } : [])),
+    );
+  }
+
+  open(engine: EngineResource): { client: ConnectClient; plugins: Plugins } {
+    return this.#clients.get(engine, () => {
+      const client = new ConnectClient(engine.spec.config);
+      return { client, plugins: new Plugins(client, this.#parts.type.manifests) };
+    });
+  }
+
+  /** Throws `conflict` if Heddle does not know the engine's Kafka cluster. */
+  async siteOf(job: JobResource): Promise<Site> {
+    const { type, jobs } = this.#parts;
+    const engine = await jobs.engineOf(job);
+    const connector = connectorOf(job.masked);
+    const config = type.render(job.spec, null);
+    return {
+      client: this.open(engine).client,
+      system: systemOf(engine.masked),
+      kafka: await this.#kafkaOf(engine),
+      connector,
+      config,
+      group: groupOf(connector, config),
+      manifest: type.manifests.find(config['connector.class']),
+    };
+  }
+
+  feature(): Feature {
+    const { engines } = this.#parts;
+    return {
+      handlers: {
+        'engines.test': async ({ params, signal }) => this.#test(await engines.get(params.name), signal),
+        'plugins.list': async ({ params, signal }) => wholeList(await this.open(await engines.get(params.name)).plugins.list(signal)),
+        'plugins.validate': async ({ params, body, signal }) => {
+          const fields = await this.#validate(await engines.get(params.name), body, signal);
+          return { valid: fields.every(({ errors }) => errors.length === 0), fields };
+        },
+      },
+    };
+  }
+
+  async #kafkaOf(engine: EngineResource): Promise<KafkaCluster> {
+    const { systems } = this.#parts;
+    const system = await systems.set.find(systemOf(engine.masked));
+    if (system) return systems.clusterOf(system);
+    throw new HeddleError('conflict', `Heddle does not know the Kafka cluster of the engine "${engine.name}".`, {
+      hint: "Set HEDDLE_KAFKA_BROKERS, or name a system in the engine's config.system.",
+    });
+  }
+
+  async #validate(engine: EngineResource, draft: { connectorConfig: ConnectorConfig; job?: string }, signal: AbortSignal): Promise<ConfigField[]> {
+    const { jobs, type } = this.#parts;
+    const named = draft.job === undefined ? undefined : await jobs.set.find(draft.job);
+    const job = named && engineOf(named.masked) === engine.name ? named : undefined;
+    const input = { name: draft.job || 'new-job', connectorConfig: asText(draft.connectorConfig) };
+    const { spec } = restoreSecrets(input, job as { spec: typeof input; masked: typeof input } | undefined, (of, [, key]) =>
+      type.destinations(of.connectorConfig, String(key)),
+    );
+    const name = job ? connectorOf(job.masked) : input.name;
+    return (await this.open(engine).plugins.validate({ name, ...spec.connectorConfig }, signal)).fields;
+  }
+
+  async #test(engine: EngineResource, signal: AbortSignal): Promise<ConnectionTest> {
+    const { client } = this.open(engine);
+    const { metricsUrls = [], metricsAuth } = engine.spec.config;
+    return testConnection({
+      connect: async () => {
+        const [{ version }, names] = await Promise.all([client.about(signal), client.names(signal)]);
+        return `Connect ${version} answers, with ${names.length} connectors.`;
+      },
+      kafka: async () => {
+        const [about, { clusterId }] = await Promise.all([client.about(signal), (await this.#kafkaOf(engine)).metadata([])]);
+        if (about.kafka_cluster_id === clusterId) return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;
+        throw new HeddleError('conflict', `The workers use the cluster ${about.kafka_cluster_id}, and the system "${systemOf(engine.masked)}" is ${clusterId}.`, {
+          hint: "Name the workers' cluster in the engine's config.system.",
+        });
+      },
+      counters: async () => {
+        if (metricsUrls.length === 0) return 'There is no metrics URL, so rows are counted from offsets.';
+        const tasks = Object.values(await client.expanded(signal)).flatMap(({ status }) => status?.tasks ?? []);
+        const urls = agentUrls(metricsUrls, tasks.flatMap(({ worker_id }) => worker_id ?? []));
+        await Promise.all(urls.map((url) => new MetricsAgent({ ...metricsAuth, url }).read(signal)));
+        return `${urls.length} of ${urls.length} metrics URLs answer.`;
+      },
+    });
+  }
+}

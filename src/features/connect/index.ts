@@ -1,0 +1,2 @@
+export { ConnectEngine } from './connect-engine.ts';
+export { Connect, type Site } from './connect.ts';

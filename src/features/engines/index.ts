@@ -1,0 +1,33 @@
+import { engineKind, type Engine, type EngineSpec } from '../../contract/engines.ts';
+import { systemKind } from '../../contract/systems.ts';
+import { HeddleError } from '../../platform/errors.ts';
+import { hostsOf, type Resource, type Resources, type ResourceSet } from '../resources/index.ts';
+
+export type Engines = ResourceSet<EngineSpec, Engine, undefined>;
+export type EngineResource = Resource<EngineSpec>;
+
+export function allows({ access = 'manage' }: EngineSpec, need: 'manage' | 'operate'): boolean {
+  return access === 'manage' || access === need;
+}
+
+/** Throws `forbidden` unless the engine's `access` covers the need. */
+export function requireAccess(engine: EngineSpec, need: 'manage' | 'operate'): void {
+  if (allows(engine, need)) return;
+  const limit = engine.access === 'operate' ? 'only restart jobs' : 'only read';
+  throw new HeddleError('forbidden', `On the engine "${engine.name}", Heddle may ${limit}.`, {
+    hint: "Make the change where the engine is managed, or set the engine's access to manage.",
+  });
+}
+
+/** A deleted engine stays as a tombstone until the jobs feature has finished with it. */
+export function registerEngines(resources: Resources, changed: (name: string) => void): Engines {
+  return resources.register<EngineSpec, Engine>({
+    kind: engineKind,
+    keepsTombstones: true,
+    changed: ({ name }) => changed(name),
+    prepare: async ({ access, ...spec }) => ({ spec: access === 'manage' ? spec : { ...spec, access }, control: undefined }),
+    destinations: ({ config }, [, section]) => (section === 'metricsAuth' ? (config.metricsUrls ?? []) : [config.url]).map(hostsOf),
+    needs: ({ config: { system } }) => (system === undefined ? [] : [{ kind: systemKind, name: system, path: '/config/system' }]),
+    present: async (engines) => engines.map(({ masked, common }) => ({ access: 'manage', ...masked, ...common })),
+  });
+}

@@ -1,0 +1,90 @@
+import { ObjectId, type Collection, type Db, type Filter } from 'mongodb';
+import type { HistoryQuery } from '../../contract/history.ts';
+import { DEFAULT_LIMIT, type Page } from '../../contract/list.ts';
+import { sortOrder } from '../../platform/listing.ts';
+import { containing } from '../../platform/mongo.ts';
+import type { RunRecord } from './run.ts';
+
+type RunDocument = Omit<RunRecord, 'id'> & { _id: ObjectId; fence: number };
+
+const toRecord = ({ _id, fence, ...fields }: RunDocument): RunRecord => ({ id: _id.toHexString(), ...fields });
+
+export function newRunId(): string {
+  return new ObjectId().toHexString();
+}
+
+function filterOf({ q, taskName, taskId, status, kind, from, to }: HistoryQuery): Filter<RunDocument> {
+  const conditions: Filter<RunDocument>[] = [{ taskName, taskId, kind, status: status ?? { $ne: null } }];
+  if (q) conditions.push({ $or: [{ taskName: containing(q) }, { error: containing(q) }] });
+  if (from) conditions.push({ $or: [{ endDate: null }, { endDate: { $gte: new Date(from) } }] });
+  if (to) conditions.push({ startDate: { $lte: new Date(to) } });
+  return { $and: conditions };
+}
+
+export class HistoryStore {
+  readonly #runs: Collection<RunDocument>;
+
+  constructor(db: Db) {
+    this.#runs = db.collection('history');
+  }
+
+  async prepare(): Promise<void> {
+    await this.#runs.createIndexes([
+      { key: { owner: 1, number: -1 }, unique: true },
+      { key: { startDate: -1, _id: -1 } },
+      { key: { taskName: 1, startDate: -1, _id: -1 } },
+      { key: { taskId: 1, startDate: -1, _id: -1 } },
+      { key: { endDate: 1 } },
+    ]);
+  }
+
+  async list(query: HistoryQuery): Promise<Page<RunRecord>> {
+    const { limit = DEFAULT_LIMIT, offset: skip, sort = '-startDate' } = query;
+    const { field, direction } = sortOrder(sort);
+    const filter = filterOf(query);
+    const [documents, total] = await Promise.all([
+      this.#runs.find(filter, { sort: { [field]: direction, _id: direction }, skip, limit, projection: { ledger: 0 } }).toArray(),
+      this.#runs.countDocuments(filter),
+    ]);
+    return { items: documents.map(toRecord), total };
+  }
+
+  async find(id: string): Promise<RunRecord | undefined> {
+    const document = ObjectId.isValid(id) && (await this.#runs.findOne({ _id: new ObjectId(id), status: { $ne: null } }));
+    return document ? toRecord(document) : undefined;
+  }
+
+  /** The run that holds each owner's ledger. */
+  async newest(owners: string[]): Promise<Map<string, RunRecord>> {
+    const documents = await this.#runs.find({ owner: { $in: owners }, ledger: { $ne: null } }).toArray();
+    return new Map(documents.sort((a, b) => a.number - b.number).map((document) => [document.owner, toRecord(document)]));
+  }
+
+  /**
+   * Writes records in order, each only if the stored one has the version before it and no later lease has written it.
+   * Otherwise the upsert meets the existing id and this throws, so a reading is never counted twice.
+   */
+  async save(records: RunRecord[], fence: number): Promise<void> {
+    if (records.length === 0) return;
+    await this.#runs.bulkWrite(
+      records.map(({ id, ...fields }) => ({
+        replaceOne: {
+          filter: { _id: new ObjectId(id), version: fields.version - 1, fence: { $lte: fence } },
+          replacement: { ...fields, fence },
+          upsert: true,
+        },
+      })),
+    );
+  }
+
+  /** Ends the runs of a deleted owner, and lets them expire. */
+  async release(owner: string, endDate: Date): Promise<void> {
+    await this.#runs.updateMany({ owner, status: 'RUNNING' }, { $set: { status: 'CANCELED', endReason: 'deleted', endDate } });
+    await this.#runs.deleteMany({ owner, status: null });
+    await this.#runs.updateMany({ owner, ledger: { $ne: null } }, { $set: { ledger: null } });
+  }
+
+  async expire(endedBefore: Date): Promise<void> {
+    await this.#runs.deleteMany({ endDate: { $lt: endedBefore }, ledger: null });
+  }
+}

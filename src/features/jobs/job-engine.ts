@@ -1,0 +1,88 @@
+import type { EngineSpec } from '../../contract/engines.ts';
+import type { DatasetRef, Run } from '../../contract/history.ts';
+import type { DesiredState, Job, JobSpec, JobStatus } from '../../contract/jobs/job.ts';
+import type { EngineResource } from '../engines/index.ts';
+import type { JobResource, TextConfig } from './job.ts';
+
+/** One job as its engine reports it. The config and the traces hold secrets in clear. */
+export interface Observed {
+  /** Null when the engine knows the job and has nothing to say of it yet. */
+  config: TextConfig | null;
+  /** The state that the engine is keeping it in. Null while that cannot be told. */
+  state: DesiredState | null;
+  status: Exclude<JobStatus, 'LOST' | 'UNKNOWN'>;
+  direction: Job['direction'];
+  /** Of the job itself, apart from its tasks. */
+  trace: string | null;
+  tasks: { id: number; state: string; worker: string | null; trace: string | null }[];
+}
+
+export type Step =
+  | { name: 'create'; state: DesiredState }
+  | { name: 'restart'; onlyFailed: boolean }
+  | { name: 'configure' | 'pause' | 'resume' | 'stop' | 'delete' };
+
+/** A job's counts over its whole life. */
+export interface Totals extends Pick<Run, 'rows' | 'rowsBad' | 'measuredBy'> {
+  /** Why the latest counts are an estimate. It may pass. */
+  doubt: string | null;
+  /** The estimates that went into the totals for good: how many, and the reason for the last. */
+  flaws: number;
+  flaw: string | null;
+}
+
+export interface Count {
+  /** What the engine needs to go on counting. It is stored with the totals, and comes back in the next subject. */
+  ledger: unknown;
+  totals: Totals;
+  /**
+   * What a restart would do to the counts: nothing (`safe`); lose the latest, unless the job is paused first
+   * (`moving`); or nothing, as the job is paused and its counters were read (`drained`) or are at zero (`fresh`).
+   */
+  restart: 'safe' | 'moving' | 'drained' | 'fresh';
+  /** When the counted work began, if that was before Heddle first saw the job. */
+  since: Date | null;
+}
+
+export interface Subject {
+  job: JobResource;
+  observed: Observed | undefined;
+  ledger: unknown;
+  /** Heddle is about to move its offsets, and the jump is not rows. */
+  offsetsMoving: boolean;
+}
+
+export interface JobDatasets {
+  reads: DatasetRef[];
+  writes: DatasetRef[];
+  deadLetters: DatasetRef | null;
+  group: string | null;
+}
+
+/** One engine, at one revision. It may remember what it likes between sweeps. */
+export interface EngineSession {
+  /** Every job on the engine, by its name there, in a fixed number of requests. */
+  observe(signal: AbortSignal): Promise<Map<string, Observed>>;
+  apply(step: Step, spec: JobSpec, observed: Observed | undefined, signal: AbortSignal): Promise<void>;
+  /** In the order given. Call it after `observe`. What cannot be read makes a count inexact, and does not throw. */
+  count(subjects: Subject[], signal: AbortSignal): Promise<Count[]>;
+  datasets(spec: JobSpec, observed: Observed | undefined): JobDatasets;
+  secretKeys(config: TextConfig, signal: AbortSignal): Promise<string[]>;
+}
+
+/** A type of engine. The jobs feature knows engines only through this. */
+export interface JobEngine {
+  category: Job['connectorCategory'];
+  describe(spec: JobSpec): Pick<Job, 'connectorType' | 'direction' | 'deadLetterTopic'>;
+  /** Where the secret under `key` is sent. */
+  destinations(config: TextConfig, key: string): unknown;
+  /** Throws `invalid` with an error for each key, or `unavailable`. Returns the keys that hold secrets. */
+  validate(engine: EngineSpec, spec: JobSpec, mustBeNew: boolean): Promise<string[]>;
+  /** The config that the engine should hold for a spec. */
+  render(spec: JobSpec, observed: TextConfig | null): TextConfig;
+  /** The spec that renders to what the engine holds. */
+  absorb(spec: JobSpec, observed: TextConfig): JobSpec;
+  open(engine: EngineResource): EngineSession;
+}
+
+export type JobEngines = Record<EngineSpec['type'], JobEngine>;

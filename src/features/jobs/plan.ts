@@ -1,0 +1,176 @@
+import type { Access } from '../../contract/engines.ts';
+import type { DesiredState, JobStatus } from '../../contract/jobs/job.ts';
+import type { Count, Observed, Step } from './job-engine.ts';
+import type { Orders } from './job.ts';
+
+/** How long each phase waits for the engine before it moves on regardless. */
+const PATIENCE_MS = { draining: 15_000, resetting: 10_000, landing: 30_000 };
+/** An engine may go on reporting a failure for a moment after the restart that cures it. */
+const STALE_FAILURE_MS = 3000;
+
+export interface Desired {
+  revision: number;
+  orders: Orders;
+  held: boolean;
+  /** STOPPED while it is held. */
+  state: DesiredState;
+  onlyFailed: boolean;
+  managed: boolean;
+  deleted: boolean;
+}
+
+/** What has been carried out. A difference from `Desired` is work to do; a difference from the engine is drift. */
+export interface Applied extends Pick<Desired, 'revision' | 'orders' | 'held'> {
+  /** Counts the restarts and changes, each of which begins a new run. */
+  generation: number;
+  cause: 'restarted' | 'changed';
+  /**
+   * A restart, a change, a stop or a deletion destroys the counters. So the job is first paused until they have been
+   * read (`draining`), and stays paused until they are back at zero (`resetting`). Then it goes to its desired state (`landing`).
+   */
+  transition: { phase: keyof typeof PATIENCE_MS; since: number } | null;
+}
+
+export interface Situation {
+  desired: Desired;
+  applied: Applied;
+  observed: Pick<Observed, 'state' | 'status' | 'tasks'> | undefined;
+  configMatches: boolean;
+  counts: Count['restart'];
+  access: Access;
+  /** A step that failed lately, and is not to be tried yet. */
+  postponed: Step['name'] | undefined;
+  now: number;
+}
+
+export interface Plan {
+  /** To store now. */
+  applied: Applied;
+  /** With what to store once it has succeeded. */
+  next?: { step: Step; applied: Applied };
+}
+
+export const NOTHING_APPLIED: Applied = {
+  revision: 0,
+  orders: { config: 0, state: 0, restart: 0 },
+  held: false,
+  generation: 0,
+  cause: 'changed',
+  transition: null,
+};
+
+const STATE_STEPS = { RUNNING: 'resume', PAUSED: 'pause', STOPPED: 'stop' } as const;
+
+function owed(desired: Desired, applied: Applied): Record<keyof Orders, boolean> {
+  return {
+    config: applied.revision !== desired.revision || applied.orders.config !== desired.orders.config,
+    state: applied.held !== desired.held || applied.orders.state !== desired.orders.state,
+    restart: applied.orders.restart !== desired.orders.restart,
+  };
+}
+
+export function isSettled(desired: Desired, applied: Applied): boolean {
+  return !applied.transition && !desired.deleted && !Object.values(owed(desired, applied)).includes(true);
+}
+
+function done({ desired, applied }: Situation, ...kinds: (keyof Orders)[]): Applied {
+  const result = { ...applied, orders: { ...applied.orders } };
+  for (const kind of kinds) result.orders[kind] = desired.orders[kind];
+  if (kinds.includes('config')) result.revision = desired.revision;
+  if (kinds.includes('state')) result.held = desired.held;
+  return result;
+}
+
+const enter = (applied: Applied, phase: keyof typeof PATIENCE_MS, since: number): Applied => ({ ...applied, transition: { phase, since } });
+
+function isWaiting({ applied: { transition }, now }: Situation, phase: keyof typeof PATIENCE_MS): boolean {
+  return transition?.phase === phase && now - transition.since < PATIENCE_MS[phase];
+}
+
+function whenAbsent(situation: Situation): Plan {
+  const { desired, applied, access, postponed, now } = situation;
+  const all = done(situation, 'config', 'state', 'restart');
+  if (owed(desired, applied).config && desired.managed && !desired.deleted && access === 'manage') {
+    if (postponed === 'create') return { applied };
+    const created = enter({ ...all, generation: applied.generation + 1 }, 'landing', now);
+    return { applied, next: { step: { name: 'create', state: desired.state }, applied: created } };
+  }
+  return { applied: isWaiting(situation, 'landing') ? applied : { ...all, transition: null } };
+}
+
+/** The owed step that destroys the counters, if there is one. */
+function disruption(situation: Situation): Plan['next'] {
+  const { desired, applied, observed, access, counts, now } = situation;
+  const due = owed(desired, applied);
+  const phase = counts === 'safe' || applied.transition?.phase !== 'draining' ? 'landing' : 'resetting';
+  const anew = (kind: keyof Orders, cause: Applied['cause']): Applied =>
+    enter({ ...done(situation, kind), generation: applied.generation + 1, cause }, phase, now);
+
+  if (access === 'manage' && desired.deleted) return { step: { name: 'delete' }, applied: enter(applied, 'landing', now) };
+  if (due.config) return { step: { name: 'configure' }, applied: anew('config', 'changed') };
+  if (due.restart) return { step: { name: 'restart', onlyFailed: desired.onlyFailed }, applied: anew('restart', 'restarted') };
+  if (due.state && desired.state === 'STOPPED' && observed?.state !== 'STOPPED') {
+    return { step: { name: 'stop' }, applied: enter(done(situation, 'state'), 'landing', now) };
+  }
+  return undefined;
+}
+
+function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan {
+  const { applied, observed, counts, access, postponed, now } = situation;
+  const sparesRunningTasks = next.step.name === 'restart' && next.step.onlyFailed;
+  if (counts === 'safe' || sparesRunningTasks || access !== 'manage' || postponed === 'pause') return { applied, next };
+  if (applied.transition?.phase !== 'draining') {
+    const draining = enter(applied, 'draining', now);
+    return { applied: draining, next: observed?.state === 'PAUSED' ? undefined : { step: { name: 'pause' }, applied: draining } };
+  }
+  return counts === 'moving' && isWaiting(situation, 'draining') ? { applied } : { applied, next };
+}
+
+function hasLanded({ desired, applied, observed, now }: Situation): boolean {
+  const { status, tasks } = observed!;
+  if (status === 'FAILED' || status === 'DEGRADED') return now - (applied.transition?.since ?? 0) >= STALE_FAILURE_MS;
+  return status === 'FINISHED' || (status === desired.state && (status !== 'RUNNING' || tasks.length > 0));
+}
+
+function land(situation: Situation): Plan {
+  const { desired, applied, observed, access, postponed, now } = situation;
+  const name = STATE_STEPS[desired.state];
+  const stateOwed = owed(desired, applied).state;
+  const begins = stateOwed || (applied.transition !== null && applied.transition.phase !== 'landing');
+  if (begins) {
+    const landing = enter(done(situation, 'state'), 'landing', now);
+    // After a pause of Heddle's own, the engine may still report the state from before it.
+    const isThere = observed?.state === desired.state && !applied.transition;
+    if (isThere || access !== 'manage') return { applied: landing };
+    return postponed === name ? { applied } : { applied, next: { step: { name }, applied: landing } };
+  }
+  return { applied: isWaiting(situation, 'landing') && !hasLanded(situation) ? applied : { ...applied, transition: null } };
+}
+
+/** The one next thing to do for a job. It is asked again after each sweep, so a crash at any point loses nothing. */
+export function plan(given: Situation): Plan {
+  if (!given.observed) return whenAbsent(given);
+  const { desired, configMatches, access } = given;
+  const moot: (keyof Orders)[] = [];
+  if (configMatches || !desired.managed || access !== 'manage') moot.push('config');
+  if (access === 'observe' || given.observed.state === 'STOPPED') moot.push('restart');
+  if (access !== 'manage') moot.push('state');
+  const situation = { ...given, applied: done(given, ...moot) };
+
+  const next = disruption(situation);
+  // A step that keeps failing must not keep the job paused, so the job lands until it is time to try again.
+  if (next && next.step.name !== situation.postponed) return drainFirst(situation, next);
+  if (isWaiting(situation, 'resetting') && given.counts !== 'fresh' && given.observed.status !== 'FAILED') return { applied: situation.applied };
+  return land(situation);
+}
+
+/** What to show. Heddle's own brief pauses, and what the engine says while a step takes effect, are PENDING. */
+export function shownStatus(desired: Desired, applied: Applied, observed: Situation['observed']): JobStatus {
+  const { transition } = applied;
+  if (!observed) return desired.managed && (transition || owed(desired, applied).config) ? 'PENDING' : 'LOST';
+  const { status, tasks } = observed;
+  if (!transition) return status;
+  if (transition.phase === 'draining') return status === 'PAUSED' && desired.state !== 'PAUSED' ? 'PENDING' : status;
+  if (status === 'RUNNING') return tasks.length > 0 ? status : 'PENDING';
+  return status === desired.state ? status : 'PENDING';
+}

@@ -1,0 +1,116 @@
+import { engineKind, type EngineSpec } from '../../contract/engines.ts';
+import { jobKind, jobStatuses, type Job, type JobSpec, type JobStatus } from '../../contract/jobs/job.ts';
+import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { HeddleError, invalidField } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/feature.ts';
+import { requireAccess, type Engines } from '../engines/index.ts';
+import type { KindRules, ResourceSet, WriteContext } from '../resources/index.ts';
+import type { JobEngines } from './job-engine.ts';
+import { activeHold, asText, claimOf, connectorOf, ENGINE_LOOP, engineOf, newControl, ordered, type JobControl, type JobResource, type Orders } from './job.ts';
+import type { JobState, JobStateStore } from './state-store.ts';
+
+export type JobSet = ResourceSet<JobSpec, Job, JobControl>;
+type Context = WriteContext<JobSpec, JobControl>;
+
+interface RuleParts {
+  platform: Platform;
+  engines: Engines;
+  jobEngines: JobEngines;
+  states: JobStateStore;
+  present: (jobs: JobResource[], brief: boolean) => Promise<Job[]>;
+  /** Every job, the deleted ones included. */
+  all: () => Promise<JobResource[]>;
+}
+
+const claim = (spec: JobSpec): string => claimOf(engineOf(spec), connectorOf(spec));
+
+/** Leaves out what is the default or is derived, so that equal jobs have equal specs. */
+function minimalSpec(input: JobSpec, { previous, echoedId }: Context): JobSpec {
+  const { desiredState, connectorType, udfUpload, ...fields } = input;
+  if (udfUpload) throw invalidField('/udfUpload', 'is only for transforms');
+  const { taskId = previous?.masked.taskId, connector = previous?.masked.connector, engine = previous?.masked.engine } = fields;
+  const spec = {
+    ...fields,
+    connectorConfig: asText(fields.connectorConfig),
+    taskId: taskId === echoedId || taskId === previous?.id ? undefined : taskId,
+    connector: connector === fields.name ? undefined : connector,
+    engine: engine === DEFAULT_NAME ? undefined : engine,
+  };
+  for (const field of ['engine', 'connector'] as const) {
+    if (previous && spec[field] !== previous.masked[field]) throw invalidField(`/${field}`, 'cannot change', 'Create another job, and delete this one.');
+  }
+  if (spec.jobConfig?.setAsideRejectedRows && !(spec.jobConfig.deadLetters && spec.jobConfig.maxBadRows)) {
+    throw invalidField('/jobConfig/setAsideRejectedRows', 'needs deadLetters and maxBadRows');
+  }
+  return spec;
+}
+
+/** A write says what should run, so it also undoes drift, even if the spec itself is the same. */
+function controlAfter({ desiredState }: JobSpec, { previous, caller }: Context, state: JobState | undefined): JobControl {
+  if (!previous) return newControl(true, desiredState ?? 'RUNNING', caller);
+  const { control } = previous;
+  const kinds: (keyof Orders)[] = [];
+  if (state?.drift || !control.managed) kinds.push('config');
+  if (desiredState && (desiredState !== control.desiredState || state?.drift)) kinds.push('state');
+  if (kinds.length === 0) return control;
+  const notice = kinds.includes('state') ? null : control.notice;
+  return { ...ordered(control, kinds, caller, notice), managed: true, desiredState: desiredState ?? control.desiredState };
+}
+
+export function jobRules({ platform, engines, jobEngines, states, present, all }: RuleParts): KindRules<JobSpec, Job, JobControl> {
+  const engineFor = async (spec: JobSpec, context: Context): Promise<EngineSpec> => {
+    const engine = await context.find<EngineSpec>(engineKind, engineOf(spec));
+    if (engine) return engine;
+    throw invalidField('/engine', `there is no engine "${engineOf(spec)}"`, 'Set HEDDLE_CONNECT_URL, or create one at /engines.');
+  };
+  const stateOf = async (job: JobResource | undefined): Promise<JobState | undefined> => job && (await states.find([job.id], true)).get(job.id);
+
+  return {
+    kind: jobKind,
+    keepsTombstones: true,
+    present,
+    claim,
+    needs: (spec) => [{ kind: engineKind, name: engineOf(spec), path: '/engine' }],
+    isDeclared: ({ control }) => control.managed,
+    changed: ({ masked }) => platform.loops.wake(ENGINE_LOOP, engineOf(masked)),
+    compose: (spec, { desiredState }) => (desiredState === 'RUNNING' ? spec : { ...spec, desiredState }),
+    destinations: ({ connectorConfig }, [, key]) => Object.values(jobEngines).map((type) => type.destinations(asText(connectorConfig), String(key))),
+
+    async prepare(input, context) {
+      const spec = minimalSpec(input, context);
+      const engine = await engineFor(spec, context);
+      requireAccess(engine, 'manage');
+      const typeOf = (of: JobSpec): string => jobEngines[engine.type].describe(of).connectorType;
+      const { connectorType = typeOf(spec) } = input;
+      if (connectorType !== typeOf(spec) && connectorType !== (context.previous && typeOf(context.previous.masked))) {
+        throw invalidField('/connectorType', `is ${typeOf(spec)} for this config`, 'Leave it out; it is inferred.');
+      }
+      return { spec, control: controlAfter(input, context, await stateOf(context.previous)) };
+    },
+
+    async check(spec, context) {
+      const engine = await engineFor(spec, context);
+      // The connector of a job that was just deleted may still be on the engine, and is no obstacle.
+      const isLeaving = (job: JobResource): boolean => job.deleted && claim(job.masked) === claim(spec);
+      const mustBeNew = context.createOnly && !(await all()).some(isLeaving);
+      const keys = await jobEngines[engine.type].validate(engine, spec, mustBeNew);
+      return { secretPaths: keys.map((key) => ['connectorConfig', key]) };
+    },
+
+    async checkDelete(job) {
+      if (activeHold(job.control, platform.clock.now())) {
+        throw new HeddleError('conflict', `Heddle is working on the job "${job.name}": ${job.control.hold?.notice}`, { hint: 'Try again when that is done.' });
+      }
+      const engine = await engines.find(engineOf(job.masked));
+      if (engine && (await stateOf(job))?.status !== 'LOST') requireAccess(engine.masked, 'manage');
+    },
+
+    list: {
+      sort: 'status',
+      sortValues: { status: ({ status }: Job) => jobStatuses.indexOf(status) },
+      searched: (job) => [job.connector, job.connectorType, job.error, ...Object.keys({ ...job.sourceList, ...job.targetList })],
+      keeps: (job, { status, engine }: { status?: JobStatus[]; engine?: string }) =>
+        (status?.includes(job.status) ?? true) && (engine ?? job.engine) === job.engine,
+    },
+  };
+}
