@@ -8,10 +8,18 @@ import { HeddleError, summarize } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 
 /** Writes the system and the engine that the settings declare. What was added to them through the API, such as TLS, stays. */
-export function declaredBySettings({ config, validator }: Platform, systems: Systems, engines: Engines): Feature {
+export function declaredBySettings(
+  { config, validator }: Platform,
+  systems: Systems,
+  engines: Engines,
+): Feature {
   const { kafkaBrokers, registryUrl, connectUrl, connectMetricsUrls } = config;
 
-  async function declare<S extends CommonSpec, V>(set: ResourceSet<S, V, undefined>, variables: string, merge: (before?: S) => S): Promise<void> {
+  async function declare<S extends CommonSpec, V>(
+    set: ResourceSet<S, V, undefined>,
+    variables: string,
+    merge: (before?: S) => S,
+  ): Promise<void> {
     const spec = merge((await set.find(DEFAULT_NAME))?.spec);
     const errors = validator.errors(set.rules.kind.spec, spec);
     if (errors.length > 0) throw new HeddleError('invalid', `In ${variables}, ${summarize(errors)}`);
@@ -20,11 +28,21 @@ export function declaredBySettings({ config, validator }: Platform, systems: Sys
 
   const system = (before?: SystemSpec): SystemSpec => {
     const registry = registryUrl ? { ...before?.config.registry, url: registryUrl } : before?.config.registry;
-    return { ...before, name: DEFAULT_NAME, type: 'kafka', config: { ...before?.config, brokers: kafkaBrokers!, registry } };
+    return {
+      ...before,
+      name: DEFAULT_NAME,
+      type: 'kafka',
+      config: { ...before?.config, brokers: kafkaBrokers!, registry },
+    };
   };
   const engine = (before?: EngineSpec): EngineSpec => {
     const metricsUrls = connectMetricsUrls ?? before?.config.metricsUrls;
-    return { ...before, name: DEFAULT_NAME, type: 'connect', config: { ...before?.config, url: connectUrl!, metricsUrls } };
+    return {
+      ...before,
+      name: DEFAULT_NAME,
+      type: 'connect',
+      config: { ...before?.config, url: connectUrl!, metricsUrls },
+    };
   };
   return {
     async prepare() {

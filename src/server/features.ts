@@ -14,6 +14,7 @@ import type { Feature, Platform } from '../platform/feature.ts';
 import { packageVersion } from '../platform/package-files.ts';
 import { declaredBySettings } from './declared.ts';
 import { wireAlerts } from './wire-alerts.ts';
+import { wireJobs } from './wire-jobs.ts';
 
 function about({ config }: Platform): Feature {
   const version = packageVersion();
@@ -40,14 +41,24 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const records = new Records(systems, schemas);
   const catalog = new Catalog(platform, { systems, health, samples, datasets, schemas });
 
-  const features = [about(platform), health.feature(), samples.feature(), systems.feature()];
+  const {
+    engines,
+    jobs,
+    connect,
+    features: jobFeatures,
+  } = wireJobs(platform, { resources, systems, health, samples, datasets });
+
+  const features = [about(platform), health.feature(), samples.feature(), systems.feature(), ...jobFeatures];
   features.push(
     schemas.feature(),
     records.feature(),
     catalog.feature(),
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),
-    wireAlerts(platform, resources, { health, samples, systems, catalog, jobs: { views: async () => [] } }),
+    wireAlerts(platform, resources, { health, samples, systems, catalog, jobs }),
   );
-  return { health, features: [resources.feature(), ...features, declaredBySettings(platform, systems)] };
+  return {
+    health,
+    features: [resources.feature(), ...features, declaredBySettings(platform, systems, engines)],
+  };
 }

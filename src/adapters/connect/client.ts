@@ -20,8 +20,13 @@ export class ConnectError extends HeddleError {
   constructor(label: string, { status, data }: OutboundAnswer<unknown>) {
     const { message } = (data ?? {}) as { message?: unknown };
     const reason = typeof message === 'string' ? message : 'no reason given';
-    const hint = status === 401 || status === 403 ? "Check the engine's username and password, or its token." : undefined;
-    super(status >= 500 ? 'unavailable' : 'upstream_error', `${label} answered ${status}: ${reason}`, { hint });
+    const hint =
+      status === 401 || status === 403
+        ? "Check the engine's username and password, or its token."
+        : undefined;
+    super(status >= 500 ? 'unavailable' : 'upstream_error', `${label} answered ${status}: ${reason}`, {
+      hint,
+    });
     this.status = status;
     this.reason = reason;
   }
@@ -39,7 +44,8 @@ export function unaddressable(name: string): string | null {
 }
 
 const at = (connector: string, rest = ''): string => `/connectors/${encodeURIComponent(connector)}${rest}`;
-const plugin = (name: string, rest: string): string => `/connector-plugins/${encodeURIComponent(name)}${rest}`;
+const plugin = (name: string, rest: string): string =>
+  `/connector-plugins/${encodeURIComponent(name)}${rest}`;
 
 /** Kafka Connect's REST API. A request that meets a rebalance is repeated. */
 export class ConnectClient {
@@ -52,7 +58,10 @@ export class ConnectClient {
   /** Throws a `ConnectError` for any status but a success. */
   request<R>(request: OutboundRequest): Promise<OutboundAnswer<R>> {
     const attempt = async (): Promise<OutboundAnswer<R>> => {
-      const answer = await this.#peer.send<R>({ timeoutMs: request.method && request.method !== 'GET' ? WRITE_TIMEOUT_MS : undefined, ...request });
+      const answer = await this.#peer.send<R>({
+        timeoutMs: request.method && request.method !== 'GET' ? WRITE_TIMEOUT_MS : undefined,
+        ...request,
+      });
       if (answer.status >= 300) throw new ConnectError(this.#peer.label, answer);
       return answer;
     };
@@ -82,7 +91,12 @@ export class ConnectClient {
     return Object.values(answer).flatMap(({ topics }) => topics);
   }
 
-  async create(name: string, config: T.ConnectConfig, state = 'RUNNING', signal?: AbortSignal): Promise<void> {
+  async create(
+    name: string,
+    config: T.ConnectConfig,
+    state = 'RUNNING',
+    signal?: AbortSignal,
+  ): Promise<void> {
     // Workers before 3.7 refuse initial_state.
     const body = { name, config, ...(state !== 'RUNNING' && { initial_state: state }) };
     await this.request({ method: 'POST', path: '/connectors', body, signal });

@@ -14,12 +14,21 @@ export interface DeadLetterHeaders {
 }
 
 /** What Connect wrote about a dead letter. A record that failed twice has two sets of headers, and the last one counts. */
-export function readDeadLetter(record: { headers: { key: string; value: Buffer | null }[] }): DeadLetterHeaders {
+export function readDeadLetter(record: {
+  headers: { key: string; value: Buffer | null }[];
+}): DeadLetterHeaders {
   const read = (name: string): string | null =>
     record.headers.findLast(({ key }) => key === ERROR_HEADER_PREFIX + name)?.value?.toString() ?? null;
-  const [topic, partition, offset] = [read('topic'), Number(read('partition') ?? NaN), Number(read('offset') ?? NaN)];
+  const [topic, partition, offset] = [
+    read('topic'),
+    Number(read('partition') ?? NaN),
+    Number(read('offset') ?? NaN),
+  ];
   return {
-    origin: topic !== null && Number.isInteger(partition) && Number.isInteger(offset) ? { topic, partition, offset } : null,
+    origin:
+      topic !== null && Number.isInteger(partition) && Number.isInteger(offset)
+        ? { topic, partition, offset }
+        : null,
     connector: read('connector.name')?.replace(new RegExp(`^${PROBE_PREFIX}`), '') ?? null,
     stage: read('stage'),
     exceptionClass: read('exception.class.name'),

@@ -20,7 +20,12 @@ const SERIES = /^(kafka_\w+)\{(.*)\} (\S+)/gm;
 
 function labelsOf(text: string): Record<string, string | undefined> {
   const pairs = text.matchAll(/(\w+)="((?:[^"\\]|\\.)*)"/g);
-  return Object.fromEntries([...pairs].map(([, name, value]) => [name!.toLowerCase().replace('_', ''), value!.replace(/\\(.)/g, '$1')]));
+  return Object.fromEntries(
+    [...pairs].map(([, name, value]) => [
+      name!.toLowerCase().replace('_', ''),
+      value!.replace(/\\(.)/g, '$1'),
+    ]),
+  );
 }
 
 export function parseExporter(text: string): WorkerCounters {

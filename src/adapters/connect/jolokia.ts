@@ -16,8 +16,12 @@ const read = (mbean: string, attribute: readonly string[]): object => ({
 
 /** One bulk request for every task of a worker. */
 export const JOLOKIA_REQUEST = [
-  ...Object.entries(COUNTER_BEANS).map(([type, attributes]) => read(`kafka.connect:type=${type},*`, attributes)),
-  ...['consumer', 'producer'].map((client) => read(`kafka.${client}:type=app-info,client-id=*`, ['start-time-ms'])),
+  ...Object.entries(COUNTER_BEANS).map(([type, attributes]) =>
+    read(`kafka.connect:type=${type},*`, attributes),
+  ),
+  ...['consumer', 'producer'].map((client) =>
+    read(`kafka.${client}:type=app-info,client-id=*`, ['start-time-ms']),
+  ),
 ];
 
 function propertiesOf(bean: string): Record<string, string | undefined> {

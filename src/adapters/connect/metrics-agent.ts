@@ -18,7 +18,9 @@ export class MetricsAgent {
   }
 
   async read(signal?: AbortSignal): Promise<WorkerCounters> {
-    const request = this.#isJolokia ? { method: 'POST', path: '/', body: JOLOKIA_REQUEST } : { text: true, headers: { accept: 'text/plain' } };
+    const request = this.#isJolokia
+      ? { method: 'POST', path: '/', body: JOLOKIA_REQUEST }
+      : { text: true, headers: { accept: 'text/plain' } };
     const { status, data } = await this.#peer.send({ ...request, signal, timeoutMs: TIMEOUT_MS });
     try {
       if (status !== 200) throw new Error(`status ${status}`);

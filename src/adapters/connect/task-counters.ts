@@ -2,7 +2,12 @@
 export const COUNTER_BEANS = {
   'source-task-metrics': ['source-record-poll-total', 'source-record-write-total'],
   'sink-task-metrics': ['sink-record-read-total', 'sink-record-send-total'],
-  'task-error-metrics': ['total-record-failures', 'total-records-skipped', 'total-retries', 'deadletterqueue-produce-requests'],
+  'task-error-metrics': [
+    'total-record-failures',
+    'total-records-skipped',
+    'total-retries',
+    'deadletterqueue-produce-requests',
+  ],
 } as const;
 
 export type CounterName = (typeof COUNTER_BEANS)[keyof typeof COUNTER_BEANS][number];

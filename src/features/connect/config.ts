@@ -11,11 +11,17 @@ export const DEAD_LETTER_REPLICAS = 'errors.deadletterqueue.topic.replication.fa
 export type Direction = 'source' | 'sink';
 
 export function commaList(text: string | null | undefined): string[] {
-  return (text ?? '').split(',').map((item) => item.trim()).filter(Boolean);
+  return (text ?? '')
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 /** For a plugin without a manifest it is a guess, until the engine says. */
-export function directionOf(config: JobSpec['connectorConfig'], manifest: ConnectorManifest | undefined): Direction {
+export function directionOf(
+  config: JobSpec['connectorConfig'],
+  manifest: ConnectorManifest | undefined,
+): Direction {
   if (manifest) return manifest.direction;
   const named = /(Source|Sink)(Connector)?$/.exec(String(config['connector.class']))?.[1];
   if (named) return named === 'Sink' ? 'sink' : 'source';
@@ -33,7 +39,8 @@ export function isTolerant(config: TextConfig): boolean {
 /** A name that Kafka cannot take as it is gets a hash, so that two connectors never share a topic. */
 function deadLetterTopicFor(connector: string): string {
   const legal = connector.replace(/[^\w.-]+/g, '-').slice(0, 200);
-  const hash = legal === connector ? '' : `-${createHash('sha256').update(connector).digest('hex').slice(0, 8)}`;
+  const hash =
+    legal === connector ? '' : `-${createHash('sha256').update(connector).digest('hex').slice(0, 8)}`;
   return `heddle.dlq.${legal}${hash}`;
 }
 
@@ -52,17 +59,27 @@ function addedKeys(spec: JobSpec, direction: Direction, observed: TextConfig | n
 
 /** The config that Connect should hold. The user's own keys win over those that Heddle adds. */
 export function renderConfig(spec: JobSpec, direction: Direction, observed: TextConfig | null): TextConfig {
-  return { ...addedKeys(spec, direction, observed), ...asText(spec.connectorConfig), name: connectorOf(spec) };
+  return {
+    ...addedKeys(spec, direction, observed),
+    ...asText(spec.connectorConfig),
+    name: connectorOf(spec),
+  };
 }
 
 /** Keeps `deadLetters` on for as long as the engine's config still amounts to it. */
 export function absorbConfig(spec: JobSpec, direction: Direction, observed: TextConfig): JobSpec {
   const added: TextConfig = { ...addedKeys(spec, direction, observed), name: connectorOf(spec) };
-  const isOwn = ([key, value]: [string, unknown]): boolean => added[key] !== value || Object.hasOwn(spec.connectorConfig, key);
+  const isOwn = ([key, value]: [string, unknown]): boolean =>
+    added[key] !== value || Object.hasOwn(spec.connectorConfig, key);
   const absorbed = { ...spec, connectorConfig: Object.fromEntries(Object.entries(observed).filter(isOwn)) };
   if (!spec.jobConfig?.deadLetters) return absorbed;
-  if (isTolerant(observed) && isDeepStrictEqual(renderConfig(absorbed, direction, observed), observed)) return absorbed;
+  if (isTolerant(observed) && isDeepStrictEqual(renderConfig(absorbed, direction, observed), observed))
+    return absorbed;
   const { deadLetters, setAsideRejectedRows, ...rest } = spec.jobConfig;
   const { jobConfig, ...plain } = spec;
-  return absorbConfig(Object.keys(rest).length > 0 ? { ...plain, jobConfig: rest } : plain, direction, observed);
+  return absorbConfig(
+    Object.keys(rest).length > 0 ? { ...plain, jobConfig: rest } : plain,
+    direction,
+    observed,
+  );
 }

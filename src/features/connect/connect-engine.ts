@@ -9,7 +9,15 @@ import type { EngineResource } from '../engines/index.ts';
 import type { Health } from '../health/index.ts';
 import { connectorOf, type EngineSession, type JobEngine, type TextConfig } from '../jobs/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { absorbConfig, DEAD_LETTER_TOPIC, directionOf, isTolerant, renderConfig, TOLERANCE, type Direction } from './config.ts';
+import {
+  absorbConfig,
+  DEAD_LETTER_TOPIC,
+  directionOf,
+  isTolerant,
+  renderConfig,
+  TOLERANCE,
+  type Direction,
+} from './config.ts';
 import { Manifests } from './manifests.ts';
 import { otherType, Plugins } from './plugins.ts';
 import { secretDestinations } from './secret-keys.ts';
@@ -21,10 +29,16 @@ function checkNames(spec: JobSpec): void {
   const hint = spec.connector === undefined ? 'Choose another name, or give `connector` another.' : undefined;
   const obstacle = unaddressable(connector);
   if (obstacle) throw invalidField(path, `${obstacle}; it would create it, and never reach it again`, hint);
-  if (connector !== connector.trim() || /\p{Cc}/u.test(connector)) throw invalidField(path, 'must not have spaces around it, or hold control characters');
-  if (connector.startsWith(PROBE_PREFIX)) throw invalidField(path, `must not start with ${PROBE_PREFIX}, which Heddle keeps for itself`, hint);
+  if (connector !== connector.trim() || /\p{Cc}/u.test(connector))
+    throw invalidField(path, 'must not have spaces around it, or hold control characters');
+  if (connector.startsWith(PROBE_PREFIX))
+    throw invalidField(path, `must not start with ${PROBE_PREFIX}, which Heddle keeps for itself`, hint);
   if ((spec.connectorConfig.name ?? connector) !== connector) {
-    throw invalidField('/connectorConfig/name', `differs from the connector's name, "${connector}"`, 'Leave it out.');
+    throw invalidField(
+      '/connectorConfig/name',
+      `differs from the connector's name, "${connector}"`,
+      'Leave it out.',
+    );
   }
 }
 
@@ -43,7 +57,8 @@ export class ConnectEngine implements JobEngine {
   describe(spec: JobSpec): Pick<Job, 'connectorType' | 'direction' | 'deadLetterTopic'> {
     const direction = this.#direction(spec.connectorConfig);
     return {
-      connectorType: this.manifests.find(spec.connectorConfig['connector.class'])?.type ?? otherType(direction),
+      connectorType:
+        this.manifests.find(spec.connectorConfig['connector.class'])?.type ?? otherType(direction),
       direction,
       deadLetterTopic: renderConfig(spec, direction, null)[DEAD_LETTER_TOPIC] || null,
     };
@@ -53,14 +68,21 @@ export class ConnectEngine implements JobEngine {
     checkNames(spec);
     const config = this.render(spec, null);
     if (spec.jobConfig?.deadLetters && !isTolerant(config)) {
-      throw invalidField(pointer(['connectorConfig', TOLERANCE]), 'must be all, or left out, when deadLetters is on');
+      throw invalidField(
+        pointer(['connectorConfig', TOLERANCE]),
+        'must be all, or left out, when deadLetters is on',
+      );
     }
     const client = new ConnectClient(engine.config);
     if (mustBeNew && (await client.names()).includes(connectorOf(spec))) {
-      throw new HeddleError('already_exists', `The connector "${connectorOf(spec)}" exists already.`, { hint: 'Take it over with PUT.' });
+      throw new HeddleError('already_exists', `The connector "${connectorOf(spec)}" exists already.`, {
+        hint: 'Take it over with PUT.',
+      });
     }
     const { fields, secretKeys } = await new Plugins(client, this.manifests).validate(config);
-    const errors = fields.flatMap(({ name, errors: messages }) => messages.map((message) => ({ path: pointer(['connectorConfig', name]), message })));
+    const errors = fields.flatMap(({ name, errors: messages }) =>
+      messages.map((message) => ({ path: pointer(['connectorConfig', name]), message })),
+    );
     if (errors.length > 0) throw invalid(errors);
     return secretKeys;
   }

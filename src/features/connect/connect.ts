@@ -9,7 +9,14 @@ import type { Feature } from '../../platform/feature.ts';
 import { wholeList } from '../../platform/listing.ts';
 import type { EngineResource, Engines } from '../engines/index.ts';
 import { testConnection, type Health } from '../health/index.ts';
-import { asText, connectorOf, engineOf, type JobResource, type Jobs, type TextConfig } from '../jobs/index.ts';
+import {
+  asText,
+  connectorOf,
+  engineOf,
+  type JobResource,
+  type Jobs,
+  type TextConfig,
+} from '../jobs/index.ts';
 import { ClientCache, restoreSecrets } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { groupOf } from './config.ts';
@@ -47,7 +54,9 @@ export class Connect {
   constructor(parts: ConnectParts) {
     this.#parts = parts;
     parts.health.watch(async () =>
-      (await parts.engines.all()).flatMap(({ name, masked }) => (masked.config.metricsUrls?.length ? { source: 'counters', name } : [])),
+      (await parts.engines.all()).flatMap(({ name, masked }) =>
+        masked.config.metricsUrls?.length ? { source: 'counters', name } : [],
+      ),
     );
   }
 
@@ -80,7 +89,8 @@ export class Connect {
     return {
       handlers: {
         'engines.test': async ({ params, signal }) => this.#test(await engines.get(params.name), signal),
-        'plugins.list': async ({ params, signal }) => wholeList(await this.open(await engines.get(params.name)).plugins.list(signal)),
+        'plugins.list': async ({ params, signal }) =>
+          wholeList(await this.open(await engines.get(params.name)).plugins.list(signal)),
         'plugins.validate': async ({ params, body, signal }) => {
           const fields = await this.#validate(await engines.get(params.name), body, signal);
           return { valid: fields.every(({ errors }) => errors.length === 0), fields };
@@ -93,18 +103,28 @@ export class Connect {
     const { systems } = this.#parts;
     const system = await systems.set.find(systemOf(engine.masked));
     if (system) return systems.clusterOf(system);
-    throw new HeddleError('conflict', `Heddle does not know the Kafka cluster of the engine "${engine.name}".`, {
-      hint: "Set HEDDLE_KAFKA_BROKERS, or name a system in the engine's config.system.",
-    });
+    throw new HeddleError(
+      'conflict',
+      `Heddle does not know the Kafka cluster of the engine "${engine.name}".`,
+      {
+        hint: "Set HEDDLE_KAFKA_BROKERS, or name a system in the engine's config.system.",
+      },
+    );
   }
 
-  async #validate(engine: EngineResource, draft: { connectorConfig: ConnectorConfig; job?: string }, signal: AbortSignal): Promise<ConfigField[]> {
+  async #validate(
+    engine: EngineResource,
+    draft: { connectorConfig: ConnectorConfig; job?: string },
+    signal: AbortSignal,
+  ): Promise<ConfigField[]> {
     const { jobs, type } = this.#parts;
     const named = draft.job === undefined ? undefined : await jobs.set.find(draft.job);
     const job = named && engineOf(named.masked) === engine.name ? named : undefined;
     const input = { name: draft.job || 'new-job', connectorConfig: asText(draft.connectorConfig) };
-    const { spec } = restoreSecrets(input, job as { spec: typeof input; masked: typeof input } | undefined, (of, [, key]) =>
-      type.destinations(of.connectorConfig, String(key)),
+    const { spec } = restoreSecrets(
+      input,
+      job as { spec: typeof input; masked: typeof input } | undefined,
+      (of, [, key]) => type.destinations(of.connectorConfig, String(key)),
     );
     const name = job ? connectorOf(job.masked) : input.name;
     return (await this.open(engine).plugins.validate({ name, ...spec.connectorConfig }, signal)).fields;
@@ -119,16 +139,29 @@ export class Connect {
         return `Connect ${version} answers, with ${names.length} connectors.`;
       },
       kafka: async () => {
-        const [about, { clusterId }] = await Promise.all([client.about(signal), (await this.#kafkaOf(engine)).metadata([])]);
-        if (about.kafka_cluster_id === clusterId) return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;
-        throw new HeddleError('conflict', `The workers use the cluster ${about.kafka_cluster_id}, and the system "${systemOf(engine.masked)}" is ${clusterId}.`, {
-          hint: "Name the workers' cluster in the engine's config.system.",
-        });
+        const [about, { clusterId }] = await Promise.all([
+          client.about(signal),
+          (await this.#kafkaOf(engine)).metadata([]),
+        ]);
+        if (about.kafka_cluster_id === clusterId)
+          return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;
+        throw new HeddleError(
+          'conflict',
+          `The workers use the cluster ${about.kafka_cluster_id}, and the system "${systemOf(engine.masked)}" is ${clusterId}.`,
+          {
+            hint: "Name the workers' cluster in the engine's config.system.",
+          },
+        );
       },
       counters: async () => {
         if (metricsUrls.length === 0) return 'There is no metrics URL, so rows are counted from offsets.';
-        const tasks = Object.values(await client.expanded(signal)).flatMap(({ status }) => status?.tasks ?? []);
-        const urls = agentUrls(metricsUrls, tasks.flatMap(({ worker_id }) => worker_id ?? []));
+        const tasks = Object.values(await client.expanded(signal)).flatMap(
+          ({ status }) => status?.tasks ?? [],
+        );
+        const urls = agentUrls(
+          metricsUrls,
+          tasks.flatMap(({ worker_id }) => worker_id ?? []),
+        );
         await Promise.all(urls.map((url) => new MetricsAgent({ ...metricsAuth, url }).read(signal)));
         return `${urls.length} of ${urls.length} metrics URLs answer.`;
       },

@@ -29,11 +29,16 @@ export function datasetsByRules(rules: DatasetRule[], config: TextConfig, topics
   const found = new Map<string, DatasetRef>();
   for (const rule of rules) {
     // Lists of tables are regular expressions, in which people escape the dots.
-    const listed = rule.each === '$topics' ? topics : commaList(config[rule.each ?? '']).map((item) => item.replaceAll('\\.', '.'));
+    const listed =
+      rule.each === '$topics'
+        ? topics
+        : commaList(config[rule.each ?? '']).map((item) => item.replaceAll('\\.', '.'));
     for (const item of rule.each ? listed : ['']) {
       const [namespace, name] = [fill(rule.namespace, config, item), fill(rule.name, config, item)];
       if (!namespace || !name) continue;
-      for (const each of name.includes('${topic}') ? topics.map((topic) => name.replaceAll('${topic}', topic)) : [name]) {
+      for (const each of name.includes('${topic}')
+        ? topics.map((topic) => name.replaceAll('${topic}', topic))
+        : [name]) {
         found.set(`${namespace} ${each}`, { namespace, name: each, system: null });
       }
     }

@@ -27,7 +27,10 @@ export class Manifests {
       const manifest = read('manifest.json') as ConnectorManifest;
       const errors = validator.errors(ConnectorManifest, manifest);
       if (errors.length > 0) throw new Error(`In connectors/${name}/manifest.json, ${summarize(errors)}`);
-      return { ...manifest, example: (read('example.yaml') as { connectorConfig: ConnectorConfig }).connectorConfig };
+      return {
+        ...manifest,
+        example: (read('example.yaml') as { connectorConfig: ConnectorConfig }).connectorConfig,
+      };
     });
   }
 

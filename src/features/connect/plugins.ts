@@ -1,4 +1,9 @@
-import { ConnectError, type ConnectClient, type KeyDefinition, type ValidationResult } from '../../adapters/connect/index.ts';
+import {
+  ConnectError,
+  type ConnectClient,
+  type KeyDefinition,
+  type ValidationResult,
+} from '../../adapters/connect/index.ts';
 import { MASK } from '../../contract/fields.ts';
 import { jobKind } from '../../contract/jobs/job.ts';
 import type { ConfigField, Plugin } from '../../contract/plugins.ts';
@@ -9,7 +14,8 @@ import { isNameOf, type Manifests } from './manifests.ts';
 import { isSecretKey } from './secret-keys.ts';
 
 const CLASS_PATH = '/connectorConfig/connector.class';
-const WITHHELD = "is not valid. Connect's reason is withheld, since it may quote what a ${provider:…} reference stands for";
+const WITHHELD =
+  "is not valid. Connect's reason is withheld, since it may quote what a ${provider:…} reference stands for";
 
 export const otherType = (direction: 'source' | 'sink'): string => `CONNECT_${direction.toUpperCase()}_OTHER`;
 
@@ -54,14 +60,23 @@ export class Plugins {
   }
 
   /** The config as it may be shown, and its secrets. */
-  async conceal(config: TextConfig, signal?: AbortSignal): Promise<{ masked: TextConfig; secrets: string[] }> {
+  async conceal(
+    config: TextConfig,
+    signal?: AbortSignal,
+  ): Promise<{ masked: TextConfig; secrets: string[] }> {
     return concealed(config, await this.secretKeys(config, signal));
   }
 
   /** Connect's own validation, key by key, with nothing secret in it. Throws `invalid` for a class that is not installed. */
-  async validate(config: TextConfig, signal?: AbortSignal): Promise<{ fields: ConfigField[]; secretKeys: string[] }> {
-    if (!config['connector.class']?.trim()) throw invalidField(CLASS_PATH, 'is required', await this.#installed(signal));
-    const result = await this.#client.validate(config, signal).catch((error: unknown) => this.#explain(error, config, signal));
+  async validate(
+    config: TextConfig,
+    signal?: AbortSignal,
+  ): Promise<{ fields: ConfigField[]; secretKeys: string[] }> {
+    if (!config['connector.class']?.trim())
+      throw invalidField(CLASS_PATH, 'is required', await this.#installed(signal));
+    const result = await this.#client
+      .validate(config, signal)
+      .catch((error: unknown) => this.#explain(error, config, signal));
     const definitions = result.configs.flatMap(({ definition }) => definition ?? []);
     const secretKeys = this.#secretKeys(config, definitions);
     const { secrets } = concealed(config, secretKeys);
@@ -85,7 +100,13 @@ export class Plugins {
           secret,
           visible: value?.visible ?? true,
           recommendedValues: value?.recommended_values ?? [],
-          errors: [...new Set((value?.errors ?? []).map((error) => (refers ? WITHHELD : rootCause(scrub(String(error), secrets)))))],
+          errors: [
+            ...new Set(
+              (value?.errors ?? []).map((error) =>
+                refers ? WITHHELD : rootCause(scrub(String(error), secrets)),
+              ),
+            ),
+          ],
         },
       ];
     };
@@ -110,13 +131,21 @@ export class Plugins {
       throw invalidField(CLASS_PATH, `${name} is not installed on the engine`, await this.#installed(signal));
     }
     const reason = rootCause(scrub(error.reason, (await this.conceal(config, signal)).secrets));
-    if (/timed out|rebalanc/i.test(reason)) throw new HeddleError('unavailable', `Connect could not validate the config: ${reason}`);
+    if (/timed out|rebalanc/i.test(reason))
+      throw new HeddleError('unavailable', `Connect could not validate the config: ${reason}`);
     throw invalidField('/connectorConfig', reason);
   }
 }
 
-function concealed(connectorConfig: TextConfig, secretKeys: string[]): { masked: TextConfig; secrets: string[] } {
+function concealed(
+  connectorConfig: TextConfig,
+  secretKeys: string[],
+): { masked: TextConfig; secrets: string[] } {
   const spec = { connectorConfig };
-  const masked = maskSecrets(spec, jobKind.spec, secretKeys.map((key) => ['connectorConfig', key]));
+  const masked = maskSecrets(
+    spec,
+    jobKind.spec,
+    secretKeys.map((key) => ['connectorConfig', key]),
+  );
   return { masked: masked.connectorConfig, secrets: secretsOf({ spec, masked }) };
 }

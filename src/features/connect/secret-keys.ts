@@ -6,10 +6,15 @@ import { hostsOf } from '../resources/index.ts';
 /** Plugins often declare a secret as plain text, and converters' and clients' keys are not declared at all. */
 const SOUNDS_SECRET =
   /password|passwd|passphrase|pwd|secret|token|credential|jaas|authorization|user\.info|keyfile$|(?:api|access|account|private|keystore|license|auth|sas)[._-]?key/i;
-const ONLY_DESCRIBES = /[._-](?:url|uri|endpoint|type|source|class|provider|path|location|enabled?|id|name|ms|seconds|fields?|size)$/i;
+const ONLY_DESCRIBES =
+  /[._-](?:url|uri|endpoint|type|source|class|provider|path|location|enabled?|id|name|ms|seconds|fields?|size)$/i;
 const NAMES_A_HOST = /(?:host|hostname|server|url|uri|endpoint|port|broker|address|addresse|point)s?$/i;
 
-export function isSecretKey(key: string, manifest: ConnectorManifest | undefined, definitions: KeyDefinition[]): boolean {
+export function isSecretKey(
+  key: string,
+  manifest: ConnectorManifest | undefined,
+  definitions: KeyDefinition[],
+): boolean {
   return (
     (SOUNDS_SECRET.test(key) && !ONLY_DESCRIBES.test(key)) ||
     manifest?.secretKeys.includes(key) === true ||
@@ -23,7 +28,9 @@ export function isSecretKey(key: string, manifest: ConnectorManifest | undefined
  */
 export function secretDestinations(config: TextConfig, key: string): unknown {
   const family = (name: string): string | undefined => name.split('.', 1)[0];
-  const hostKeys = Object.keys(config).filter((name) => NAMES_A_HOST.test(name)).sort();
+  const hostKeys = Object.keys(config)
+    .filter((name) => NAMES_A_HOST.test(name))
+    .sort();
   const related = hostKeys.filter((name) => family(name) === family(key));
   const hosts = (related.length > 0 ? related : hostKeys).map((name) => [name, hostsOf(config[name] ?? '')]);
   return [config['connector.class']?.replace(/^.*\.|Connector$/g, ''), hosts];

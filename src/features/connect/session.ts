@@ -6,10 +6,26 @@ import type { JobSpec } from '../../contract/jobs/job.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { Health } from '../health/index.ts';
-import { connectorOf, type Count, type EngineSession, type JobDatasets, type Observed, type Step, type Subject, type TextConfig } from '../jobs/index.ts';
+import {
+  connectorOf,
+  type Count,
+  type EngineSession,
+  type JobDatasets,
+  type Observed,
+  type Step,
+  type Subject,
+  type TextConfig,
+} from '../jobs/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { ActiveTopics } from './active-topics.ts';
-import { commaList, DEAD_LETTER_REPLICAS, DEAD_LETTER_TOPIC, directionOf, groupOf, renderConfig } from './config.ts';
+import {
+  commaList,
+  DEAD_LETTER_REPLICAS,
+  DEAD_LETTER_TOPIC,
+  directionOf,
+  groupOf,
+  renderConfig,
+} from './config.ts';
 import type { Flow } from './counting/flow.ts';
 import { RowCounter } from './counting/row-counter.ts';
 import { datasetsByRules } from './dataset-rules.ts';
@@ -82,9 +98,18 @@ export class ConnectSession implements EngineSession {
   }
 
   async count(subjects: Subject[], signal: AbortSignal): Promise<Count[]> {
-    const unlisted = subjects.filter(({ observed }) => observed?.config && (observed.direction === 'source' || observed.config['topics.regex']));
-    await this.#activeTopics.refresh(unlisted.map(({ job }) => connectorOf(job.masked)), signal);
-    const flows = subjects.map((subject) => ({ ...subject, flow: this.#flowOf(subject.job.spec, subject.observed) }));
+    const unlisted = subjects.filter(
+      ({ observed }) =>
+        observed?.config && (observed.direction === 'source' || observed.config['topics.regex']),
+    );
+    await this.#activeTopics.refresh(
+      unlisted.map(({ job }) => connectorOf(job.masked)),
+      signal,
+    );
+    const flows = subjects.map((subject) => ({
+      ...subject,
+      flow: this.#flowOf(subject.job.spec, subject.observed),
+    }));
     return this.#counter.count(flows, this.#kafka?.cluster, signal);
   }
 
@@ -92,8 +117,13 @@ export class ConnectSession implements EngineSession {
     const { config, direction, topics, group, deadLetterTopic } = this.#flowOf(spec, observed);
     const namespace = `kafka://${this.#kafka?.broker ?? systemOf(this.#engine)}`;
     const topic = (name: string): DatasetRef => ({ namespace, name, system: systemOf(this.#engine) });
-    const outside = datasetsByRules(this.#parts.manifests.find(config['connector.class'])?.datasets ?? [], config, topics);
-    const [reads, writes] = direction === 'sink' ? [topics.map(topic), outside] : [outside, topics.map(topic)];
+    const outside = datasetsByRules(
+      this.#parts.manifests.find(config['connector.class'])?.datasets ?? [],
+      config,
+      topics,
+    );
+    const [reads, writes] =
+      direction === 'sink' ? [topics.map(topic), outside] : [outside, topics.map(topic)];
     return { reads, writes, group, deadLetters: deadLetterTopic ? topic(deadLetterTopic) : null };
   }
 
@@ -102,16 +132,23 @@ export class ConnectSession implements EngineSession {
   }
 
   #render(spec: JobSpec, observed: Observed | undefined): TextConfig {
-    const direction = directionOf(spec.connectorConfig, this.#parts.manifests.find(spec.connectorConfig['connector.class']));
+    const direction = directionOf(
+      spec.connectorConfig,
+      this.#parts.manifests.find(spec.connectorConfig['connector.class']),
+    );
     return renderConfig(spec, direction, observed?.config ?? null);
   }
 
   /** Connect's default of three replicas would fail on a smaller cluster. */
   async #configToSend(spec: JobSpec, observed: Observed | undefined): Promise<TextConfig> {
     const config = this.#render(spec, observed);
-    if (!spec.jobConfig?.deadLetters || !config[DEAD_LETTER_TOPIC] || DEAD_LETTER_REPLICAS in config) return config;
+    if (!spec.jobConfig?.deadLetters || !config[DEAD_LETTER_TOPIC] || DEAD_LETTER_REPLICAS in config)
+      return config;
     const brokers = (await this.#kafka?.cluster.metadata([]).catch(() => undefined))?.brokers.length;
-    return { ...config, [DEAD_LETTER_REPLICAS]: String(brokers ? Math.min(brokers, MAX_DEAD_LETTER_REPLICAS) : BROKERS_DEFAULT) };
+    return {
+      ...config,
+      [DEAD_LETTER_REPLICAS]: String(brokers ? Math.min(brokers, MAX_DEAD_LETTER_REPLICAS) : BROKERS_DEFAULT),
+    };
   }
 
   #flowOf(spec: JobSpec, observed: Observed | undefined): Flow {
@@ -121,7 +158,9 @@ export class ConnectSession implements EngineSession {
     const manifest = this.#parts.manifests.find(config['connector.class']);
     const direction = observed?.direction ?? directionOf(config, manifest);
     const isSink = direction === 'sink';
-    const named = (isSink ? ['topics'] : (manifest?.topicKeys ?? [])).flatMap((key) => commaList(config[key]));
+    const named = (isSink ? ['topics'] : (manifest?.topicKeys ?? [])).flatMap((key) =>
+      commaList(config[key]),
+    );
     return {
       connector,
       config,

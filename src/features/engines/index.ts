@@ -25,9 +25,15 @@ export function registerEngines(resources: Resources, changed: (name: string) =>
     kind: engineKind,
     keepsTombstones: true,
     changed: ({ name }) => changed(name),
-    prepare: async ({ access, ...spec }) => ({ spec: access === 'manage' ? spec : { ...spec, access }, control: undefined }),
-    destinations: ({ config }, [, section]) => (section === 'metricsAuth' ? (config.metricsUrls ?? []) : [config.url]).map(hostsOf),
-    needs: ({ config: { system } }) => (system === undefined ? [] : [{ kind: systemKind, name: system, path: '/config/system' }]),
-    present: async (engines) => engines.map(({ masked, common }) => ({ access: 'manage', ...masked, ...common })),
+    prepare: ({ access, ...spec }) => ({
+      spec: access === 'manage' ? spec : { ...spec, access },
+      control: undefined,
+    }),
+    destinations: ({ config }, [, section]) =>
+      (section === 'metricsAuth' ? (config.metricsUrls ?? []) : [config.url]).map(hostsOf),
+    needs: ({ config: { system } }) =>
+      system === undefined ? [] : [{ kind: systemKind, name: system, path: '/config/system' }],
+    present: async (engines) =>
+      engines.map(({ masked, common }) => ({ access: 'manage', ...masked, ...common })),
   });
 }

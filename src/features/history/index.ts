@@ -9,7 +9,8 @@ export { HistoryStore, newRunId } from './store.ts';
 const DAY_MS = 86_400_000;
 
 export function historyFeature({ clock, config }: Platform, store: HistoryStore): Feature {
-  const expire = (): Promise<void> => store.expire(new Date(clock.now().getTime() - config.historyDays * DAY_MS));
+  const expire = (): Promise<void> =>
+    store.expire(new Date(clock.now().getTime() - config.historyDays * DAY_MS));
   return {
     prepare: () => store.prepare(),
     loops: [{ name: 'history-expiry', everySeconds: 3600, begin: () => expire }],

@@ -1,7 +1,10 @@
 import type { DatasetRef, Run } from '../../contract/history.ts';
 
 /** A run as it is stored. */
-export interface RunRecord extends Omit<Run, 'startDate' | 'endDate' | 'sourceList' | 'targetList' | 'status'> {
+export interface RunRecord extends Omit<
+  Run,
+  'startDate' | 'endDate' | 'sourceList' | 'targetList' | 'status'
+> {
   /** The id of the job's document. Two jobs may share a `taskId`, but never this. */
   owner: string;
   /** Counts the owner's runs. */
@@ -20,7 +23,8 @@ export interface RunRecord extends Omit<Run, 'startDate' | 'endDate' | 'sourceLi
 
 /** Keyed as OpenLineage names them: `kafka://host:9092/orders`. */
 export function datasetMap(datasets: DatasetRef[]): Record<string, DatasetRef> {
-  const keyOf = ({ namespace, name }: DatasetRef): string => `${namespace}${namespace.includes('://') ? '/' : '://'}${name}`;
+  const keyOf = ({ namespace, name }: DatasetRef): string =>
+    `${namespace}${namespace.includes('://') ? '/' : '://'}${name}`;
   return Object.fromEntries(datasets.map((dataset) => [keyOf(dataset), dataset]));
 }
 

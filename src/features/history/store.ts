@@ -7,7 +7,10 @@ import type { RunRecord } from './run.ts';
 
 type RunDocument = Omit<RunRecord, 'id'> & { _id: ObjectId; fence: number };
 
-const toRecord = ({ _id, fence, ...fields }: RunDocument): RunRecord => ({ id: _id.toHexString(), ...fields });
+const toRecord = ({ _id, fence, ...fields }: RunDocument): RunRecord => ({
+  id: _id.toHexString(),
+  ...fields,
+});
 
 export function newRunId(): string {
   return new ObjectId().toHexString();
@@ -43,21 +46,31 @@ export class HistoryStore {
     const { field, direction } = sortOrder(sort);
     const filter = filterOf(query);
     const [documents, total] = await Promise.all([
-      this.#runs.find(filter, { sort: { [field]: direction, _id: direction }, skip, limit, projection: { ledger: 0 } }).toArray(),
+      this.#runs
+        .find(filter, {
+          sort: { [field]: direction, _id: direction },
+          skip,
+          limit,
+          projection: { ledger: 0 },
+        })
+        .toArray(),
       this.#runs.countDocuments(filter),
     ]);
     return { items: documents.map(toRecord), total };
   }
 
   async find(id: string): Promise<RunRecord | undefined> {
-    const document = ObjectId.isValid(id) && (await this.#runs.findOne({ _id: new ObjectId(id), status: { $ne: null } }));
+    const document =
+      ObjectId.isValid(id) && (await this.#runs.findOne({ _id: new ObjectId(id), status: { $ne: null } }));
     return document ? toRecord(document) : undefined;
   }
 
   /** The run that holds each owner's ledger. */
   async newest(owners: string[]): Promise<Map<string, RunRecord>> {
     const documents = await this.#runs.find({ owner: { $in: owners }, ledger: { $ne: null } }).toArray();
-    return new Map(documents.sort((a, b) => a.number - b.number).map((document) => [document.owner, toRecord(document)]));
+    return new Map(
+      documents.sort((a, b) => a.number - b.number).map((document) => [document.owner, toRecord(document)]),
+    );
   }
 
   /**
@@ -79,7 +92,10 @@ export class HistoryStore {
 
   /** Ends the runs of a deleted owner, and lets them expire. */
   async release(owner: string, endDate: Date): Promise<void> {
-    await this.#runs.updateMany({ owner, status: 'RUNNING' }, { $set: { status: 'CANCELED', endReason: 'deleted', endDate } });
+    await this.#runs.updateMany(
+      { owner, status: 'RUNNING' },
+      { $set: { status: 'CANCELED', endReason: 'deleted', endDate } },
+    );
     await this.#runs.deleteMany({ owner, status: null });
     await this.#runs.updateMany({ owner, ledger: { $ne: null } }, { $set: { ledger: null } });
   }

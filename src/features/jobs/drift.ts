@@ -16,8 +16,15 @@ export interface OpenEngine {
 }
 
 /** What was a secret in the spec stays one, even if the plugin that said so is gone. */
-async function secretPaths({ session }: OpenEngine, config: TextConfig, job: JobResource | undefined, signal: AbortSignal): Promise<Path[]> {
-  const known = Object.entries(job?.masked.connectorConfig ?? {}).flatMap(([key, value]) => (value === MASK ? key : []));
+async function secretPaths(
+  { session }: OpenEngine,
+  config: TextConfig,
+  job: JobResource | undefined,
+  signal: AbortSignal,
+): Promise<Path[]> {
+  const known = Object.entries(job?.masked.connectorConfig ?? {}).flatMap(([key, value]) =>
+    value === MASK ? key : [],
+  );
   return [...known, ...(await session.secretKeys(config, signal))].map((key) => ['connectorConfig', key]);
 }
 
@@ -29,7 +36,10 @@ export async function observedPair(
   signal: AbortSignal,
 ): Promise<{ spec: object; masked: object }> {
   const spec = { connectorConfig };
-  return { spec, masked: maskSecrets(spec, jobKind.spec, await secretPaths(engine, connectorConfig, job, signal)) };
+  return {
+    spec,
+    masked: maskSecrets(spec, jobKind.spec, await secretPaths(engine, connectorConfig, job, signal)),
+  };
 }
 
 /** How the engine differs from a job that is owed nothing. */
@@ -45,10 +55,14 @@ export async function findDrift(
   const wanted = (spec: JobSpec): object => ({ connectorConfig: engine.type.render(spec, config) });
   const changes =
     config && !configMatches
-      ? diffSpecs({ spec: wanted(job.spec), masked: wanted(job.masked) }, await observedPair(engine, job, config, signal))
+      ? diffSpecs(
+          { spec: wanted(job.spec), masked: wanted(job.masked) },
+          await observedPair(engine, job, config, signal),
+        )
       : [];
   const { desiredState } = job.control;
-  if (state && state !== desiredState) changes.push({ op: 'replace', path: '/desiredState', from: desiredState, to: state });
+  if (state && state !== desiredState)
+    changes.push({ op: 'replace', path: '/desiredState', from: desiredState, to: state });
   return changes.length > 0 ? { kind: 'changed', changes } : null;
 }
 
@@ -73,14 +87,25 @@ export async function adopt(
 }
 
 /** Records a connector that no job knows, under the first name that is free. It does nothing to the connector. */
-export async function importJob(jobs: JobSet, engine: OpenEngine, connector: string, observed: Observed, signal: AbortSignal): Promise<JobResource | undefined> {
+export async function importJob(
+  jobs: JobSet,
+  engine: OpenEngine,
+  connector: string,
+  observed: Observed,
+  signal: AbortSignal,
+): Promise<JobResource | undefined> {
   if (!observed.config || (await jobs.findByClaim(claimOf(engine.name, connector)))) return undefined;
   const isDefault = engine.name === DEFAULT_NAME;
   const qualified = `${engine.name}.${connector.trim()}`;
   let name = isDefault && /[^.\s]/.test(connector) ? connector.trim() : qualified;
-  for (let attempt = 1; await jobs.find(name); attempt++) name = attempt === 1 ? qualified : `${qualified}-${attempt}`;
+  for (let attempt = 1; await jobs.find(name); attempt++)
+    name = attempt === 1 ? qualified : `${qualified}-${attempt}`;
 
-  const identity = { name, ...(name !== connector && { connector }), ...(!isDefault && { engine: engine.name }) };
+  const identity = {
+    name,
+    ...(name !== connector && { connector }),
+    ...(!isDefault && { engine: engine.name }),
+  };
   return jobs.record(undefined, {
     spec: engine.type.absorb({ ...identity, connectorConfig: {} }, observed.config),
     control: newControl(false, observed.state ?? 'RUNNING', BY_ENGINE),

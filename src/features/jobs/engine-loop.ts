@@ -10,7 +10,10 @@ const HURRY_MS = 200;
 
 export type SweepListener = (engine: EngineResource, jobs: Swept[]) => Promise<void>;
 
-export function engineLoop(parts: SweeperParts & { engines: Engines; health: Health }, listeners: SweepListener[]): Loop {
+export function engineLoop(
+  parts: SweeperParts & { engines: Engines; health: Health },
+  listeners: SweepListener[],
+): Loop {
   const { platform, engines, health } = parts;
   return {
     name: ENGINE_LOOP,
@@ -32,7 +35,9 @@ export function engineLoop(parts: SweeperParts & { engines: Engines; health: Hea
         if (!engine) return;
         for (const { id } of named.filter((other) => other !== engine)) await engines.purge(id);
 
-        const swept = await health.track({ source: engine.masked.type, name: engine.name }, signal, () => sweeper.sweep(engine, signal));
+        const swept = await health.track({ source: engine.masked.type, name: engine.name }, signal, () =>
+          sweeper.sweep(engine, signal),
+        );
         if (engine.deleted) await retire(engine, swept);
         else if (swept) for (const listener of listeners) await listener(engine, swept);
         if (swept?.some(({ state }) => state.applied.transition)) {

@@ -36,7 +36,16 @@ function usageOf(job: JobResource, { datasets, status }: JobState, { type }: Ope
   const { reads, writes, deadLetters, group } = datasets;
   const running = status === 'RUNNING' || status === 'DEGRADED';
   const { connectorType } = type.describe(job.masked);
-  return { id: job.id, kind: 'job', name: job.name, type: connectorType, running, group, reads, writes: [...writes, ...(deadLetters ? [deadLetters] : [])] };
+  return {
+    id: job.id,
+    kind: 'job',
+    name: job.name,
+    type: connectorType,
+    running,
+    group,
+    reads,
+    writes: [...writes, ...(deadLetters ? [deadLetters] : [])],
+  };
 }
 
 /** Observes, counts and reconciles the jobs of one engine, for as long as this server holds its lease. */
@@ -51,14 +60,22 @@ export class EngineSweeper {
     const { clock, log, loops } = parts.platform;
     this.#parts = parts;
     this.#tenure = tenure;
-    this.#steps = new StepRunner(clock, log, () => tenure.signal.aborted || loops.wake(ENGINE_LOOP, tenure.key));
+    this.#steps = new StepRunner(
+      clock,
+      log,
+      () => tenure.signal.aborted || loops.wake(ENGINE_LOOP, tenure.key),
+    );
   }
 
   /** Throws if the engine cannot be observed, having changed nothing. */
   async sweep(resource: EngineResource, signal: AbortSignal): Promise<Swept[]> {
     const { jobEngines, platform } = this.#parts;
     const type = jobEngines[resource.masked.type];
-    const engine = this.#sessions.get(resource, () => ({ name: resource.name, type, session: type.open(resource) }));
+    const engine = this.#sessions.get(resource, () => ({
+      name: resource.name,
+      type,
+      session: type.open(resource),
+    }));
     for (const [id, outcome] of this.#steps.collect()) this.#tracked.get(id)?.absorb(outcome);
 
     // Jobs are read first, so that what the engine reports is never older than what is asked of it.
@@ -76,21 +93,32 @@ export class EngineSweeper {
       offsetsMoving: activeHold(job.control, now)?.movesOffsets === true,
     }));
     const counts = await engine.session.count(subjects, signal);
-    const context: SweepContext = { engine, access: resource.masked.access ?? 'manage', steps: this.#steps, now: platform.clock.now(), signal };
+    const context: SweepContext = {
+      engine,
+      access: resource.masked.access ?? 'manage',
+      steps: this.#steps,
+      now: platform.clock.now(),
+      signal,
+    };
     const verdicts: Verdict[] = [];
     for (const [index, { job, observed }] of subjects.entries()) {
-      await this.#alone(job.name, async () => verdicts.push(await this.#tracked.get(job.id)!.judge(job, observed, counts[index]!, context)));
+      await this.#alone(job.name, async () =>
+        verdicts.push(await this.#tracked.get(job.id)!.judge(job, observed, counts[index]!, context)),
+      );
     }
 
     signal.throwIfAborted();
     await this.#store(verdicts, context);
-    for (const verdict of verdicts) await this.#alone(verdict.job.name, () => this.#act(verdict, resource, context));
+    for (const verdict of verdicts)
+      await this.#alone(verdict.job.name, () => this.#act(verdict, resource, context));
     return verdicts.filter(({ gone }) => !gone);
   }
 
   /** The engine's jobs, the deleted ones included. */
   async jobs(): Promise<JobResource[]> {
-    return (await this.#parts.jobs.all({ tombstones: true })).filter(({ masked }) => engineOf(masked) === this.#tenure.key);
+    return (await this.#parts.jobs.all({ tombstones: true })).filter(
+      ({ masked }) => engineOf(masked) === this.#tenure.key,
+    );
   }
 
   /** Removes what is left of a deleted job, except its history. */
@@ -103,12 +131,19 @@ export class EngineSweeper {
     platform.loops.wake(ENGINE_LOOP, this.#tenure.key);
   }
 
-  async #import(engine: OpenEngine, known: JobResource[], observations: Map<string, Observed>, signal: AbortSignal): Promise<JobResource[]> {
+  async #import(
+    engine: OpenEngine,
+    known: JobResource[],
+    observations: Map<string, Observed>,
+    signal: AbortSignal,
+  ): Promise<JobResource[]> {
     const taken = new Set(known.map(({ masked }) => connectorOf(masked)));
     const found: (JobResource | undefined)[] = [];
     for (const [connector, observed] of observations) {
       if (taken.has(connector)) continue;
-      await this.#alone(connector, async () => found.push(await importJob(this.#parts.jobs, engine, connector, observed, signal)));
+      await this.#alone(connector, async () =>
+        found.push(await importJob(this.#parts.jobs, engine, connector, observed, signal)),
+      );
     }
     return found.filter((job) => job !== undefined);
   }
@@ -125,17 +160,34 @@ export class EngineSweeper {
     const { history, states, samples, datasets } = this.#parts;
     const { fence } = this.#tenure;
     const changed = (part: (state: JobState, job: JobResource) => unknown): Verdict[] =>
-      verdicts.filter(({ job, before, state }) => !before || !isDeepStrictEqual(part(before, job), part(state, job)));
-    const sampleOf = ({ totals: { rows, rowsBad } }: JobState): Record<string, number | null> => ({ rows, rowsBad });
+      verdicts.filter(
+        ({ job, before, state }) => !before || !isDeepStrictEqual(part(before, job), part(state, job)),
+      );
+    const sampleOf = ({ totals: { rows, rowsBad } }: JobState): Record<string, number | null> => ({
+      rows,
+      rowsBad,
+    });
     try {
-      await history.save(verdicts.flatMap(({ runWrites }) => runWrites), fence);
+      await history.save(
+        verdicts.flatMap(({ runWrites }) => runWrites),
+        fence,
+      );
       await Promise.all([
-        samples.record(changed(sampleOf).map(({ state }) => ({ series: `job/${state.id}`, time: now, values: sampleOf(state) }))),
-        ...changed(({ status, datasets: used, applied }) => [status, used, applied.revision]).map(({ job, state }) =>
-          datasets.record(usageOf(job, state, engine)),
+        samples.record(
+          changed(sampleOf).map(({ state }) => ({
+            series: `job/${state.id}`,
+            time: now,
+            values: sampleOf(state),
+          })),
+        ),
+        ...changed(({ status, datasets: used, applied }) => [status, used, applied.revision]).map(
+          ({ job, state }) => datasets.record(usageOf(job, state, engine)),
         ),
       ]);
-      await states.save(changed((state) => state).map(({ state }) => state), fence);
+      await states.save(
+        changed((state) => state).map(({ state }) => state),
+        fence,
+      );
     } catch (error) {
       // Some of the writes may have landed, so what is stored is read again.
       this.#tracked.clear();
@@ -144,17 +196,26 @@ export class EngineSweeper {
     for (const verdict of verdicts) this.#tracked.get(verdict.job.id)!.commit(verdict);
   }
 
-  async #act({ job, observed, next, differs, gone }: Verdict, resource: EngineResource, { engine, signal }: SweepContext): Promise<void> {
+  async #act(
+    { job, observed, next, differs, gone }: Verdict,
+    resource: EngineResource,
+    { engine, signal }: SweepContext,
+  ): Promise<void> {
     const { jobs } = this.#parts;
     if (gone) return this.purge(job);
-    if (next) return this.#steps.start(job, next, () => engine.session.apply(next.step, job.spec, observed, this.#tenure.signal));
+    if (next)
+      return this.#steps.start(job, next, () =>
+        engine.session.apply(next.step, job.spec, observed, this.#tenure.signal),
+      );
     if (!differs) return;
 
     const { managed } = job.control;
     const { onDrift } = job.masked.jobConfig ?? {};
     if (managed ? onDrift === 'adopt' : observed) await adopt(jobs, engine, job, observed, { signal });
     else if (managed && onDrift === 'revert' && allows(resource.masked, 'manage')) {
-      await jobs.steer(job.name, ({ control }) => ordered(control, ['config', 'state'], 'onDrift', control.notice));
+      await jobs.steer(job.name, ({ control }) =>
+        ordered(control, ['config', 'state'], 'onDrift', control.notice),
+      );
     }
   }
 
@@ -170,7 +231,9 @@ export class EngineSweeper {
 /** A job that takes the connector of a deleted one waits until that is gone. */
 function withoutSuccessors(jobs: JobResource[]): JobResource[] {
   const byConnector = new Map<string, JobResource>();
-  for (const job of jobs.toSorted((a, b) => Number(a.deleted) - Number(b.deleted) || b.id.localeCompare(a.id))) {
+  for (const job of jobs.toSorted(
+    (a, b) => Number(a.deleted) - Number(b.deleted) || b.id.localeCompare(a.id),
+  )) {
     byConnector.set(connectorOf(job.masked), job);
   }
   return [...byConnector.values()];

@@ -15,7 +15,11 @@ async function actOnMany(jobs: Jobs, request: BulkRequest, by: string): Promise<
   const all = await jobs.views();
   const wanted = new Set(names ?? all.map(({ name }) => name));
   const chosen = all.filter(
-    (job) => wanted.delete(job.name) && matchesLabels(job.labels, label) && (status?.includes(job.status) ?? true) && (engine ?? job.engine) === job.engine,
+    (job) =>
+      wanted.delete(job.name) &&
+      matchesLabels(job.labels, label) &&
+      (status?.includes(job.status) ?? true) &&
+      (engine ?? job.engine) === job.engine,
   );
   const outcomes: BulkOutcome[] = [];
   // What is left of the wanted names belongs to no job, and is refused as that.
@@ -63,7 +67,8 @@ export function jobHandlers(jobs: Jobs, samples: Samples): Handlers {
     'jobs.stop': act('stop'),
     'jobs.restart': act('restart'),
     'jobs.bulk': async ({ body, caller }) => wholeList(await actOnMany(jobs, body, caller)),
-    'jobs.revertDrift': async ({ params, caller }) => jobs.set.view(await jobs.revertDrift(params.name, caller)),
+    'jobs.revertDrift': async ({ params, caller }) =>
+      jobs.set.view(await jobs.revertDrift(params.name, caller)),
     'jobs.adoptDrift': ({ params, caller, signal }) => jobs.adoptDrift(params.name, caller, signal),
     'jobs.series': ({ params, query }) => seriesOf(jobs, samples, params.name, query),
   };

@@ -1,6 +1,14 @@
 export type { Swept } from './engine-sweeper.ts';
 export { jobHandlers } from './handlers.ts';
 export type * from './job-engine.ts';
-export { asText, claimOf, connectorOf, ENGINE_LOOP, engineOf, type JobResource, type TextConfig } from './job.ts';
+export {
+  asText,
+  claimOf,
+  connectorOf,
+  ENGINE_LOOP,
+  engineOf,
+  type JobResource,
+  type TextConfig,
+} from './job.ts';
 export { Jobs } from './jobs.ts';
 export { rootCause } from './root-cause.ts';

@@ -33,7 +33,9 @@ export type JobResource = Resource<JobSpec, JobControl>;
 export type TextConfig = Record<string, string | null>;
 
 export function asText(config: JobSpec['connectorConfig']): TextConfig {
-  return Object.fromEntries(Object.entries(config).map(([key, value]) => [key, value === null ? null : String(value)]));
+  return Object.fromEntries(
+    Object.entries(config).map(([key, value]) => [key, value === null ? null : String(value)]),
+  );
 }
 
 export function engineOf(spec: Pick<JobSpec, 'engine'>): string {
@@ -49,10 +51,23 @@ export function claimOf(engine: string, connector: string): string {
 }
 
 export function newControl(managed: boolean, desiredState: DesiredState, by: string): JobControl {
-  return { managed, desiredState, orders: { config: 0, state: 0, restart: 0 }, onlyFailed: false, by, notice: null, hold: null };
+  return {
+    managed,
+    desiredState,
+    orders: { config: 0, state: 0, restart: 0 },
+    onlyFailed: false,
+    by,
+    notice: null,
+    hold: null,
+  };
 }
 
-export function ordered(control: JobControl, kinds: (keyof Orders)[], by: string, notice: string | null = null): JobControl {
+export function ordered(
+  control: JobControl,
+  kinds: (keyof Orders)[],
+  by: string,
+  notice: string | null = null,
+): JobControl {
   const orders = { ...control.orders };
   for (const kind of kinds) orders[kind] += 1;
   return { ...control, orders, by, notice };

@@ -62,7 +62,9 @@ export class Jobs {
         all: () => this.set.all({ tombstones: true }),
       }),
     );
-    parts.health.watch(async () => (await parts.engines.all()).map(({ name, masked }) => ({ source: masked.type, name })));
+    parts.health.watch(async () =>
+      (await parts.engines.all()).map(({ name, masked }) => ({ source: masked.type, name })),
+    );
   }
 
   /** Every job, without traces. */
@@ -79,13 +81,19 @@ export class Jobs {
     this.#listeners.push(listener);
   }
 
-  act(name: string, action: JobAction, { by, notice, onlyFailed = false, dryRun }: Order): Promise<JobResource> {
+  act(
+    name: string,
+    action: JobAction,
+    { by, notice, onlyFailed = false, dryRun }: Order,
+  ): Promise<JobResource> {
     return this.set.steer(name, async (job) => {
       const { control } = job;
       requireAccess((await this.engineOf(job)).masked, action === 'restart' ? 'operate' : 'manage');
       await this.#requirePresent(job);
       if (action === 'restart' && control.desiredState === 'STOPPED') {
-        throw new HeddleError('conflict', `The job "${name}" is stopped, so it has nothing to restart.`, { hint: 'Resume it.' });
+        throw new HeddleError('conflict', `The job "${name}" is stopped, so it has nothing to restart.`, {
+          hint: 'Resume it.',
+        });
       }
       if (dryRun) return control;
       if (action === 'restart') return { ...ordered(control, ['restart'], by, notice), onlyFailed };
@@ -107,12 +115,18 @@ export class Jobs {
     const session = type.open(engine);
     const observed = (await session.observe(signal)).get(connectorOf(job.masked));
     if (!(await adopt(this.set, { name: engine.name, type, session }, job, observed, { by, signal }))) {
-      throw new HeddleError('conflict', `The job "${name}" changed meanwhile.`, { hint: 'Look at its drift again.' });
+      throw new HeddleError('conflict', `The job "${name}" changed meanwhile.`, {
+        hint: 'Look at its drift again.',
+      });
     }
   }
 
   /** Waits until `reached`, or the job is settled. Throws `unavailable` if a step fails or the engine is out of reach. */
-  async untilSettled(name: string, signal?: AbortSignal, reached = (job: Job): boolean => job.settled): Promise<Job> {
+  async untilSettled(
+    name: string,
+    signal?: AbortSignal,
+    reached = (job: Job): boolean => job.settled,
+  ): Promise<Job> {
     const started = await this.set.get(name);
     const errorBefore = (await this.#states.find([started.id], true)).get(started.id)?.stepError;
     return withDeadline(signal, SETTLE_LIMIT_MS, async (deadline) => {
@@ -121,7 +135,8 @@ export class Jobs {
         const job = views[0]!;
         if (reached(job)) return job;
         const stepError = states.get(job.id)?.stepError;
-        if (job.status === 'UNKNOWN' || (stepError && stepError !== errorBefore)) throw new HeddleError('unavailable', job.error ?? 'The engine cannot be reached.');
+        if (job.status === 'UNKNOWN' || (stepError && stepError !== errorBefore))
+          throw new HeddleError('unavailable', job.error ?? 'The engine cannot be reached.');
       }
       signal?.throwIfAborted();
       throw new HeddleError('unavailable', `The engine did not carry out the order for "${name}" in time.`);
@@ -141,9 +156,14 @@ export class Jobs {
     const job = await this.set.get(name);
     requireAccess((await this.engineOf(job)).masked, 'manage');
     await this.#requirePresent(job);
-    const busy = (): Error => new HeddleError('conflict', `Heddle is already working on the job "${name}".`, { hint: 'Try again when that is done.' });
-    const setHold = (hold: JobControl['hold']): Promise<unknown> => this.set.steer(name, ({ control }) => ({ ...control, by, hold }));
-    const extend = (): Promise<unknown> => setHold({ notice, movesOffsets, until: new Date(clock.now().getTime() + HOLD_MS) });
+    const busy = (): Error =>
+      new HeddleError('conflict', `Heddle is already working on the job "${name}".`, {
+        hint: 'Try again when that is done.',
+      });
+    const setHold = (hold: JobControl['hold']): Promise<unknown> =>
+      this.set.steer(name, ({ control }) => ({ ...control, by, hold }));
+    const extend = (): Promise<unknown> =>
+      setHold({ notice, movesOffsets, until: new Date(clock.now().getTime() + HOLD_MS) });
 
     return leases.hold(`job/${job.id}`, busy, async ({ signal }) => {
       let extended = extend();
@@ -151,7 +171,8 @@ export class Jobs {
       const renewal = setInterval(() => void (extended = extend().catch(() => {})), HOLD_MS / 4);
       try {
         const { status } = await this.untilSettled(name, signal);
-        if (status !== 'STOPPED') throw new HeddleError('unavailable', `The job "${name}" did not stop; it is ${status}.`);
+        if (status !== 'STOPPED')
+          throw new HeddleError('unavailable', `The job "${name}" did not stop; it is ${status}.`);
         return await work(signal);
       } finally {
         clearInterval(renewal);
@@ -163,7 +184,12 @@ export class Jobs {
 
   feature(): Feature {
     return {
-      loops: [engineLoop({ ...this.#parts, platform: this.#platform, jobs: this.set, states: this.#states }, this.#listeners)],
+      loops: [
+        engineLoop(
+          { ...this.#parts, platform: this.#platform, jobs: this.set, states: this.#states },
+          this.#listeners,
+        ),
+      ],
       metrics: async () => {
         const { views, states } = await this.#present(await this.set.all(), true);
         return jobMetrics(views, states);
@@ -171,9 +197,19 @@ export class Jobs {
     };
   }
 
-  async #present(jobs: JobResource[], brief: boolean): Promise<{ views: Job[]; states: Map<string, JobState> }> {
+  async #present(
+    jobs: JobResource[],
+    brief: boolean,
+  ): Promise<{ views: Job[]; states: Map<string, JobState> }> {
     const { engines, jobEngines, health } = this.#parts;
-    const [states, statusOf, known] = await Promise.all([this.#states.find(jobs.map(({ id }) => id), brief), health.snapshot(), engines.all()]);
+    const [states, statusOf, known] = await Promise.all([
+      this.#states.find(
+        jobs.map(({ id }) => id),
+        brief,
+      ),
+      health.snapshot(),
+      engines.all(),
+    ]);
     const now = this.#platform.clock.now();
     const views = jobs.map((job) => {
       const name = engineOf(job.masked);
@@ -191,7 +227,8 @@ export class Jobs {
   }
 
   async #drifted(job: JobResource): Promise<EngineResource> {
-    if (!(await this.set.view(job)).drift) throw new HeddleError('conflict', `The job "${job.name}" has not drifted.`);
+    if (!(await this.set.view(job)).drift)
+      throw new HeddleError('conflict', `The job "${job.name}" has not drifted.`);
     return this.engineOf(job);
   }
 }

@@ -81,7 +81,10 @@ function done({ desired, applied }: Situation, ...kinds: (keyof Orders)[]): Appl
   return result;
 }
 
-const enter = (applied: Applied, phase: keyof typeof PATIENCE_MS, since: number): Applied => ({ ...applied, transition: { phase, since } });
+const enter = (applied: Applied, phase: keyof typeof PATIENCE_MS, since: number): Applied => ({
+  ...applied,
+  transition: { phase, since },
+});
 
 function isWaiting({ applied: { transition }, now }: Situation, phase: keyof typeof PATIENCE_MS): boolean {
   return transition?.phase === phase && now - transition.since < PATIENCE_MS[phase];
@@ -106,9 +109,14 @@ function disruption(situation: Situation): Plan['next'] {
   const anew = (kind: keyof Orders, cause: Applied['cause']): Applied =>
     enter({ ...done(situation, kind), generation: applied.generation + 1, cause }, phase, now);
 
-  if (access === 'manage' && desired.deleted) return { step: { name: 'delete' }, applied: enter(applied, 'landing', now) };
+  if (access === 'manage' && desired.deleted)
+    return { step: { name: 'delete' }, applied: enter(applied, 'landing', now) };
   if (due.config) return { step: { name: 'configure' }, applied: anew('config', 'changed') };
-  if (due.restart) return { step: { name: 'restart', onlyFailed: desired.onlyFailed }, applied: anew('restart', 'restarted') };
+  if (due.restart)
+    return {
+      step: { name: 'restart', onlyFailed: desired.onlyFailed },
+      applied: anew('restart', 'restarted'),
+    };
   if (due.state && desired.state === 'STOPPED' && observed?.state !== 'STOPPED') {
     return { step: { name: 'stop' }, applied: enter(done(situation, 'state'), 'landing', now) };
   }
@@ -118,17 +126,22 @@ function disruption(situation: Situation): Plan['next'] {
 function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan {
   const { applied, observed, counts, access, postponed, now } = situation;
   const sparesRunningTasks = next.step.name === 'restart' && next.step.onlyFailed;
-  if (counts === 'safe' || sparesRunningTasks || access !== 'manage' || postponed === 'pause') return { applied, next };
+  if (counts === 'safe' || sparesRunningTasks || access !== 'manage' || postponed === 'pause')
+    return { applied, next };
   if (applied.transition?.phase !== 'draining') {
     const draining = enter(applied, 'draining', now);
-    return { applied: draining, next: observed?.state === 'PAUSED' ? undefined : { step: { name: 'pause' }, applied: draining } };
+    return {
+      applied: draining,
+      next: observed?.state === 'PAUSED' ? undefined : { step: { name: 'pause' }, applied: draining },
+    };
   }
   return counts === 'moving' && isWaiting(situation, 'draining') ? { applied } : { applied, next };
 }
 
 function hasLanded({ desired, applied, observed, now }: Situation): boolean {
   const { status, tasks } = observed!;
-  if (status === 'FAILED' || status === 'DEGRADED') return now - (applied.transition?.since ?? 0) >= STALE_FAILURE_MS;
+  if (status === 'FAILED' || status === 'DEGRADED')
+    return now - (applied.transition?.since ?? 0) >= STALE_FAILURE_MS;
   return status === 'FINISHED' || (status === desired.state && (status !== 'RUNNING' || tasks.length > 0));
 }
 
@@ -144,7 +157,10 @@ function land(situation: Situation): Plan {
     if (isThere || access !== 'manage') return { applied: landing };
     return postponed === name ? { applied } : { applied, next: { step: { name }, applied: landing } };
   }
-  return { applied: isWaiting(situation, 'landing') && !hasLanded(situation) ? applied : { ...applied, transition: null } };
+  return {
+    applied:
+      isWaiting(situation, 'landing') && !hasLanded(situation) ? applied : { ...applied, transition: null },
+  };
 }
 
 /** The one next thing to do for a job. It is asked again after each sweep, so a crash at any point loses nothing. */
@@ -160,7 +176,8 @@ export function plan(given: Situation): Plan {
   const next = disruption(situation);
   // A step that keeps failing must not keep the job paused, so the job lands until it is time to try again.
   if (next && next.step.name !== situation.postponed) return drainFirst(situation, next);
-  if (isWaiting(situation, 'resetting') && given.counts !== 'fresh' && given.observed.status !== 'FAILED') return { applied: situation.applied };
+  if (isWaiting(situation, 'resetting') && given.counts !== 'fresh' && given.observed.status !== 'FAILED')
+    return { applied: situation.applied };
   return land(situation);
 }
 
@@ -170,7 +187,8 @@ export function shownStatus(desired: Desired, applied: Applied, observed: Situat
   if (!observed) return desired.managed && (transition || owed(desired, applied).config) ? 'PENDING' : 'LOST';
   const { status, tasks } = observed;
   if (!transition) return status;
-  if (transition.phase === 'draining') return status === 'PAUSED' && desired.state !== 'PAUSED' ? 'PENDING' : status;
+  if (transition.phase === 'draining')
+    return status === 'PAUSED' && desired.state !== 'PAUSED' ? 'PENDING' : status;
   if (status === 'RUNNING') return tasks.length > 0 ? status : 'PENDING';
   return status === desired.state ? status : 'PENDING';
 }

@@ -6,7 +6,19 @@ import type { Platform } from '../../platform/feature.ts';
 import { requireAccess, type Engines } from '../engines/index.ts';
 import type { KindRules, ResourceSet, WriteContext } from '../resources/index.ts';
 import type { JobEngines } from './job-engine.ts';
-import { activeHold, asText, claimOf, connectorOf, ENGINE_LOOP, engineOf, newControl, ordered, type JobControl, type JobResource, type Orders } from './job.ts';
+import {
+  activeHold,
+  asText,
+  claimOf,
+  connectorOf,
+  ENGINE_LOOP,
+  engineOf,
+  newControl,
+  ordered,
+  type JobControl,
+  type JobResource,
+  type Orders,
+} from './job.ts';
 import type { JobState, JobStateStore } from './state-store.ts';
 
 export type JobSet = ResourceSet<JobSpec, Job, JobControl>;
@@ -28,7 +40,11 @@ const claim = (spec: JobSpec): string => claimOf(engineOf(spec), connectorOf(spe
 function minimalSpec(input: JobSpec, { previous, echoedId }: Context): JobSpec {
   const { desiredState, connectorType, udfUpload, ...fields } = input;
   if (udfUpload) throw invalidField('/udfUpload', 'is only for transforms');
-  const { taskId = previous?.masked.taskId, connector = previous?.masked.connector, engine = previous?.masked.engine } = fields;
+  const {
+    taskId = previous?.masked.taskId,
+    connector = previous?.masked.connector,
+    engine = previous?.masked.engine,
+  } = fields;
   const spec = {
     ...fields,
     connectorConfig: asText(fields.connectorConfig),
@@ -37,7 +53,8 @@ function minimalSpec(input: JobSpec, { previous, echoedId }: Context): JobSpec {
     engine: engine === DEFAULT_NAME ? undefined : engine,
   };
   for (const field of ['engine', 'connector'] as const) {
-    if (previous && spec[field] !== previous.masked[field]) throw invalidField(`/${field}`, 'cannot change', 'Create another job, and delete this one.');
+    if (previous && spec[field] !== previous.masked[field])
+      throw invalidField(`/${field}`, 'cannot change', 'Create another job, and delete this one.');
   }
   if (spec.jobConfig?.setAsideRejectedRows && !(spec.jobConfig.deadLetters && spec.jobConfig.maxBadRows)) {
     throw invalidField('/jobConfig/setAsideRejectedRows', 'needs deadLetters and maxBadRows');
@@ -46,7 +63,11 @@ function minimalSpec(input: JobSpec, { previous, echoedId }: Context): JobSpec {
 }
 
 /** A write says what should run, so it also undoes drift, even if the spec itself is the same. */
-function controlAfter({ desiredState }: JobSpec, { previous, caller }: Context, state: JobState | undefined): JobControl {
+function controlAfter(
+  { desiredState }: JobSpec,
+  { previous, caller }: Context,
+  state: JobState | undefined,
+): JobControl {
   if (!previous) return newControl(true, desiredState ?? 'RUNNING', caller);
   const { control } = previous;
   const kinds: (keyof Orders)[] = [];
@@ -54,16 +75,32 @@ function controlAfter({ desiredState }: JobSpec, { previous, caller }: Context, 
   if (desiredState && (desiredState !== control.desiredState || state?.drift)) kinds.push('state');
   if (kinds.length === 0) return control;
   const notice = kinds.includes('state') ? null : control.notice;
-  return { ...ordered(control, kinds, caller, notice), managed: true, desiredState: desiredState ?? control.desiredState };
+  return {
+    ...ordered(control, kinds, caller, notice),
+    managed: true,
+    desiredState: desiredState ?? control.desiredState,
+  };
 }
 
-export function jobRules({ platform, engines, jobEngines, states, present, all }: RuleParts): KindRules<JobSpec, Job, JobControl> {
+export function jobRules({
+  platform,
+  engines,
+  jobEngines,
+  states,
+  present,
+  all,
+}: RuleParts): KindRules<JobSpec, Job, JobControl> {
   const engineFor = async (spec: JobSpec, context: Context): Promise<EngineSpec> => {
     const engine = await context.find<EngineSpec>(engineKind, engineOf(spec));
     if (engine) return engine;
-    throw invalidField('/engine', `there is no engine "${engineOf(spec)}"`, 'Set HEDDLE_CONNECT_URL, or create one at /engines.');
+    throw invalidField(
+      '/engine',
+      `there is no engine "${engineOf(spec)}"`,
+      'Set HEDDLE_CONNECT_URL, or create one at /engines.',
+    );
   };
-  const stateOf = async (job: JobResource | undefined): Promise<JobState | undefined> => job && (await states.find([job.id], true)).get(job.id);
+  const stateOf = async (job: JobResource | undefined): Promise<JobState | undefined> =>
+    job && (await states.find([job.id], true)).get(job.id);
 
   return {
     kind: jobKind,
@@ -74,7 +111,8 @@ export function jobRules({ platform, engines, jobEngines, states, present, all }
     isDeclared: ({ control }) => control.managed,
     changed: ({ masked }) => platform.loops.wake(ENGINE_LOOP, engineOf(masked)),
     compose: (spec, { desiredState }) => (desiredState === 'RUNNING' ? spec : { ...spec, desiredState }),
-    destinations: ({ connectorConfig }, [, key]) => Object.values(jobEngines).map((type) => type.destinations(asText(connectorConfig), String(key))),
+    destinations: ({ connectorConfig }, [, key]) =>
+      Object.values(jobEngines).map((type) => type.destinations(asText(connectorConfig), String(key))),
 
     async prepare(input, context) {
       const spec = minimalSpec(input, context);
@@ -82,8 +120,15 @@ export function jobRules({ platform, engines, jobEngines, states, present, all }
       requireAccess(engine, 'manage');
       const typeOf = (of: JobSpec): string => jobEngines[engine.type].describe(of).connectorType;
       const { connectorType = typeOf(spec) } = input;
-      if (connectorType !== typeOf(spec) && connectorType !== (context.previous && typeOf(context.previous.masked))) {
-        throw invalidField('/connectorType', `is ${typeOf(spec)} for this config`, 'Leave it out; it is inferred.');
+      if (
+        connectorType !== typeOf(spec) &&
+        connectorType !== (context.previous && typeOf(context.previous.masked))
+      ) {
+        throw invalidField(
+          '/connectorType',
+          `is ${typeOf(spec)} for this config`,
+          'Leave it out; it is inferred.',
+        );
       }
       return { spec, control: controlAfter(input, context, await stateOf(context.previous)) };
     },
@@ -99,7 +144,11 @@ export function jobRules({ platform, engines, jobEngines, states, present, all }
 
     async checkDelete(job) {
       if (activeHold(job.control, platform.clock.now())) {
-        throw new HeddleError('conflict', `Heddle is working on the job "${job.name}": ${job.control.hold?.notice}`, { hint: 'Try again when that is done.' });
+        throw new HeddleError(
+          'conflict',
+          `Heddle is working on the job "${job.name}": ${job.control.hold?.notice}`,
+          { hint: 'Try again when that is done.' },
+        );
       }
       const engine = await engines.find(engineOf(job.masked));
       if (engine && (await stateOf(job))?.status !== 'LOST') requireAccess(engine.masked, 'manage');
@@ -108,7 +157,12 @@ export function jobRules({ platform, engines, jobEngines, states, present, all }
     list: {
       sort: 'status',
       sortValues: { status: ({ status }: Job) => jobStatuses.indexOf(status) },
-      searched: (job) => [job.connector, job.connectorType, job.error, ...Object.keys({ ...job.sourceList, ...job.targetList })],
+      searched: (job) => [
+        job.connector,
+        job.connectorType,
+        job.error,
+        ...Object.keys({ ...job.sourceList, ...job.targetList }),
+      ],
       keeps: (job, { status, engine }: { status?: JobStatus[]; engine?: string }) =>
         (status?.includes(job.status) ?? true) && (engine ?? job.engine) === job.engine,
     },

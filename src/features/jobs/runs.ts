@@ -67,16 +67,26 @@ function blankRun({ job, kind, now }: Sighting, number: number): RunRecord {
 
 function counted(run: RunRecord, carried: Carried, { job, state }: Sighting): RunRecord {
   const { totals, start } = carried;
-  const since = (field: 'rows' | 'rowsBad'): number | null => (totals[field] === null ? null : Math.max(0, totals[field] - start[field]));
+  const since = (field: 'rows' | 'rowsBad'): number | null =>
+    totals[field] === null ? null : Math.max(0, totals[field] - start[field]);
   const inexactReason = totals.doubt ?? (totals.flaws > start.flaws ? totals.flaw : null);
-  const counts = { rows: since('rows'), rowsBad: since('rowsBad'), measuredBy: totals.measuredBy, exact: !inexactReason, inexactReason };
+  const counts = {
+    rows: since('rows'),
+    rowsBad: since('rowsBad'),
+    measuredBy: totals.measuredBy,
+    exact: !inexactReason,
+    inexactReason,
+  };
   const updated = { ...run, ...counts, ledger: JSON.stringify(carried) };
   if (run.endDate) return updated;
 
   const limit = job.masked.jobConfig?.maxBadRows;
   const validation: Run['validation'] = {};
   if (limit !== undefined && counts.rowsBad !== null) {
-    validation.maxBadRows = { passed: counts.rowsBad < limit, detail: `${counts.rowsBad} bad rows; the job pauses at ${limit}` };
+    validation.maxBadRows = {
+      passed: counts.rowsBad < limit,
+      detail: `${counts.rowsBad} bad rows; the job pauses at ${limit}`,
+    };
   }
   return { ...updated, validation, sources: state.datasets.reads, targets: state.datasets.writes };
 }
@@ -84,8 +94,14 @@ function counted(run: RunRecord, carried: Carried, { job, state }: Sighting): Ru
 function ended(run: RunRecord, carried: Carried, { state, gone, now }: Sighting): RunRecord {
   if (run.status !== 'RUNNING') return run;
   const superseded = carried.generation !== state.applied.generation;
-  const ending = gone ? (['deleted', 'CANCELED'] as const) : superseded ? ([state.applied.cause, 'SUCCEEDED'] as const) : ENDINGS[state.status];
-  const error = superseded ? run.error : (state.error ?? (ending || state.status === 'PENDING' ? run.error : null));
+  const ending = gone
+    ? (['deleted', 'CANCELED'] as const)
+    : superseded
+      ? ([state.applied.cause, 'SUCCEEDED'] as const)
+      : ENDINGS[state.status];
+  const error = superseded
+    ? run.error
+    : (state.error ?? (ending || state.status === 'PENDING' ? run.error : null));
   if (!ending) return { ...run, error };
   const failed = error !== null || Object.values(run.validation).some(({ passed }) => !passed);
   return { ...run, error, endDate: now, endReason: ending[0], status: failed ? 'FAILED' : ending[1] };
@@ -102,11 +118,20 @@ function isDue(run: RunRecord, carried: Carried, { state: { status, applied }, g
  * A job's runs after one more sweep: its newest, and before that the one that it replaces, if any.
  * Rows that are confirmed after a run has ended still go to that run, until the next begins.
  */
-export function advanceRuns(newest: RunRecord | undefined, sighting: Sighting): { run: RunRecord; replaced?: RunRecord } {
+export function advanceRuns(
+  newest: RunRecord | undefined,
+  sighting: Sighting,
+): { run: RunRecord; replaced?: RunRecord } {
   const { count, state, now } = sighting;
   const before = carriedBy(newest);
   const { generation } = state.applied;
-  const carried: Carried = { start: { rows: 0, rowsBad: 0, flaws: 0 }, generation, ...before, engine: count.ledger, totals: count.totals };
+  const carried: Carried = {
+    start: { rows: 0, rowsBad: 0, flaws: 0 },
+    generation,
+    ...before,
+    engine: count.ledger,
+    totals: count.totals,
+  };
   const current = newest ?? blankRun(sighting, 1);
   const run = ended(counted(current, carried, sighting), carried, sighting);
   if (!isDue(run, carried, sighting)) return { run };
@@ -117,20 +142,35 @@ export function advanceRuns(newest: RunRecord | undefined, sighting: Sighting): 
   };
   if (!before || current.status === null) {
     const { id, version } = current;
-    return { run: begin({ ...blankRun(sighting, 1), id, version, startDate: newest ? now : (count.since ?? now) }, carried.start) };
+    return {
+      run: begin(
+        { ...blankRun(sighting, 1), id, version, startDate: newest ? now : (count.since ?? now) },
+        carried.start,
+      ),
+    };
   }
   // What moved since the last sweep is the new run's work.
   const replaced = ended(counted(current, before, sighting), before, sighting);
   const { rows, rowsBad, flaws } = before.totals;
-  return { replaced, run: begin(blankRun(sighting, current.number + 1), { rows: rows ?? 0, rowsBad: rowsBad ?? 0, flaws }) };
+  return {
+    replaced,
+    run: begin(blankRun(sighting, current.number + 1), { rows: rows ?? 0, rowsBad: rowsBad ?? 0, flaws }),
+  };
 }
 
 /**
  * The writes that store an advance, in an order that is safe to cut off anywhere: the old run ends, the new one takes
  * the ledger, and only then does the old one give it up.
  */
-export function runWrites({ run, replaced }: { run: RunRecord; replaced?: RunRecord }, now: Date): { writes: RunRecord[]; newest: RunRecord } {
-  const stamp = (record: RunRecord): RunRecord => ({ ...record, throughput: throughputOf(record, now), version: record.version + 1 });
+export function runWrites(
+  { run, replaced }: { run: RunRecord; replaced?: RunRecord },
+  now: Date,
+): { writes: RunRecord[]; newest: RunRecord } {
+  const stamp = (record: RunRecord): RunRecord => ({
+    ...record,
+    throughput: throughputOf(record, now),
+    version: record.version + 1,
+  });
   const newest = stamp(run);
   if (!replaced) return { writes: [newest], newest };
   const closed = stamp(replaced);

@@ -33,7 +33,9 @@ export class JobStateStore {
   /** `brief` leaves out the traces. */
   async find(ids: string[], brief = false): Promise<Map<string, JobState>> {
     const projection = { fence: 0, ...(brief && { 'tasks.trace': 0 }) };
-    const documents = await this.#states.find({ _id: { $in: ids } }, { projection, batchSize: 10_000 }).toArray();
+    const documents = await this.#states
+      .find({ _id: { $in: ids } }, { projection, batchSize: 10_000 })
+      .toArray();
     return new Map(documents.map(({ _id: id, ...state }) => [id, { id, ...state }]));
   }
 
@@ -42,7 +44,11 @@ export class JobStateStore {
     if (states.length === 0) return;
     await this.#states.bulkWrite(
       states.map(({ id: _id, ...state }) => ({
-        replaceOne: { filter: { _id, fence: { $lte: fence } }, replacement: { ...state, fence }, upsert: true },
+        replaceOne: {
+          filter: { _id, fence: { $lte: fence } },
+          replacement: { ...state, fence },
+          upsert: true,
+        },
       })),
     );
   }

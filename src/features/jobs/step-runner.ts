@@ -56,10 +56,16 @@ export class StepRunner {
 
   postponed({ id, version }: JobResource): Step['name'] | undefined {
     const failure = this.#failures.get(id);
-    return failure?.jobVersion === version && this.#clock.now().getTime() < failure.retryAt ? failure.step : undefined;
+    return failure?.jobVersion === version && this.#clock.now().getTime() < failure.retryAt
+      ? failure.step
+      : undefined;
   }
 
-  start(job: JobResource, { step, applied }: { step: Step; applied: Applied }, carryOut: () => Promise<void>): void {
+  start(
+    job: JobResource,
+    { step, applied }: { step: Step; applied: Applied },
+    carryOut: () => Promise<void>,
+  ): void {
     this.#busy.add(job.id);
     void this.#limit(carryOut)
       .then(

@@ -6,7 +6,15 @@ import { scrub, secretsOf } from '../resources/index.ts';
 import { findDrift, observedPair, type OpenEngine } from './drift.ts';
 import type { Count, Observed } from './job-engine.ts';
 import { activeHold, type JobResource } from './job.ts';
-import { isSettled, NOTHING_APPLIED, plan, shownStatus, type Applied, type Desired, type Plan } from './plan.ts';
+import {
+  isSettled,
+  NOTHING_APPLIED,
+  plan,
+  shownStatus,
+  type Applied,
+  type Desired,
+  type Plan,
+} from './plan.ts';
 import { rootCause, shortenTrace } from './root-cause.ts';
 import { advanceRuns, carriedBy, runWrites } from './runs.ts';
 import type { JobState } from './state-store.ts';
@@ -42,7 +50,8 @@ export interface Verdict {
   gone: boolean;
 }
 
-const higher = (a: number | null, b: number | null | undefined): number | null => (a === null ? null : Math.max(a, b ?? 0));
+const higher = (a: number | null, b: number | null | undefined): number | null =>
+  a === null ? null : Math.max(a, b ?? 0);
 
 /** What the holder of an engine's lease remembers of one job between sweeps. */
 export class TrackedJob {
@@ -78,7 +87,12 @@ export class TrackedJob {
     this.#stepError = state.stepError;
   }
 
-  async judge(job: JobResource, observed: Observed | undefined, count: Count, context: SweepContext): Promise<Verdict> {
+  async judge(
+    job: JobResource,
+    observed: Observed | undefined,
+    count: Count,
+    context: SweepContext,
+  ): Promise<Verdict> {
     const { engine, access, steps, now, signal } = context;
     const before = this.#state;
     const desired = desiredOf(job, now);
@@ -92,14 +106,19 @@ export class TrackedJob {
         : plan({ ...situation, counts: count.restart, postponed: steps.postponed(job), now: now.getTime() });
 
     const settled = !busy && isSettled(desired, applied);
-    const difference = settled && !desired.held ? await findDrift(engine, job, observed, configMatches, signal) : null;
+    const difference =
+      settled && !desired.held ? await findDrift(engine, job, observed, configMatches, signal) : null;
     const differs = difference !== null && (this.#differed || Boolean(before?.drift));
     this.#differed = difference !== null;
-    const drift: Drift | null = differs && desired.managed ? { ...difference, since: before?.drift?.since ?? now.toISOString() } : null;
+    const drift: Drift | null =
+      differs && desired.managed ? { ...difference, since: before?.drift?.since ?? now.toISOString() } : null;
 
     const status = shownStatus(desired, applied, observed);
     const { totals } = count;
-    const peak = { rows: higher(totals.rows, before?.peak.rows), rowsBad: higher(totals.rowsBad, before?.peak.rowsBad) };
+    const peak = {
+      rows: higher(totals.rows, before?.peak.rows),
+      rowsBad: higher(totals.rowsBad, before?.peak.rowsBad),
+    };
     const rate = this.#window.add(now.getTime(), totals.rows, totals.measuredBy);
     const state: JobState = {
       id: job.id,
@@ -113,30 +132,57 @@ export class TrackedJob {
       datasets: engine.session.datasets(job.spec, observed),
       totals,
       peak,
-      throughput: ['RUNNING', 'DEGRADED', 'PENDING'].includes(status) ? rate && Math.max(0, rate) : totals.rows === null ? null : 0,
+      throughput: ['RUNNING', 'DEGRADED', 'PENDING'].includes(status)
+        ? rate && Math.max(0, rate)
+        : totals.rows === null
+          ? null
+          : 0,
     };
     if (status === 'PENDING' && applied.transition) state.error = null;
 
     const gone = job.deleted && !busy && (!observed || access !== 'manage');
     const advance = advanceRuns(this.#run, { job, kind: engine.type.category, state, count, gone, now });
-    const { writes, newest } = isDeepStrictEqual(advance.run, this.#run) ? { writes: [], newest: advance.run } : runWrites(advance, now);
-    return { job, observed, before, state, run: newest, runWrites: writes, next: gone ? undefined : next, differs, gone };
+    const { writes, newest } = isDeepStrictEqual(advance.run, this.#run)
+      ? { writes: [], newest: advance.run }
+      : runWrites(advance, now);
+    return {
+      job,
+      observed,
+      before,
+      state,
+      run: newest,
+      runWrites: writes,
+      next: gone ? undefined : next,
+      differs,
+      gone,
+    };
   }
 
   /** A trace can be megabytes long and comes again with every sweep, so each is cleaned only once. */
-  async #failures(job: JobResource, observed: Observed | undefined, { engine, signal }: SweepContext): Promise<Pick<JobState, 'tasks' | 'error'>> {
-    const raw = [observed?.trace, ...(observed?.tasks ?? []).map(({ trace }) => trace)].filter((trace) => trace != null);
+  async #failures(
+    job: JobResource,
+    observed: Observed | undefined,
+    { engine, signal }: SweepContext,
+  ): Promise<Pick<JobState, 'tasks' | 'error'>> {
+    const raw = [observed?.trace, ...(observed?.tasks ?? []).map(({ trace }) => trace)].filter(
+      (trace) => trace != null,
+    );
     const unseen = raw.some((trace) => !this.#traces.has(trace));
-    const secrets = unseen ? [job, await observedPair(engine, job, observed?.config ?? {}, signal)].flatMap(secretsOf) : [];
+    const secrets = unseen
+      ? [job, await observedPair(engine, job, observed?.config ?? {}, signal)].flatMap(secretsOf)
+      : [];
     const clean = (trace: string): { error: string; trace: string } => {
       const scrubbed = scrub(trace, secrets);
       return { error: rootCause(scrubbed), trace: shortenTrace(scrubbed) };
     };
     this.#traces = new Map(raw.map((trace) => [trace, this.#traces.get(trace) ?? clean(trace)]));
 
-    const tasks = (observed?.tasks ?? []).map(
-      ({ trace, ...task }): JobTask => ({ ...task, error: null, trace: null, ...(trace !== null && this.#traces.get(trace)) }),
-    );
+    const tasks = (observed?.tasks ?? []).map(({ trace, ...task }): JobTask => ({
+      ...task,
+      error: null,
+      trace: null,
+      ...(trace !== null && this.#traces.get(trace)),
+    }));
     return { tasks, error: raw[0] === undefined ? null : this.#traces.get(raw[0])!.error };
   }
 }

@@ -8,7 +8,13 @@ import type { JobState } from './state-store.ts';
 import { desiredOf } from './tracked-job.ts';
 
 /** While the engine cannot be reached, a job is UNKNOWN and everything else is as it was last seen. */
-export function jobView(job: JobResource, state: JobState | undefined, type: JobEngine, engine: SourceStatus, now: Date): Job {
+export function jobView(
+  job: JobResource,
+  state: JobState | undefined,
+  type: JobEngine,
+  engine: SourceStatus,
+  now: Date,
+): Job {
   const { masked, control } = job;
   const described = type.describe(masked);
   const direction = state?.direction ?? described.direction;

@@ -29,6 +29,11 @@ export interface WriteContext<S extends CommonSpec, C> {
   find<T extends CommonSpec>(kind: ResourceKind, name: string): Promise<T | undefined>;
 }
 
+interface Prepared<S, C> {
+  spec: S;
+  control: C;
+}
+
 export interface Findings {
   /** Fields to mask, beside those that the schema marks as secret. */
   secretPaths?: Path[];
@@ -38,7 +43,7 @@ export interface Findings {
 export interface KindRules<S extends CommonSpec, V, C = undefined> {
   kind: ResourceKind;
   /** Gives the spec to store and the control. Secrets may still be masks here. Throws `invalid`. */
-  prepare?(input: S, context: WriteContext<S, C>): Promise<{ spec: S; control: C }>;
+  prepare?(input: S, context: WriteContext<S, C>): Promise<Prepared<S, C>> | Prepared<S, C>;
   /** The inverse of `prepare`: the document that would give this spec and control. For diffs and exports. */
   compose?(spec: S, control: C): S;
   /** Where the secret at `path` is sent. A mask stands for the stored secret only while this stays equal. */

@@ -118,7 +118,10 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     checkEtag(previous, options.ifMatch);
     const { caller, createOnly = false, find = this.#neighbours.find } = options;
     const plan = await planWrite(this.rules, document, {
-      previous, caller, createOnly, find,
+      previous,
+      caller,
+      createOnly,
+      find,
       echoedId: (document as { id?: unknown }).id,
     });
     const claim = this.rules.claim?.(plan.spec);
@@ -150,7 +153,14 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     const { spec, control, secretPaths, by: caller, reason } = found;
     const masked = maskSecrets(spec, this.rules.kind.spec, secretPaths);
     return this.#commit(
-      { previous, spec, masked, control, revises: !isDeepStrictEqual(spec, previous?.spec), action: 'update' },
+      {
+        previous,
+        spec,
+        masked,
+        control,
+        revises: !isDeepStrictEqual(spec, previous?.spec),
+        action: 'update',
+      },
       { caller, reason },
     );
   }

@@ -64,14 +64,19 @@ export function restoreSecrets<S>(
       return restore(valueAt(previous?.masked, path) === MASK ? stored : undefined, true);
     }
     const sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(stored));
-    return replaceEmbedded(text, (secret, label) => secret === MASK ? restore(embeddedSecrets(stored).get(label), sameHost) : secret);
+    return replaceEmbedded(text, (secret, label) =>
+      secret === MASK ? restore(embeddedSecrets(stored).get(label), sameHost) : secret,
+    );
   });
 
   // Destinations are compared after restoring, since the field that names a host may be masked itself.
   const errors = masks.flatMap(({ path, found, sameHost }): FieldError[] => {
     if (!found) return [{ path: pointer(path), message: 'is a mask, and no secret is stored for it' }];
-    if (sameHost && isDeepStrictEqual(destinations(spec, path), destinations(previous!.spec, path))) return [];
-    return [{ path: pointer(path), message: 'must be given again, since the host that it is sent to has changed' }];
+    if (sameHost && isDeepStrictEqual(destinations(spec, path), destinations(previous!.spec, path)))
+      return [];
+    return [
+      { path: pointer(path), message: 'must be given again, since the host that it is sent to has changed' },
+    ];
   });
   if (errors.length > 0) throw invalid(errors, 'Send the secret itself.');
   return { spec, secretPaths };

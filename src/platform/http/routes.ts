@@ -48,7 +48,10 @@ async function sendLines(
 ): Promise<void> {
   response.type('application/x-ndjson').set('x-accel-buffering', 'no');
   // Proxies and clients give up on a silent answer.
-  const heartbeat = setInterval(() => response.headersSent && !response.writableEnded && response.write('\n'), HEARTBEAT_MS);
+  const heartbeat = setInterval(
+    () => response.headersSent && !response.writableEnded && response.write('\n'),
+    HEARTBEAT_MS,
+  );
   response.once('close', () => clearInterval(heartbeat));
   for await (const line of lines) {
     if (signal.aborted) return;
@@ -73,7 +76,11 @@ function bind(
     const params = request.params as Record<string, string>;
     const signal = departure(response);
     const bodyText = request.body as string | undefined;
-    const answer = await handler({ params, query, body, bodyText,
+    const answer = await handler({
+      params,
+      query,
+      body,
+      bodyText,
       caller,
       signal,
       ifMatch: request.headers['if-match'],

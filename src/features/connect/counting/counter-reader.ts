@@ -14,7 +14,9 @@ export interface AgentReadings {
 /** One URL for each worker's host where a URL has `{workerHost}`. A worker's id is `host:port`. */
 export function agentUrls(templates: string[], workerIds: string[]): string[] {
   const hosts = [...new Set(workerIds)].flatMap((id) => /^([\w.-]+|\[[\da-f:]+\]):\d+$/i.exec(id)?.[1] ?? []);
-  const urls = templates.flatMap((url) => (url.includes('{workerHost}') ? hosts.map((host) => url.replaceAll('{workerHost}', host)) : url));
+  const urls = templates.flatMap((url) =>
+    url.includes('{workerHost}') ? hosts.map((host) => url.replaceAll('{workerHost}', host)) : url,
+  );
   return [...new Set(urls)];
 }
 
@@ -25,7 +27,9 @@ export function agentUrls(templates: string[], workerIds: string[]): string[] {
 function amountsOf(counters: TaskCounters, { direction, config }: Flow): Amounts | undefined {
   const skipped = counters['total-records-skipped'] ?? 0;
   const failures = counters['total-retries'] ? 0 : (counters['total-record-failures'] ?? 0);
-  const bad = isTolerant(config) ? Math.max(skipped, failures, counters['deadletterqueue-produce-requests'] ?? 0) : skipped;
+  const bad = isTolerant(config)
+    ? Math.max(skipped, failures, counters['deadletterqueue-produce-requests'] ?? 0)
+    : skipped;
   const [seen, passed] =
     direction === 'sink'
       ? [counters['sink-record-read-total'], counters['sink-record-send-total']]
@@ -35,7 +39,11 @@ function amountsOf(counters: TaskCounters, { direction, config }: Flow): Amounts
 }
 
 /** A task that is moving may show on two workers for a moment. The one that started it last counts. */
-export function counterReadingOf({ workers, failures }: AgentReadings, flow: Flow, observed: Observed | undefined): CounterReading {
+export function counterReadingOf(
+  { workers, failures }: AgentReadings,
+  flow: Flow,
+  observed: Observed | undefined,
+): CounterReading {
   const client = flow.direction === 'sink' ? 'consumer' : 'producer';
   const tasks = new Map<number, TaskReading>();
   // With no connector on the engine, what an agent still reports is a deleted one's.
@@ -67,7 +75,9 @@ export class CounterReader {
         this.#agents.get(url) ?? { agent: new MetricsAgent({ ...metricsAuth, url }), breaker: new Breaker() },
       ]),
     );
-    const results = await Promise.allSettled([...this.#agents.values()].map(({ agent, breaker }) => breaker.attempt(() => agent.read(signal))));
+    const results = await Promise.allSettled(
+      [...this.#agents.values()].map(({ agent, breaker }) => breaker.attempt(() => agent.read(signal))),
+    );
     return {
       workers: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
       failures: results.flatMap((result): unknown[] => (result.status === 'rejected' ? [result.reason] : [])),

@@ -52,11 +52,17 @@ export const EMPTY_COUNTER_TALLY: CounterTally = { ...NO_AMOUNTS, last: {}, rest
 function isReset(before: LastReading, now: TaskReading, state: string): boolean {
   if (now.seen < before.seen) return true;
   if (now.epoch !== null && before.epoch !== null) return now.epoch !== before.epoch;
-  return before.gone === true || (before.state === 'FAILED' && (state !== 'FAILED' || now.seen !== before.seen));
+  return (
+    before.gone === true || (before.state === 'FAILED' && (state !== 'FAILED' || now.seen !== before.seen))
+  );
 }
 
 /** Adds what each task has done since its last reading. */
-export function tallyCounters(previous: CounterTally, { states, tasks, allAgentsRead }: CounterReading, isSink: boolean): CounterStep {
+export function tallyCounters(
+  previous: CounterTally,
+  { states, tasks, allAgentsRead }: CounterReading,
+  isSink: boolean,
+): CounterStep {
   const tally = { ...previous, last: { ...previous.last } };
   let still = true;
   let unread = false;
@@ -75,9 +81,15 @@ export function tallyCounters(previous: CounterTally, { states, tasks, allAgents
 
     const base = before && !reset ? before : NO_AMOUNTS;
     for (const field of ['seen', 'rows', 'bad'] as const) tally[field] += now[field] - base[field];
-    still &&= before !== undefined && !reset && now.seen === before.seen && now.rows === before.rows && now.bad === before.bad;
+    still &&=
+      before !== undefined &&
+      !reset &&
+      now.seen === before.seen &&
+      now.rows === before.rows &&
+      now.bad === before.bad;
     // A paused task may have been resumed since, unless its successor is still at zero.
-    const wasFinal = before?.gone || before?.state === 'FAILED' || (before?.state === 'PAUSED' && now.seen === 0);
+    const wasFinal =
+      before?.gone || before?.state === 'FAILED' || (before?.state === 'PAUSED' && now.seen === 0);
     if (reset && !wasFinal) tally.broken = UNSEEN_RESET;
     if (isSink && state === 'FAILED' && now.seen > 0) tally.broken = FAILED_SINK;
     tally.restarted ||= reset || !before || (now.epoch === null && state === 'RUNNING');

@@ -14,7 +14,12 @@ export async function readDeadLetters(
   known: OffsetTally['deadLetters'] | undefined,
 ): Promise<DeadLetterReading> {
   const isNew = known?.topic !== topic;
-  const reading: DeadLetterReading = { topic, next: isNew ? {} : { ...known.next }, origins: [], behind: false };
+  const reading: DeadLetterReading = {
+    topic,
+    next: isNew ? {} : { ...known.next },
+    origins: [],
+    behind: false,
+  };
   let fetches = 0;
   for (const end of ends) {
     let offset = isNew ? end.offset : (reading.next[end.partition] ?? 0);
@@ -23,7 +28,8 @@ export async function readDeadLetters(
         const { records, nextOffset } = await kafka.fetch({ ...end, offset }, { maxRecords: 10_000 });
         for (const record of records.filter((candidate) => candidate.offset < end.offset)) {
           const { origin, connector: writer } = readDeadLetter(record);
-          if ((writer ?? connector) === connector) reading.origins.push(origin && [`${origin.topic}/${origin.partition}`, origin.offset]);
+          if ((writer ?? connector) === connector)
+            reading.origins.push(origin && [`${origin.topic}/${origin.partition}`, origin.offset]);
         }
         offset = Math.min(nextOffset, end.offset);
       } catch (error) {

@@ -1,6 +1,19 @@
 import type { Count, Observed, Totals } from '../../jobs/index.ts';
-import { EMPTY_COUNTER_TALLY, NO_AMOUNTS, tallyCounters, type CounterReading, type CounterStep, type CounterTally } from './counter-tally.ts';
-import { isCaughtUp, startOffsetTally, tallyOffsets, type OffsetReading, type OffsetTally } from './offset-tally.ts';
+import {
+  EMPTY_COUNTER_TALLY,
+  NO_AMOUNTS,
+  tallyCounters,
+  type CounterReading,
+  type CounterStep,
+  type CounterTally,
+} from './counter-tally.ts';
+import {
+  isCaughtUp,
+  startOffsetTally,
+  tallyOffsets,
+  type OffsetReading,
+  type OffsetTally,
+} from './offset-tally.ts';
 import { weigh } from './weigh.ts';
 
 /**
@@ -43,14 +56,22 @@ const EMPTY: Ledger = {
   frozen: false,
 };
 
-function stepCounters(previous: Ledger | undefined, { counters, isSink, status }: Reading): CounterStep | null {
+function stepCounters(
+  previous: Ledger | undefined,
+  { counters, isSink, status }: Reading,
+): CounterStep | null {
   if (!counters) return null;
   // Counters that are switched on in mid-life reach back further than the offsets' tally, or not as far.
   const broken = previous && status ? 'The counters were not read from the start.' : null;
   return tallyCounters(previous?.counters ?? { ...EMPTY_COUNTER_TALLY, broken }, counters, isSink);
 }
 
-function stepOffsets(previous: Ledger | undefined, reading: Reading, counters: CounterTally | null, idle: string | null): Pick<Ledger, 'offsets' | 'late' | 'frozen'> {
+function stepOffsets(
+  previous: Ledger | undefined,
+  reading: Reading,
+  counters: CounterTally | null,
+  idle: string | null,
+): Pick<Ledger, 'offsets' | 'late' | 'frozen'> {
   const { offsets, isSink, status, offsetsMoving } = reading;
   const ledger = previous ?? EMPTY;
   const frozen = (offsetsMoving && status === 'STOPPED') || (ledger.frozen && !offsets);
@@ -66,13 +87,20 @@ function stepOffsets(previous: Ledger | undefined, reading: Reading, counters: C
 }
 
 /** At rest, nothing is between being read and being committed. */
-function isAtRest({ offsets: tally }: Ledger, { status, isSink, offsets, counters }: Reading, step: CounterStep | null): boolean {
+function isAtRest(
+  { offsets: tally }: Ledger,
+  { status, isSink, offsets, counters }: Reading,
+  step: CounterStep | null,
+): boolean {
   if (!step || step.unread) return false;
   if (!tally) return true;
   if (!offsets?.complete) return false;
   if (!isSink) return true;
   if (tally.waiting.length > 0 || offsets.deadLetters?.behind) return false;
-  const halted = status === 'FAILED' ? [...counters!.states.values()].every((state) => state === 'FAILED') : counters!.tasks.size === 0 && (status ?? 'STOPPED') === 'STOPPED';
+  const halted =
+    status === 'FAILED'
+      ? [...counters!.states.values()].every((state) => state === 'FAILED')
+      : counters!.tasks.size === 0 && (status ?? 'STOPPED') === 'STOPPED';
   return isCaughtUp(offsets) || (halted && step.still);
 }
 
@@ -85,7 +113,10 @@ function restartRisk({ counters }: Reading, step: CounterStep | null): Count['re
   return step.still ? 'drained' : 'moving';
 }
 
-export function advanceLedger(previous: Ledger | undefined, reading: Reading): Pick<Count, 'totals' | 'restart'> & { ledger: Ledger } {
+export function advanceLedger(
+  previous: Ledger | undefined,
+  reading: Reading,
+): Pick<Count, 'totals' | 'restart'> & { ledger: Ledger } {
   const status = reading.status ?? 'ABSENT';
   const idle = ['ABSENT', 'PAUSED', 'STOPPED', 'FAILED'].includes(status) ? status : null;
   const step = stepCounters(previous, reading);

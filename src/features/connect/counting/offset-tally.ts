@@ -49,13 +49,19 @@ export interface OffsetTally {
 }
 
 export function isCaughtUp({ partitions, complete, deadLetters }: OffsetReading): boolean {
-  return complete && !deadLetters?.behind && partitions.every(({ position, start, end }) => (position ?? start ?? 0) >= end);
+  return (
+    complete &&
+    !deadLetters?.behind &&
+    partitions.every(({ position, start, end }) => (position ?? start ?? 0) >= end)
+  );
 }
 
 /** The first reading only sets where counting begins. */
 export function startOffsetTally({ partitions, deadLetters, sparse }: OffsetReading): OffsetTally {
   return {
-    positions: Object.fromEntries(partitions.map(({ partition, position, start }) => [partition, position ?? start ?? 0])),
+    positions: Object.fromEntries(
+      partitions.map(({ partition, position, start }) => [partition, position ?? start ?? 0]),
+    ),
     passed: 0,
     bad: 0,
     waiting: [],
@@ -69,7 +75,12 @@ export function startOffsetTally({ partitions, deadLetters, sparse }: OffsetRead
 /** Adds how far each partition has advanced. A step back is no work done, nor is any step when `jumped`. */
 export function tallyOffsets(previous: OffsetTally, reading: OffsetReading, jumped: boolean): OffsetTally {
   const { partitions, deadLetters, sparse } = reading;
-  const tally = { ...previous, sparse: previous.sparse || sparse, positions: { ...previous.positions }, lastBad: { ...previous.lastBad } };
+  const tally = {
+    ...previous,
+    sparse: previous.sparse || sparse,
+    positions: { ...previous.positions },
+    lastBad: { ...previous.lastBad },
+  };
   for (const { partition, position, start } of partitions) {
     const before = previous.positions[partition] ?? start ?? position ?? 0;
     if (position !== null && !jumped) tally.passed += Math.max(0, position - before);

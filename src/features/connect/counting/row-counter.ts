@@ -25,10 +25,21 @@ export class RowCounter {
   }
 
   /** Commits are read before the counters, and end offsets after them: if the two are equal, nothing moved in between. */
-  async count(subjects: (Subject & { flow: Flow })[], kafka: KafkaCluster | undefined, signal: AbortSignal): Promise<Count[]> {
+  async count(
+    subjects: (Subject & { flow: Flow })[],
+    kafka: KafkaCluster | undefined,
+    signal: AbortSignal,
+  ): Promise<Count[]> {
     const ledgers = subjects.map(({ ledger }) => ledger as Ledger | undefined);
-    const asked = subjects.map(({ flow, job }, index) => ({ flow, tally: ledgers[index]?.offsets ?? null, created: Date.parse(job.common.createDate) }));
-    const commits = kafka && subjects.length > 0 ? await this.#fromKafka(() => this.#offsets.commits(kafka, asked)) : undefined;
+    const asked = subjects.map(({ flow, job }, index) => ({
+      flow,
+      tally: ledgers[index]?.offsets ?? null,
+      created: Date.parse(job.common.createDate),
+    }));
+    const commits =
+      kafka && subjects.length > 0
+        ? await this.#fromKafka(() => this.#offsets.commits(kafka, asked))
+        : undefined;
     const agents = await this.#readAgents(subjects, signal);
     const offsets = commits && (await this.#fromKafka(() => this.#offsets.read(kafka!, asked, commits)));
 
@@ -50,10 +61,15 @@ export class RowCounter {
 
   async #readAgents(subjects: Subject[], signal: AbortSignal): Promise<AgentReadings | null> {
     if (!this.#engine.config.metricsUrls?.length) return null;
-    const workers = subjects.flatMap(({ observed }) => observed?.tasks.flatMap(({ worker }) => worker ?? []) ?? []);
+    const workers = subjects.flatMap(
+      ({ observed }) => observed?.tasks.flatMap(({ worker }) => worker ?? []) ?? [],
+    );
     const readings = await this.#counters.read(workers, signal);
     signal.throwIfAborted();
-    await this.#parts.health.report({ source: 'counters', name: this.#engine.name }, readings.failures[0] ?? null);
+    await this.#parts.health.report(
+      { source: 'counters', name: this.#engine.name },
+      readings.failures[0] ?? null,
+    );
     return readings;
   }
 

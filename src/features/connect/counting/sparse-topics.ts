@@ -15,7 +15,8 @@ export class SparseTopics {
     });
     const dense = due.length > 0 ? await kafka.denseTopics(due) : new Set();
     this.#known = new Map([...this.#known].filter(([topic]) => sizes.has(topic)));
-    for (const topic of due) this.#known.set(topic, { size: sizes.get(topic)!, sparse: !dense.has(topic), checked: now });
+    for (const topic of due)
+      this.#known.set(topic, { size: sizes.get(topic)!, sparse: !dense.has(topic), checked: now });
     return new Set([...this.#known].flatMap(([topic, { sparse }]) => (sparse ? topic : [])));
   }
 }
