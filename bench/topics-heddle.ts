@@ -1,0 +1,155 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import { topicSortFields } from '../src/contract/topics/index.ts';
+import { type Db, openDatabase } from '../src/platform/mongo.ts';
+import { packagePath } from '../src/platform/package-files.ts';
+import { freePort } from '../src/stack/index.ts';
+import { type Load, PARTITIONS } from './topics-cluster.ts';
+import { requireSeries, timedGet, valueOf } from './topics-http.ts';
+
+/** Shorter than the default of 5, so that the run ends sooner. More of the page requests meet a sweep for it. */
+const POLL_SECONDS = 2;
+/** Until the code is compiled and the record that waits at each commit has been read. */
+const WARM_UPS = 25;
+const IDLE_SWEEPS = 5;
+const PAGE_EVERY_MS = 50;
+const SEARCHES = ['events', 'team1', 'events-42', 'TEAM7.'];
+
+export interface HeddleFigures {
+  firstSweepMs: number;
+  sweepMs: number[];
+  scrapeMs: number[];
+  scrapeBytes: number;
+  pageMs: number[];
+  /** After each sweep, the warm-up included. */
+  residentBytes: number[];
+  /** To topics, groups and samples, over the sweeps in which nothing was produced. */
+  idleWrites: number;
+}
+
+interface Setup {
+  brokers: string[];
+  mongoUrl: string;
+  load: Load;
+  topics: number;
+  sweeps: number;
+}
+
+/** Follows the sweeps of a server from outside. */
+class Watch {
+  readonly #url: string;
+  #observed: string | null = null;
+  #count = 0;
+  #seconds = 0;
+
+  constructor(url: string) {
+    this.#url = url;
+  }
+
+  /** Waits for the next sweep to end, then scrapes. The sweep's time is what it added to the server's histogram. */
+  async next(): Promise<{ sweepMs: number; scrapeMs: number; metrics: Buffer }> {
+    for (const before = this.#observed; this.#observed === before; await sleep(100)) {
+      const { body } = await timedGet(`${this.#url}/api/v1/cluster`);
+      this.#observed = (JSON.parse(body.toString()) as { observedDate: string }).observedDate;
+    }
+    const { ms: scrapeMs, body: metrics } = await timedGet(`${this.#url}/metrics`);
+    const [count, seconds] = ['count', 'sum'].map((part) =>
+      valueOf(metrics, `heddle_sweep_duration_seconds_${part}{source="kafka"`),
+    ) as [number, number];
+    if (count === this.#count) return this.next();
+    const sweepMs = ((seconds - this.#seconds) * 1000) / (count - this.#count);
+    [this.#count, this.#seconds] = [count, seconds];
+    return { sweepMs, scrapeMs, metrics };
+  }
+}
+
+/** On a fixed beat, whether or not the request before has been answered, so that a pause is counted in full. */
+function requestPages(url: string): () => Promise<number[]> {
+  const requests: Promise<number>[] = [];
+  const timer = setInterval(() => {
+    const turn = requests.length;
+    const query = `q=${SEARCHES[turn % SEARCHES.length]}&sort=-${topicSortFields[turn % topicSortFields.length]}`;
+    requests.push(timedGet(`${url}/api/v1/topics?${query}`).then(({ ms }) => ms));
+  }, PAGE_EVERY_MS);
+  return () => {
+    clearInterval(timer);
+    return Promise.all(requests);
+  };
+}
+
+/** As MongoDB counts them. */
+async function writeCount(db: Db): Promise<number> {
+  const { totals } = (await db.admin().command({ top: 1 })) as {
+    totals: Record<string, Record<string, { count: number }>>;
+  };
+  const collections = ['topics', 'groups', 'samples', 'system.buckets.samples'].flatMap(
+    (name) => totals[`${db.databaseName}.${name}`] ?? [],
+  );
+  const count = collections.reduce(
+    (sum, { insert, update, remove }) => sum + insert!.count + update!.count + remove!.count,
+    0,
+  );
+  if (count === 0)
+    throw new Error('MongoDB has counted no write at all, so it cannot show that there are none');
+  return count;
+}
+
+async function measure(url: string, db: Db, { load, topics, sweeps }: Setup): Promise<HeddleFigures> {
+  const watch = new Watch(url);
+  const first = await pRetry(() => watch.next(), { retries: 60, minTimeout: 500, factor: 1 });
+  requireSeries(first.metrics, 'kafka_consumergroup_lag', topics * PARTITIONS);
+  const rounds: { sweepMs: number; scrapeMs: number; residentBytes: number }[] = [];
+  async function run(count: number): Promise<void> {
+    for (let left = count; left > 0; left--) {
+      await load.writeATenth();
+      const { metrics, ...times } = await watch.next();
+      rounds.push({ ...times, residentBytes: valueOf(metrics, 'process_resident_memory_bytes') });
+    }
+  }
+
+  await run(WARM_UPS + sweeps / 2);
+  const timed = rounds.slice(WARM_UPS);
+  const stopPages = requestPages(url);
+  await run(sweeps / 2);
+  const pageMs = await stopPages();
+
+  await watch.next();
+  const writes = await writeCount(db);
+  for (let left = IDLE_SWEEPS; left > 0; left--) await watch.next();
+  return {
+    firstSweepMs: first.sweepMs,
+    sweepMs: timed.map(({ sweepMs }) => sweepMs),
+    scrapeMs: timed.map(({ scrapeMs }) => scrapeMs),
+    scrapeBytes: first.metrics.length,
+    pageMs,
+    residentBytes: rounds.map(({ residentBytes }) => residentBytes),
+    idleWrites: (await writeCount(db)) - writes,
+  };
+}
+
+/** Runs the built `heddle serve` on an empty database. Pages are requested during the second half of the sweeps. */
+export async function measureHeddle(setup: Setup): Promise<HeddleFigures> {
+  const port = await freePort();
+  const env = {
+    HEDDLE_PORT: String(port),
+    HEDDLE_MONGO_URL: `${setup.mongoUrl}/topics-${setup.topics}`,
+    HEDDLE_KAFKA_BROKERS: setup.brokers.join(),
+    HEDDLE_POLL_SECONDS: String(POLL_SECONDS),
+    HEDDLE_SECRET_KEY: 'the key of the benchmark',
+    HEDDLE_LOG_LEVEL: 'warn',
+  };
+  const db = openDatabase(env.HEDDLE_MONGO_URL);
+  const server = spawn(process.execPath, [packagePath('dist', 'cli', 'main.js'), 'serve'], {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  const exited = once(server, 'exit');
+  try {
+    return await measure(`http://127.0.0.1:${port}`, db, setup);
+  } finally {
+    server.kill();
+    await Promise.all([exited, db.client.close()]);
+  }
+}
