@@ -20,6 +20,8 @@ export interface MetricsConfig {
 export interface Config {
   host: string;
   port: number;
+  /** Without a trailing slash. */
+  publicUrl?: string;
   mongoUrl: string;
   kafkaBrokers?: string[];
   registryUrl?: string;
@@ -78,6 +80,14 @@ class SettingReader {
     return choices.find((choice) => choice === value) ?? refuse(name, `must be one of ${choices.join(', ')}`);
   }
 
+  pageUrl(name: string): string | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    if (!/^https?:\/\/[^?#@]+$/i.test(text) || !URL.canParse(text))
+      refuse(name, 'must be an http:// or https:// URL with no user, query or fragment');
+    return new URL(text).href.replace(/\/$/, '');
+  }
+
   pattern(name: string): RegExp | undefined {
     const source = this.text(name);
     try {
@@ -124,6 +134,7 @@ export function loadConfig(environment: Environment): Config {
   return {
     host,
     port: Math.trunc(read.number('PORT', 0, 65_535)),
+    publicUrl: read.pageUrl('PUBLIC_URL'),
     mongoUrl:
       read.text('MONGO_URL') ??
       refuse('MONGO_URL', 'is required', 'To start local servers too, run `heddle dev`.'),

@@ -22,6 +22,8 @@ export interface OutboundRequest {
   /** Leaves the answer as text instead of parsing JSON. */
   text?: boolean;
   timeoutMs?: number;
+  /** A longer answer counts as none. */
+  maxBytes?: number;
   signal?: AbortSignal;
 }
 
@@ -29,6 +31,8 @@ export interface OutboundAnswer<T> {
   status: number;
   /** Parsed JSON, or the text when it is not JSON. */
   data: T;
+  /** By lower-case name. */
+  headers: Record<string, unknown>;
 }
 
 /** An HTTP server that Heddle calls. It follows no redirect, since credentials are meant for one host. */
@@ -48,7 +52,6 @@ export class HttpPeer {
       httpAgent: new HttpAgent(pool),
       httpsAgent: new HttpsAgent({ ...pool, ...tls }),
       maxRedirects: 0,
-      maxContentLength: MAX_ANSWER_BYTES,
       paramsSerializer: { indexes: null },
       validateStatus: null,
     });
@@ -67,10 +70,11 @@ export class HttpPeer {
           data: body,
           headers,
           responseType,
+          maxContentLength: request.maxBytes ?? MAX_ANSWER_BYTES,
           signal,
         } as const;
-        const { status, data } = await this.#http.request<T>(config);
-        return { status, data };
+        const answer = await this.#http.request<T>(config);
+        return { status: answer.status, data: answer.data, headers: answer.headers };
       } catch (error) {
         request.signal?.throwIfAborted();
         const reason = messageOf(signal.aborted ? signal.reason : error).trim();

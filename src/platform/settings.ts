@@ -23,6 +23,7 @@ function secret(name: string, description: string): Setting[] {
 export const settings: Setting[] = [
   setting('HOST', 'The address to listen on', '127.0.0.1'),
   setting('PORT', 'The port to listen on', '8080'),
+  setting('PUBLIC_URL', "The console's address as its users reach it, for links in notifications"),
   ...secret('MONGO_URL', 'MongoDB. The database is the one in the URL, else heddle'),
   setting('KAFKA_BROKERS', 'Comma-separated host:port. Declares the Kafka system "default"'),
   ...secret('REGISTRY_URL', 'The schema registry of the Kafka system "default"'),

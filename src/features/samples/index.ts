@@ -41,6 +41,11 @@ export class Samples {
     return this.#store.record(samples);
   }
 
+  /** The values that were last recorded at or before `time`. */
+  at(series: string, time: Date): Promise<Values | undefined> {
+    return this.#store.lastUntil(series, time);
+  }
+
   /** `finestSeconds` is how often the series is sampled; a default step below it would show that rhythm as spikes. */
   async read(
     series: string,

@@ -51,6 +51,17 @@ export class SampleStore {
       await this.#db.collection(tier).insertMany(samples, { ordered: false, forceServerObjectId: true });
   }
 
+  /** A coarser tier holds only copies from the finer ones, so the first that has an answer has the latest. */
+  async lastUntil(series: string, time: Date): Promise<Values | undefined> {
+    for (const { name } of TIERS) {
+      const sample = await this.#db
+        .collection<Sample>(name)
+        .findOne({ series, time: { $lte: time } }, { sort: { time: -1 } });
+      if (sample) return sample.values;
+    }
+    return undefined;
+  }
+
   /** The last values in each step up to `to`. Step 0 ends at `from`, and holds the last values before it. */
   async lastPerStep(series: string, from: Date, to: Date, stepMs: number): Promise<Map<number, Values>> {
     const match = { $match: { series, time: { $lte: to } } };
