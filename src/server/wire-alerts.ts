@@ -20,8 +20,7 @@ export function wireAlerts(platform: Platform, resources: Resources, watched: Wa
   return new Alerts(platform, resources, {
     sources: () => health.sources(),
     jobs: () => jobs.views(),
-    totalsAt: async ({ id }, time) =>
-      (await samples.read(`job/${id}`, { to: time.toISOString(), step: 3600 })).points[0]?.values,
+    totalsAt: ({ id }, time) => samples.at(`job/${id}`, time),
     systems: () => systems.names(),
     cluster: (system) => catalog.freshSnapshot(system),
   }).feature();

@@ -15,6 +15,7 @@ const NOUNS: Record<ChannelType, string> = {
 };
 /** Statuses that fault what was sent. Any other faults the channel, and passes when that is repaired. */
 const BAD_CONTENT = new Set([400, 413, 422]);
+const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /** The channel answered, and did not take the notices. */
 export class ChannelRefusal extends HeddleError {
@@ -46,24 +47,25 @@ export class ChannelClient {
     this.format = FORMATS[type];
     this.#peer = new HttpPeer(NOUNS[type], config);
     this.#headers = config.headers;
-    this.#consoleUrl = consoleUrl?.replace(/\/$/, '');
+    this.#consoleUrl = consoleUrl;
   }
 
   /** One request, with at most `format.batchSize` notices. Throws `ChannelRefusal`, or `unavailable` without an answer. */
   async send(notices: Notice[], now: Date, signal: AbortSignal): Promise<void> {
     const linkTo = (notice: Notice): string | undefined =>
       this.#consoleUrl && `${this.#consoleUrl}/${pageOf(notice)}`;
-    const { status, data } = await this.#peer.send<string>({
+    const { status, data, headers } = await this.#peer.send<string>({
       method: 'POST',
       path: this.format.path,
       headers: this.#headers,
       body: this.format.body(notices, { now, linkTo }),
       text: true,
+      maxBytes: MAX_ANSWER_BYTES,
       signal,
     });
     if (status >= 200 && status < 300) return;
     const reason = this.format.reason?.(data);
     const message = `${this.#peer.label} answered ${status}${reason ? `: ${reason}` : ''}.`;
-    throw new ChannelRefusal(message, status, undefined);
+    throw new ChannelRefusal(message, status, headers['retry-after']);
   }
 }

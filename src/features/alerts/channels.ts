@@ -73,7 +73,7 @@ export class Channels {
   }
 
   clientOf(channel: Channel): ChannelClient {
-    return this.#clients.get(channel, () => new ChannelClient(channel.spec, undefined));
+    return this.#clients.get(channel, () => new ChannelClient(channel.spec, this.#platform.config.publicUrl));
   }
 
   /** Sends one request and records how it went. Only a change is logged. Throws as `ChannelClient.send` does. */
