@@ -34,20 +34,16 @@ export function nextTopic(
   );
   const written = partitions.reduce((sum, { end }) => sum + (end ?? 0), 0);
   // An end that was never known before is no write.
-  const comparable = before?.partitions.every(
-    ({ end }, index) => end !== null || partitions[index]?.end === null,
-  );
+  const comparable =
+    before?.partitions.every(({ end }, index) => end !== null || partitions[index]?.end === null) ?? false;
   const writes = withWrite(comparable ? before!.writes : [], { time: now, written }, time.before ?? now);
   const newestRecordAt = later(before?.newestRecordAt, details.newestRecordAt);
   const config = details.config === undefined ? (before?.config ?? null) : details.config;
 
-  let lastWriteAt = before?.lastWriteAt ?? null;
-  if (written > (before?.writes.at(-1)?.written ?? 0)) {
-    // Of a write that Heddle did not see happen, the records' own time is the best evidence.
-    const seen = time.watching && (comparable || !before);
-    const notBefore = comparable ? (time.before ?? 0) : 0;
-    lastWriteAt = seen ? now : Math.max(notBefore, Math.min(now, newestRecordAt ?? now));
-  }
+  const grew = written > (before?.writes.at(-1)?.written ?? 0);
+  const lastWriteAt = grew
+    ? writeTime(before, comparable, newestRecordAt, time)
+    : (before?.lastWriteAt ?? null);
   const used =
     hasLiveConsumer ||
     (lastWriteAt !== null && now - lastWriteAt < UNUSED_AFTER_MS) ||
@@ -87,6 +83,18 @@ export function unreadTopic(before: TopicDocument, error: string): TopicDocument
 
 export function deletedTopic(before: TopicDocument, now: number): TopicDocument {
   return { ...before, status: 'DELETED', deletedAt: now };
+}
+
+/** Of a write that Heddle did not see happen, the records' own time is the best evidence, within what it did see. */
+function writeTime(
+  before: TopicDocument | undefined,
+  comparable: boolean,
+  newestRecordAt: number | null,
+  time: SweepTime,
+): number {
+  if (time.watching && (comparable || !before)) return time.now;
+  const earliest = comparable ? time.before : before?.seenAtExact ? before.seenAt : before?.lastWriteAt;
+  return Math.max(earliest ?? -Infinity, Math.min(time.now, newestRecordAt ?? time.now));
 }
 
 function withLastOffsets(partition: PartitionState, before: PartitionState | undefined): PartitionState {
