@@ -55,7 +55,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     catalog.feature(),
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),
-    wireAlerts(platform, resources, { health, samples, systems, catalog, jobs }),
+    wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
   );
   return {
     health,

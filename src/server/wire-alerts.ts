@@ -1,7 +1,9 @@
-import type { Job } from '../contract/jobs/job.ts';
+import { DEFAULT_NAME } from '../contract/systems.ts';
 import { Alerts } from '../features/alerts/index.ts';
 import type { Catalog } from '../features/catalog/index.ts';
+import type { Engines } from '../features/engines/index.ts';
 import type { Health } from '../features/health/index.ts';
+import type { Jobs } from '../features/jobs/index.ts';
 import type { Resources } from '../features/resources/index.ts';
 import type { Samples } from '../features/samples/index.ts';
 import type { Systems } from '../features/systems/index.ts';
@@ -12,14 +14,17 @@ interface Watched {
   samples: Samples;
   systems: Systems;
   catalog: Catalog;
-  jobs: { views(): Promise<Job[]> };
+  engines: Engines;
+  jobs: Jobs;
 }
 
 export function wireAlerts(platform: Platform, resources: Resources, watched: Watched): Feature {
-  const { health, samples, systems, catalog, jobs } = watched;
+  const { health, samples, systems, catalog, engines, jobs } = watched;
   return new Alerts(platform, resources, {
     sources: () => health.sources(),
     jobs: () => jobs.views(),
+    engineSystems: async () =>
+      new Map((await engines.all()).map(({ name, masked }) => [name, masked.config.system ?? DEFAULT_NAME])),
     totalsAt: ({ id }, time) => samples.at(`job/${id}`, time),
     systems: () => systems.names(),
     cluster: (system) => catalog.freshSnapshot(system),

@@ -37,7 +37,7 @@ describe('a job', () => {
     expect(jobFailed({ name: 'a', status, error: null, tasks: [] }).is).toBe(is);
   });
 
-  const job = { name: 'a', rows: 1093, rowsBad: 507, exact: true };
+  const job = { name: 'a', rows: 1093, rowsBad: 507, exact: true, managed: true };
   const before = { rows: 1000, rowsBad: 500 };
   const limit = (abovePercent: number, minRows?: number) =>
     ({ type: 'bad-rows', abovePercent, minRows }) as const;
@@ -53,6 +53,11 @@ describe('a job', () => {
     expect(badRows(job, job, limit(0)).is).toBe('clear');
   });
 
+  it('is blamed for the bad rows that it was first seen with only if Heddle started it', () => {
+    expect(badRows(job, undefined, limit(0)).is).toBe('holds');
+    expect(badRows({ ...job, managed: false }, undefined, limit(0)).is).toBe('unknown');
+  });
+
   it('says when its counts are estimates, and gives no verdict on unknown ones', () => {
     expect(badRows({ ...job, exact: false }, before, limit(0))).toMatchObject({
       summary: expect.stringContaining('about 7 of'),
@@ -61,13 +66,14 @@ describe('a job', () => {
     expect(badRows(job, { rows: 1, rowsBad: null }, limit(0)).is).toBe('unknown');
   });
 
-  it.each(['connect', 'counters'] as const)(
+  it.each(['connect', 'counters', 'kafka'] as const)(
     'does not look free of bad rows while %s is down',
     async (down) => {
       const source = (kind: SourceStatus['source']) => ({ source: kind, name: 'e', up: kind !== down });
       const observations = {
-        sources: async () => [source('connect'), source('counters')],
-        jobs: async () => [{ ...job, engine: 'e', labels: {} } as Job],
+        sources: async () => [source('connect'), source('counters'), source('kafka')],
+        jobs: async () => [{ ...job, engine: 'e', measuredBy: 'offsets', labels: {} } as Job],
+        engineSystems: async () => new Map([['e', 'e']]),
         totalsAt: async () => job,
       } as unknown as Observations;
       const findings = await readCondition(limit(0), observations, new Date());

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import type { Alert, Notice } from '../../src/contract/alerts/alert.ts';
@@ -9,7 +8,7 @@ import type { AlertChannelSpec } from '../../src/contract/alerts/channel.ts';
 import type { AlertRuleSpec } from '../../src/contract/alerts/rule.ts';
 import { freePort } from '../../src/stack/index.ts';
 import { unique, type TestHeddle } from '../support/heddle.ts';
-import { scratchDir, stack } from '../support/stack.ts';
+import { stack } from '../support/stack.ts';
 
 /** Runs with the real time, and can be put forward. */
 export function fastClock() {
@@ -85,23 +84,4 @@ export async function outage(heddle: TestHeddle, fields: Partial<AlertRuleSpec>)
   const rule = await addRule(heddle, { condition: { type: 'unreachable', names: [system] }, ...fields });
   await expect.poll(rule.alerts).toMatchObject([{ state: 'FIRING' }]);
   return { ...rule, system };
-}
-
-/** A file sink of JSON records. A `working` one sets other records aside; a `failing` one dies of the first. */
-export async function addSink({ api }: TestHeddle, topic: string, kind: 'working' | 'failing') {
-  const name = unique(kind);
-  const connectorConfig = {
-    'connector.class': 'FileStreamSink',
-    topics: topic,
-    file: join(scratchDir(), 'out'),
-    'value.converter': 'org.apache.kafka.connect.json.JsonConverter',
-    'value.converter.schemas.enable': false,
-  };
-  const spec = { name, connectorConfig, jobConfig: { deadLetters: kind === 'working' } };
-  await api.call('jobs.create', { body: spec });
-  const remove = async () => {
-    await api.call('jobs.delete', { params: { name } });
-    await expect.poll(async () => (await fetch(`${stack().connectUrl}/connectors/${name}`)).status).toBe(404);
-  };
-  return { name, spec, remove };
 }

@@ -18,6 +18,8 @@ export interface Observations {
   /** MongoDB first. */
   sources(): Promise<SourceStatus[]>;
   jobs(): Promise<Job[]>;
+  /** The Kafka system of each engine. */
+  engineSystems(): Promise<Map<string, string>>;
   /** Undefined if the job had no totals yet. */
   totalsAt(job: Job, time: Date): Promise<Totals | undefined>;
   systems(): Promise<string[]>;
@@ -42,15 +44,21 @@ async function readJobs(
   now: Date,
 ): Promise<Findings> {
   const [jobs, sources] = await Promise.all([observations.jobs(), observations.sources()]);
-  const statusOf = (kind: SourceStatus['source'], { engine }: Job): SourceStatus | undefined =>
-    sources.find(({ source, name }) => source === kind && name === engine);
+  const systems = condition.type === 'bad-rows' ? await observations.engineSystems() : undefined;
+  const statusOf = (kind: SourceStatus['source'], owner: string | undefined): SourceStatus | undefined =>
+    sources.find(({ source, name }) => source === kind && name === owner);
+
+  /** Totals that have stopped coming in would look like a job without bad rows. */
+  function isCounted({ engine, measuredBy }: Job): boolean {
+    const counters = statusOf('counters', engine);
+    if (counters && !counters.up) return false;
+    return measuredBy !== 'offsets' || statusOf('kafka', systems?.get(engine))?.up === true;
+  }
 
   async function judge(job: Job): Promise<Verdict> {
-    if (!statusOf('connect', job)?.up) return UNKNOWN;
+    if (!statusOf('connect', job.engine)?.up) return UNKNOWN;
     if (condition.type === 'job-failed') return jobFailed(job);
-    // Totals that have stopped coming in would look like a job without bad rows.
-    const counters = statusOf('counters', job);
-    if (counters && !counters.up) return UNKNOWN;
+    if (!isCounted(job)) return UNKNOWN;
     const start = new Date(now.getTime() - (condition.windowSeconds ?? ruleDefaults.windowSeconds) * 1000);
     return badRows(job, job.rowsBad ? await observations.totalsAt(job, start) : undefined, condition);
   }

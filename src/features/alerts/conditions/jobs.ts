@@ -37,7 +37,7 @@ export function jobFailed({
 
 /** `before` is the job's totals at the start of the window; undefined if it had none yet. */
 export function badRows(
-  job: Pick<Job, 'name' | 'rows' | 'rowsBad' | 'exact'>,
+  job: Pick<Job, 'name' | 'rows' | 'rowsBad' | 'exact' | 'managed'>,
   before: Totals | undefined,
   condition: ConditionOf<'bad-rows'>,
 ): Verdict {
@@ -46,6 +46,8 @@ export function badRows(
     windowSeconds = ruleDefaults.windowSeconds,
     minRows = ruleDefaults.minRows,
   } = condition;
+  // A connector that was found running may have brought its bad rows from long before.
+  if (!before && !job.managed && job.rowsBad !== 0) return UNKNOWN;
   const start = before ?? { rows: 0, rowsBad: 0 };
   if (job.rows === null || job.rowsBad === null || start.rows == null || start.rowsBad == null)
     return UNKNOWN;
