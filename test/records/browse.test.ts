@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import kafkajs from 'kafkajs';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { RecordQuery } from '../../src/contract/schemas/records.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
 import { runKafkaTool, stack } from '../support/stack.ts';
@@ -8,6 +8,7 @@ import { plain, useTopics } from './topics.ts';
 
 const heddle = useHeddle();
 const { cluster, newTopic } = useTopics();
+const CONFIG_TOPIC = 'connect-configs';
 const START = Date.now() - 3_600_000;
 
 const list = (topic: string, query: RecordQuery = {}) =>
@@ -151,6 +152,24 @@ describe('browsing', () => {
     );
     expect((await list(topic, { cursor: page.next! })).items.map(({ offset }) => offset)).toEqual([2, 1, 0]);
     expect((await list(topic, { offset: 3, limit: 1 })).items[0]!.value === values[3]).toBe(true);
+  });
+
+  it('never shows the passwords that Connect keeps in its own topics, in any format or through a filter', async () => {
+    const [name, password] = [unique('secretive'), unique('password')];
+    const config = { 'connector.class': 'FileStreamSink', topics: name, 'database.password': password };
+    const body = JSON.stringify({ name, config, initial_state: 'STOPPED' });
+    const connectors = `${stack().connectUrl}/connectors`;
+    const create = () =>
+      fetch(connectors, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    await expect.poll(async () => (await create()).status).toBe(201);
+    onTestFinished(async () => void (await fetch(`${connectors}/${name}`, { method: 'DELETE' })));
+
+    const where = [`key=connector-${name}`];
+    const [shown] = (await list(CONFIG_TOPIC, { where })).items;
+    expect(shown!.value).toEqual({ properties: { ...config, name, 'database.password': '********' } });
+    const [bytes] = (await list(CONFIG_TOPIC, { where, valueFormat: 'bytes' })).items;
+    expect(JSON.parse(atob(bytes!.value as string))).toEqual(shown!.value);
+    expect((await list(CONFIG_TOPIC, { q: password })).items).toEqual([]);
   });
 
   it('shows a time that is no date as null', async () => {

@@ -56,6 +56,16 @@ describe('decoding without a schema', () => {
     );
   });
 
+  it.each([
+    ['task-sink-0', { properties: { 'task.class': 'T', token: 'secret' } }, false],
+    ['status-task-sink-0', { state: 'FAILED', trace: 'password=secret', worker_id: 'w' }, false],
+    ['session-key', { key: 'secret', algorithm: 'HmacSHA256', 'creation-timestamp': 1 }, false],
+    ['task-7', { properties: { title: 'secret santa' } }, true],
+  ])("masks the record %s only if it is Connect's own", async (key, json, shown) => {
+    const raw = { key: Buffer.from(key), value: Buffer.from(JSON.stringify(json)), headers: [] };
+    expect(JSON.stringify(await decodeContent(raw, null)).includes('secret')).toBe(shown);
+  });
+
   it('cuts a very long value and says so', async () => {
     const { value, valueInfo } = shorten(await decode(JSON.stringify({ text: 'x'.repeat(300_000) })));
     expect(value).toHaveLength(256 * 1024);

@@ -124,13 +124,16 @@ describe('a scan', () => {
     );
   });
 
-  it('crosses a gap of a billion offsets in few fetches', async () => {
-    const dense = Array.from({ length: 5000 }, (_, offset) => ({ offset, timestamp: 0, size: 1 }));
-    const topic = topicOf([[...dense, { offset: 1e9, timestamp: 1, size: 1 }]]);
-    const { items } = await page(topic, 'backward', 3, PAGE_BUDGET);
-    expect(items.map(({ offset }) => offset)).toEqual([1e9, 4999, 4998]);
-    expect(topic.cluster.fetches).toBeLessThan(120);
-  });
+  it.each([1, 400_000])(
+    'crosses a gap of a billion offsets in few fetches, with records of %i bytes',
+    async (size) => {
+      const dense = Array.from({ length: 5000 }, (_, offset) => ({ offset, timestamp: 0, size }));
+      const topic = topicOf([[...dense, { offset: 1e9, timestamp: 1, size }]]);
+      const { items } = await page(topic, 'backward', 3, PAGE_BUDGET);
+      expect(items.map(({ offset }) => offset)).toEqual([1e9, 4999, 4998]);
+      expect(topic.cluster.fetches).toBeLessThan(120);
+    },
+  );
 
   it('shows the other partitions when one fails or never answers', async () => {
     const topic = topicOf([0, 1, 2].map(() => [{ offset: 0, timestamp: 0, size: 1 }]));

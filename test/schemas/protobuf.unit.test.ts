@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseExact } from '../../src/features/schemas/formats/exact-json.ts';
+import { outlineOf } from '../../src/features/schemas/formats/index.ts';
 import { protobuf } from '../../src/features/schemas/formats/protobuf.ts';
 
 const framed = (hex: string) => Buffer.from(`0000000007${hex}`, 'hex');
@@ -85,6 +86,11 @@ describe('Protobuf', () => {
     await expect(codec.encode({ typo: 1 })).rejects.toThrow('unknown field');
     await expect(codec.encode({}, 'Invoice')).rejects.toThrow('shop.Order, shop.Refund, shop.Refund.Line');
     expect(() => codecOf('message M { Missing m = 1; }')).toThrow('Missing');
+  });
+
+  it('gives up on a message with more fields than can be parsed in time', () => {
+    const fields = Array.from({ length: 50_000 }, (_, n) => `bool f${n}=${n + 20_000};`).join('');
+    expect(outlineOf({ type: 'PROTOBUF', schema: `syntax = "proto3"; message M { ${fields} }` })).toBeNull();
   });
 
   it('outlines messages and enums', () => {

@@ -15,6 +15,8 @@ import type * as T from './types.ts';
 
 /** Also where Apicurio cuts a list that it cannot page. */
 const PAGE_SIZE = 1000;
+/** A page of records waits for its schemas, and has only a few seconds itself. */
+const DECODING_TIMEOUT_MS = 3000;
 
 function segment(subject: string): string {
   if (/^\.{0,2}$/.test(subject)) throw new HeddleError('invalid', `"${subject}" cannot name a subject.`);
@@ -66,12 +68,19 @@ export class RegistryClient {
   /** Like `version`, but it also finds a soft-deleted one, which old records may still need. */
   async referenced({ subject, version }: T.SubjectAndVersion): Promise<T.SchemaSource | null> {
     const path = `/subjects/${segment(subject)}/versions/${version}`;
-    const answer = await this.#ask<SchemaAnswer>({ path, query: { deleted: true } });
+    const answer = await this.#ask<SchemaAnswer>({
+      path,
+      query: { deleted: true },
+      timeoutMs: DECODING_TIMEOUT_MS,
+    });
     return answer && toSource(answer);
   }
 
   async schema(schemaId: number): Promise<T.SchemaSource | null> {
-    const answer = await this.#ask<SchemaAnswer>({ path: `/schemas/ids/${schemaId}` });
+    const answer = await this.#ask<SchemaAnswer>({
+      path: `/schemas/ids/${schemaId}`,
+      timeoutMs: DECODING_TIMEOUT_MS,
+    });
     return answer && toSource(answer);
   }
 

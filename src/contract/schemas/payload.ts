@@ -14,7 +14,7 @@ export const PayloadInfo = Shape(
     size: Count('Its length in bytes; null when it is absent.'),
     schemaId: Nullable(Whole('The schema that it names in the registry.')),
     messageType: Nullable(Text('The full name of its Avro record or Protobuf message.')),
-    problem: Nullable(Text('Why it could not be decoded and is shown as bytes.')),
+    problem: Nullable(Text('Why it could not be decoded, and is shown as bytes or as text.')),
     truncated: Flag('Whether it was too large to show, so that only its start is given, as text.'),
     exactJson: Nullable(
       Text(

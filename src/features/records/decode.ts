@@ -3,6 +3,7 @@ import type { RawRecord, RecordHeader } from '../../adapters/kafka/index.ts';
 import type { PayloadInfo, PlainFormat, RecordContent } from '../../contract/schemas/payload.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { checkNesting, decodeJson, schemaIdOf, showInteger, type Codecs } from '../schemas/index.ts';
+import { withoutConnectSecrets } from './connect-secrets.ts';
 
 /** A longer key or value is cut to this many characters in a list. */
 const SHOWN_LENGTH = 256 * 1024;
@@ -104,7 +105,11 @@ export async function decodeContent(
   { keyFormat, valueFormat }: ReadFormats = {},
 ): Promise<RecordContent> {
   const [key, keyInfo] = await decodePayload(raw.key, keyFormat, codecs);
-  const [value, valueInfo] = await decodePayload(raw.value, valueFormat, codecs);
+  const [value, valueInfo] = await decodePayload(
+    withoutConnectSecrets(raw.key, raw.value),
+    valueFormat,
+    codecs,
+  );
   return { key, keyInfo, value, valueInfo, headers: decodeHeaders(raw.headers) };
 }
 

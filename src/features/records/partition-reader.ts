@@ -17,6 +17,10 @@ export function sizeOf({ key, value, headers }: RawRecord): number {
   return headers.reduce((sum, header) => sum + header.key.length + (header.value?.length ?? 0), own);
 }
 
+function totalSize(records: RawRecord[]): number {
+  return records.reduce((sum, record) => sum + sizeOf(record), 0);
+}
+
 /** Walks one partition in either direction, a fetch at a time. */
 export class PartitionReader {
   readonly span: Span;
@@ -71,18 +75,18 @@ export class PartitionReader {
         { topic, partition, offset },
         { maxBytes, maxRecords },
       );
-      const bytes = records.reduce((sum, record) => sum + sizeOf(record), 0);
+      const bytes = totalSize(records);
       // No progress means that compaction has left nothing from here on.
       const reached = nextOffset > offset ? Math.min(nextOffset, upTo) : upTo;
       const wanted = records.filter((record) => record.offset < upTo);
       if (!this.#forward && reached < upTo) {
         // Kafka reads only forward, so the window's newest records, which come first, did not fit in the fetch.
-        this.#window = Math.max(1, Math.min(Math.floor((upTo - offset) / 2), reached - offset));
+        this.#window = Math.max(1, Math.min(Math.floor((upTo - offset) / 2), upTo - reached));
         return bytes;
       }
       this.#held = this.#forward ? wanted.reverse() : wanted;
       this.#fetchedTo = this.#forward ? reached : offset;
-      const hasRoom = bytes < maxBytes / 3 && wanted.length < MAX_RECORDS / 2;
+      const hasRoom = totalSize(wanted) < maxBytes / 3 && wanted.length < MAX_RECORDS / 2;
       if (hasRoom) this.#window = Math.min(this.#window * 2, end - start);
       return bytes;
     } catch (error) {

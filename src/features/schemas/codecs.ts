@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { RegistryClient, SchemaSource } from '../../adapters/registry/index.ts';
 import { hasCode, HeddleError, invalidField, messageOf } from '../../platform/errors.ts';
 import type { Codec, SchemaText } from './formats/format.ts';
-import { formats } from './formats/index.ts';
+import { codecOf } from './formats/index.ts';
 
 const MAX_CACHED = 500;
 /** An id means one schema for ever, unless the registry is emptied or restored. */
@@ -15,6 +15,8 @@ const MAX_IMPORTS = 500;
 export class Codecs {
   readonly #client: RegistryClient;
   readonly #byId = new LRUCache<number, Promise<Codec>>({ max: MAX_CACHED, ttl: KEEP_MS });
+  /** Serves while the registry cannot be asked. */
+  readonly #lastKnown = new LRUCache<number, Codec>({ max: MAX_CACHED });
   #outage: { error: HeddleError; until: number } | undefined;
 
   constructor(client: RegistryClient) {
@@ -25,14 +27,14 @@ export class Codecs {
   byId(schemaId: number): Promise<Codec> {
     const cached = this.#byId.get(schemaId);
     if (cached) return cached;
-    if (this.#outage && performance.now() < this.#outage.until) return Promise.reject(this.#outage.error);
-    const codec = this.#load(schemaId);
-    this.#byId.set(schemaId, codec);
-    codec.catch((error: unknown) => {
+    const codec: Promise<Codec> = this.#load(schemaId).catch((error: unknown) => {
+      const known = hasCode(error, 'not_found') ? undefined : this.#lastKnown.get(schemaId);
+      if (known) return known;
       this.#byId.delete(schemaId);
       this.#byId.set(schemaId, codec, { ttl: KEEP_FAILURE_MS });
-      if (hasCode(error, 'unavailable')) this.#outage = { error, until: performance.now() + KEEP_FAILURE_MS };
+      throw error;
     });
+    this.#byId.set(schemaId, codec);
     return codec;
   }
 
@@ -51,20 +53,26 @@ export class Codecs {
   }
 
   async #load(schemaId: number): Promise<Codec> {
-    const source = await this.#client.schema(schemaId);
-    if (!source) throw new HeddleError('not_found', `The registry has no schema with the id ${schemaId}.`);
-    return this.#compile(schemaId, source).catch((error: unknown) => {
+    if (this.#outage && performance.now() < this.#outage.until) throw this.#outage.error;
+    try {
+      const source = await this.#client.schema(schemaId);
+      if (!source) throw new HeddleError('not_found', `The registry has no schema with the id ${schemaId}.`);
+      const codec = await this.#compile(schemaId, source);
+      this.#lastKnown.set(schemaId, codec);
+      return codec;
+    } catch (error) {
+      if (hasCode(error, 'unavailable')) this.#outage = { error, until: performance.now() + KEEP_FAILURE_MS };
       if (!hasCode(error, 'invalid')) throw error;
-      throw new HeddleError('invalid', `Heddle cannot use schema ${schemaId}. Its ${error.message}`);
-    });
+      throw new HeddleError('invalid', `Heddle cannot use schema ${schemaId}: ${messageOf(error)}`);
+    }
   }
 
   async #compile(schemaId: number, source: SchemaSource): Promise<Codec> {
     const imports = await this.#imports(source, new Set());
     try {
-      return formats[source.type].codec(schemaId, { schema: source.schema, imports });
+      return codecOf(source.type, schemaId, { schema: source.schema, imports });
     } catch (error) {
-      throw invalidField('/schema', `is not a valid ${source.type} schema: ${messageOf(error)}`);
+      throw invalidField('/schema', `cannot be read as ${source.type}: ${messageOf(error)}`);
     }
   }
 

@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { RegisteredSchema } from '../../adapters/registry/index.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { Datasets } from '../datasets/index.ts';
 import type { Health } from '../health/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { latestOf } from './links.ts';
+import { digestOf, latestOf } from './links.ts';
 import type { Registries } from './registries.ts';
 import type { KnownSubject, SubjectStore } from './store.ts';
 
@@ -39,8 +38,7 @@ export async function remember(
   subject: string,
   { before, now }: { before: KnownSubject | null; now: RegisteredSchema | null },
 ): Promise<void> {
-  const latest = now && latestOf(now);
-  if (!latest) return before ? store.remove(system, subject) : undefined;
-  if (!isDeepStrictEqual(latest, before?.latest))
-    await store.setLatest(system, subject, latest, platform.clock.now());
+  if (!now) return before ? store.remove(system, subject) : undefined;
+  if (digestOf(now) === before?.latest?.digest) return;
+  await store.setLatest(system, subject, latestOf(now), platform.clock.now());
 }

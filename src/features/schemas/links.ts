@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { RegisteredSchema } from '../../adapters/registry/index.ts';
 import type { TopicLink } from '../../contract/schemas/subjects.ts';
 import { outlineOf } from './formats/index.ts';
@@ -10,6 +11,10 @@ export interface TopicSchema {
   namespace: string | null;
 }
 
+export function digestOf({ version, schemaId, schema }: RegisteredSchema): string {
+  return createHash('sha256').update(`${version}/${schemaId}/${schema}`).digest('base64url').slice(0, 16);
+}
+
 export function latestOf(registered: RegisteredSchema): Latest {
   const { subject, type, version, schemaId, references } = registered;
   const { recordNames = [], namespace = null } = outlineOf(registered) ?? {};
@@ -18,6 +23,7 @@ export function latestOf(registered: RegisteredSchema): Latest {
     type,
     version,
     schemaId,
+    digest: digestOf(registered),
     recordName: own ?? recordNames[0] ?? null,
     namespace,
     naming: own === undefined ? null : own === subject ? 'record' : 'topic-record',

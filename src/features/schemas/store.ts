@@ -6,6 +6,8 @@ export interface Latest {
   type: SchemaType;
   version: number;
   schemaId: number;
+  /** Of the version's number, id and text, so that an unchanged one is not parsed again. */
+  digest: string;
   recordName: string | null;
   namespace: string | null;
   /** Whether the subject is named after one of its records, alone or behind a topic's name. */

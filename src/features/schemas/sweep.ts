@@ -1,12 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { remember, type Context } from './context.ts';
+import { remember, type Context, type LiveTopic } from './context.ts';
+import { linksOf } from './links.ts';
 import type { Registry } from './registries.ts';
 import type { KnownSubject } from './store.ts';
 
-/** Subjects read in one sweep: those that are new or gone, and a slice of the rest in turn. */
+/** Subjects read in one sweep: those that are new or gone, and slices of those in use and of all, in turn. */
 const URGENT_READS = 500;
-const ROUTINE_READS = 25;
+const BUSY_READS = 10;
+const ROUTINE_READS = 20;
+/** A topic written this recently is where a new version is likeliest. */
+const BUSY_MS = 10 * 60_000;
 const PARALLEL_READS = 4;
 /** After this, a sweep starts no further read. */
 const READING_MS = 10_000;
@@ -17,10 +21,27 @@ const PATIENCE_MS = 1000;
  * Which subjects to ask for. No registry call lists every subject's latest version reliably, so each is read once
  * and then again in turn. `readOrder` holds those read so far, the longest ago first.
  */
-export function dueSubjects(wanted: Set<string>, gone: string[], readOrder: Set<string>): string[] {
+export function dueSubjects(
+  { wanted, gone, busy }: { wanted: Set<string>; gone: string[]; busy: Set<string> },
+  readOrder: Set<string>,
+): string[] {
   const urgent = [...[...wanted].filter((subject) => !readOrder.has(subject)), ...gone];
   const routine = [...readOrder].filter((subject) => wanted.has(subject));
-  return [...new Set([...urgent.slice(0, URGENT_READS), ...routine.slice(0, ROUTINE_READS)])];
+  const inUse = routine.filter((subject) => busy.has(subject));
+  return [
+    ...new Set([
+      ...urgent.slice(0, URGENT_READS),
+      ...inUse.slice(0, BUSY_READS),
+      ...routine.slice(0, ROUTINE_READS),
+    ]),
+  ];
+}
+
+function busySubjects(subjects: KnownSubject[], topics: LiveTopic[], now: Date): Set<string> {
+  const written = topics.filter(({ dataUpdateDate }) => now.getTime() - Number(dataUpdateDate) < BUSY_MS);
+  const names = new Set(written.map(({ topic }) => topic));
+  const busy = subjects.filter((known) => linksOf(known).some(({ topic }) => names.has(topic)));
+  return new Set(busy.map(({ subject }) => subject));
 }
 
 /** Keeps the stored subjects of one registry current. It only reads the registry. */
@@ -51,10 +72,14 @@ export class SubjectSweep {
       this.#readOrder.delete(subject);
     }
 
+    const topics = await this.#context.topics.liveTopics(system);
     // A subject is dropped only when the registry says that it has none: a list can be cut, or shift between pages.
-    const wanted = new Set(complete ? names : [...known.keys(), ...(await this.#likelySubjects())]);
+    const wanted = new Set(complete ? names : [...known.keys(), ...this.#likelySubjects(topics)]);
     const gone = [...known.keys()].filter((subject) => !wanted.has(subject));
-    const due = dueSubjects(wanted, gone, this.#readOrder).filter((subject) => !this.#reading.has(subject));
+    const busy = busySubjects([...known.values()], topics, now);
+    const due = dueSubjects({ wanted, gone, busy }, this.#readOrder).filter(
+      (subject) => !this.#reading.has(subject),
+    );
     const until = performance.now() + READING_MS;
     const outcomes = await pLimit(PARALLEL_READS).map(due, async (subject) => {
       if (signal.aborted || performance.now() > until) return undefined;
@@ -84,7 +109,7 @@ export class SubjectSweep {
   }
 
   /** For a registry that does not list everything: the subjects that the topics would have. */
-  async #likelySubjects(): Promise<string[]> {
+  #likelySubjects(topics: LiveTopic[]): string[] {
     const { system } = this.#registry;
     if (!this.#warned) {
       this.#context.platform.log.warn(
@@ -93,7 +118,6 @@ export class SubjectSweep {
       );
     }
     this.#warned = true;
-    const topics = await this.#context.topics.liveTopics(system);
     return ['value', 'key'].flatMap((part) => topics.map(({ topic }) => `${topic}-${part}`));
   }
 }

@@ -47,7 +47,8 @@ export function showAvro(type: Type, value: unknown, decimals: Decimals): unknow
 
 function takeRecord(type: Types.RecordType, value: unknown, decimals: Decimals, path: string): unknown {
   if (!isObject(value)) throw Mismatch.at(path, 'must be an object');
-  const unknown = Object.keys(value).find((key) => !type.fields.some((field) => field.name === key));
+  const names = new Set(type.fields.map((field) => field.name));
+  const unknown = Object.keys(value).find((key) => !names.has(key));
   if (unknown !== undefined) throw Mismatch.at(path + pointer([unknown]), `is not a field of ${type.name}`);
   const fields = type.fields.map((field): [string, unknown] => {
     const { name } = field;

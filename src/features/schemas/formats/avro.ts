@@ -10,7 +10,7 @@ interface Definition {
   type: Node;
   name?: string;
   namespace?: string;
-  fields?: { name: string; type: Node; default?: unknown; doc?: string }[];
+  fields?: { name: string; type: Node; default?: unknown; doc?: unknown }[];
   items?: Node;
   values?: Node;
   symbols?: string[];
@@ -39,8 +39,13 @@ function fieldsOf(node: Node, prefix: string): SchemaField[] {
     return node.flatMap((branch) => fieldsOf(branch, several ? `${prefix}${typeName(branch)}.` : prefix));
   }
   if (!node.fields) return fieldsOf(node.items ?? node.values ?? node.type, prefix);
-  return node.fields.flatMap(({ name, type, default: fallback, doc = null }) => [
-    { path: prefix + name, type: typeName(type), default: JSON.stringify(fallback) ?? null, doc },
+  return node.fields.flatMap(({ name, type, default: fallback, doc }) => [
+    {
+      path: prefix + name,
+      type: typeName(type),
+      default: JSON.stringify(fallback) ?? null,
+      doc: typeof doc === 'string' ? doc : null,
+    },
     ...fieldsOf(type, `${prefix}${name}.`),
   ]);
 }

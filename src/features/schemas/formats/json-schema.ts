@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { runInNewContext } from 'node:vm';
 import { Ajv, type AnySchema, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import draft04 from 'ajv-draft-04';
 import formats from 'ajv-formats';
@@ -9,10 +8,9 @@ import { pointer, type FieldError } from '../../../contract/problem.ts';
 import type { SchemaField } from '../../../contract/schemas/schema.ts';
 import { decodeJson, encodeJson, isObject, replaceExact } from './exact-json.ts';
 import { Mismatch, type SchemaFormat, type SchemaText } from './format.ts';
+import { withinTimeLimit } from './time-limit.ts';
 import { wireFormat } from './wire.ts';
 
-/** A schema's `pattern` can take for ever on some values. */
-const VALIDATION_MS = 1000;
 const MAX_ERRORS = 20;
 
 const SUBSCHEMA_LISTS = ['oneOf', 'anyOf', 'allOf'];
@@ -61,7 +59,13 @@ function fieldsOf(node: unknown, prefix: string): SchemaField[] {
 
 function validatorFor(draft: string): Pick<Ajv, 'addSchema' | 'compile'> {
   // Not strict, since Connect adds keywords of its own, such as `connect.index`.
-  const options: Options = { strict: false, allErrors: true, validateSchema: false, logger: false };
+  const options: Options = {
+    strict: false,
+    allErrors: true,
+    validateSchema: false,
+    logger: false,
+    code: { optimize: false },
+  };
   if (draft.includes('2020-12')) return formats.default(new Ajv2020(options));
   if (draft.includes('2019-09')) return formats.default(new Ajv2019(options));
   return formats.default(draft.includes('draft-04') ? new draft04.default(options) : new Ajv(options));
@@ -88,11 +92,10 @@ function fieldError({ instancePath, params, message = 'is not allowed' }: ErrorO
 }
 
 function check(validate: ValidateFunction, value: unknown): void {
-  const run = (): boolean => validate(replaceExact(value, Number));
   try {
-    if (runInNewContext('run()', { run }, { timeout: VALIDATION_MS }) === true) return;
-  } catch {
-    throw Mismatch.at('', `could not be checked against the schema within ${VALIDATION_MS} ms`);
+    if (withinTimeLimit(() => validate(replaceExact(value, Number)))) return;
+  } catch (error) {
+    throw Mismatch.at('', `could not be checked against the schema: ${(error as Error).message}`);
   }
   throw new Mismatch((validate.errors ?? []).slice(0, MAX_ERRORS).map(fieldError));
 }
