@@ -24,7 +24,11 @@ function Headlines({ group }: Props): ReactNode {
     <Stats
       items={[
         { label: 'Lag', value: <Lag of={group} />, note: uncommittedNote(group) || 'records yet to be read' },
-        { label: 'Time behind', value: <TimeBehind of={group} />, note: 'the age of the oldest of them' },
+        {
+          label: 'Time behind',
+          value: <TimeBehind of={group} />,
+          note: 'the age of the oldest unread record',
+        },
         {
           label: 'Read rate',
           value: (

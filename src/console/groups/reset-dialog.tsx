@@ -43,13 +43,14 @@ const columns: Column<OffsetMove>[] = [
   { header: 'Lag after', numeric: true, cell: (move) => formatCount(move.lag) },
 ];
 
-function Moves({ moves }: { moves: OffsetMove[] }): ReactNode {
+function Moves({ moves, toEnd }: { moves: OffsetMove[]; toEnd: boolean }): ReactNode {
   const total = (direction: 1 | -1): number =>
     moves.reduce((sum, { from, to }) => sum + Math.max(0, direction * (to - (from ?? to))), 0);
   const first = moves.filter(({ from }) => from === null).length;
   const effects = [
     total(-1) > 0 && `Up to ${plural(total(-1), 'record')} will be read again.`,
     total(1) > 0 && `Up to ${plural(total(1), 'record')} will be skipped.`,
+    toEnd && 'Whatever is written before you confirm is skipped too.',
     first > 0 && `${plural(first, 'partition')} will get a first commit.`,
   ];
   return (
@@ -174,7 +175,7 @@ export function ResetDialog({ group: meta, onClose }: { group: Group; onClose: (
           {refusal}
         </Alert>
       )}
-      {moves && <Moves moves={moves} />}
+      {moves && <Moves moves={moves} toEnd={to === 'latest'} />}
     </ConfirmDialog>
   );
 }

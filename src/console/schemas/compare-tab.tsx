@@ -20,7 +20,7 @@ function textOf({ schema, references }: SchemaDiff['from']): string {
   const lines = references.map(
     ({ name, subject, version }) => `Reference ${name}: ${subject}, version ${version}`,
   );
-  return `${[...lines, schema.trimEnd()].join('\n')}\n`;
+  return `${[schema.trimEnd(), ...lines].join('\n')}\n`;
 }
 
 function TextDiff({ from, to }: SchemaDiff): ReactNode {

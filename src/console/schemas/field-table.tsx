@@ -1,3 +1,4 @@
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FieldChange, SchemaField } from '../../contract/schemas/schema.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
@@ -6,32 +7,45 @@ import { Muted, StatusBadge } from '../shared/values.tsx';
 
 const code = (text: string | null): ReactNode => <span className="code">{text}</span>;
 
+/** A long path wraps only after a dot. */
 function FieldPath({ path }: { path: string }): ReactNode {
-  const leaf = path.lastIndexOf('.') + 1;
+  const parts = path.split(/(?<=\.)/);
   return (
-    <span className="code">
-      <Muted>{path.slice(0, leaf)}</Muted>
-      <b>{path.slice(leaf)}</b>
-    </span>
+    <Text size="xs" ff="monospace">
+      {parts.slice(0, -1).map((part, index) => (
+        <Muted key={index}>
+          {part}
+          <wbr />
+        </Muted>
+      ))}
+      <b>{parts.at(-1)}</b>
+    </Text>
   );
 }
 
 const fieldColumns: Column<SchemaField>[] = [
-  { header: 'Field', cell: ({ path }) => <FieldPath path={path} /> },
+  {
+    header: 'Field',
+    width: '45%',
+    cell: ({ path, doc }) => (
+      <>
+        <FieldPath path={path} />
+        <Text size="xs" c="dimmed">
+          {doc}
+        </Text>
+      </>
+    ),
+  },
   { header: 'Type', cell: (field) => code(field.type) },
   { header: 'Default', cell: (field) => code(field.default) },
-  { header: 'Description', cell: (field) => field.doc },
 ];
 
 export function FieldTable({ fields }: { fields: SchemaField[] | null }): ReactNode {
-  const columns = fieldColumns.filter(
-    ({ header }) => header !== 'Description' || fields?.some(({ doc }) => doc),
-  );
   const empty = <Empty title={fields ? 'This schema has no fields' : 'Heddle could not parse this schema'} />;
   return (
     <DataTable
       label="Fields"
-      columns={columns}
+      columns={fieldColumns}
       rows={fields ?? []}
       rowKey={({ path, type }) => `${path} ${type}`}
       empty={empty}

@@ -80,9 +80,11 @@ export function VersionTab({
               </Panel>
               <References {...{ version, system }} />
             </Stack>
-            <CodeBlock label="Schema text" maxHeight={640}>
-              {version.schema}
-            </CodeBlock>
+            <Panel title="Text">
+              <CodeBlock label="Schema text" maxHeight={570}>
+                {version.schema}
+              </CodeBlock>
+            </Panel>
           </SimpleGrid>
         )}
       </Loaded>

@@ -7,14 +7,14 @@ interface NamesProps {
   names: string[];
   /** How many to show before asking. */
   limit?: number;
-  none?: string;
+
   children: (name: string) => ReactNode;
 }
 
 /** A list of links that is usually short and sometimes very long. */
-export function Names({ names, limit = 5, none = 'none', children }: NamesProps): ReactNode {
+export function Names({ names, limit = 5, children }: NamesProps): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  if (names.length === 0) return <Muted>{none}</Muted>;
+  if (names.length === 0) return <Muted>none</Muted>;
   const shown = expanded || names.length === limit + 1 ? names : names.slice(0, limit);
   return (
     <Stack gap={2} align="flex-start">

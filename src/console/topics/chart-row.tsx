@@ -1,3 +1,4 @@
+import './chart-row.css';
 import { SimpleGrid, Title } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -26,7 +27,7 @@ export function ChartRow<P extends { time: string }>({ range, query, charts }: C
         {({ points }) => (
           <SimpleGrid cols={{ base: 1, md: charts.length }} spacing="xs">
             {charts.map(({ format, ...series }) => (
-              <div key={series.label}>
+              <div key={series.label} className="small-chart">
                 <Title order={3} fz="xs" fw={500} c="dimmed">
                   {series.label}
                 </Title>

@@ -31,7 +31,7 @@ function Headlines({ topic }: Props): ReactNode {
           value: <Volume of={topic} />,
           note:
             topic.replicationFactor === 1
-              ? 'one copy, with no other replica'
+              ? 'not replicated'
               : replicatedBytes !== null && `${formatBytes(replicatedBytes)} with replicas`,
         },
         {
@@ -92,8 +92,7 @@ function Consumers({ topic: { topic, system, consumers } }: Props): ReactNode {
 export function OverviewTab({ topic }: Props): ReactNode {
   const { system, namespace, schemaName, retentionMs, cleanupPolicy } = topic;
   const none = <Muted>none</Muted>;
-  const retention =
-    retentionMs === null ? <Unknown /> : settingInWords('retention.ms', String(BigInt(retentionMs)));
+  const retention = retentionMs === null ? <Unknown /> : settingInWords('retention.ms', String(retentionMs));
   return (
     <>
       <Headlines topic={topic} />
@@ -119,8 +118,8 @@ export function OverviewTab({ topic }: Props): ReactNode {
               ) : (
                 none
               ),
-              'Written by': <TopicUsers list={topic.sourceList} />,
-              'Read by': <TopicUsers list={topic.targetList} />,
+              'Jobs that write': <TopicUsers list={topic.sourceList} />,
+              'Jobs that read': <TopicUsers list={topic.targetList} />,
             }}
           />
         </Panel>

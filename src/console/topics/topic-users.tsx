@@ -11,7 +11,7 @@ export function JobLink({ name }: { name: string }): ReactNode {
 /** The jobs and tasks that write a topic, or those that read it. */
 export function TopicUsers({ list }: { list: Record<string, TopicUser> }): ReactNode {
   return (
-    <Names names={Object.keys(list)} none="no job">
+    <Names names={Object.keys(list)}>
       {(name) => (
         <>
           {list[name]?.kind === 'job' ? <JobLink name={name} /> : name}{' '}

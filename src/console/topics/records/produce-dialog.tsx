@@ -6,7 +6,7 @@ import type { Topic } from '../../../contract/topics/topic.ts';
 import { useApi, useApiMutation } from '../../shared/api.ts';
 import { ConfirmDialog } from '../../shared/confirm-dialog.tsx';
 import { formatBytes } from '../../shared/format.ts';
-import { ProblemAlert } from '../../shared/states.tsx';
+
 import { fromPairs, PairsField, type Pair } from '../../shared/forms/pairs-field.tsx';
 import { usePreview } from '../../shared/use-preview.ts';
 import { encodingOf, formatLabels, payloadText, type Payload } from '../../shared/payload.ts';
@@ -115,19 +115,14 @@ export function ProduceDialog({
     done: (record) => `Wrote offset ${record.offset} of partition ${record.partition}.`,
     onSuccess: onClose,
   });
+  const unedited = JSON.stringify(produce.variables?.body) === JSON.stringify(body);
   const written = check.data?.valueInfo;
   return (
     <ConfirmDialog
       size="lg"
       title={`Produce a record to ${topic}`}
       confirmLabel="Produce"
-      mutation={{
-        ...produce,
-        error:
-          produce.variables && JSON.stringify(produce.variables.body) === JSON.stringify(body) && !check.error
-            ? produce.error
-            : null,
-      }}
+      mutation={{ isPending: produce.isPending, error: check.error ?? (unedited ? produce.error : null) }}
       onConfirm={() => produce.mutate({ params: { topic }, query: { system }, body })}
       onClose={onClose}
     >
@@ -135,7 +130,7 @@ export function ProduceDialog({
       {!tombstone && (
         <PartField label="Value" subjects={subjectsOf('value')} draft={value} onChange={setValue} />
       )}
-      <ProblemAlert error={check.error} />
+
       {written && (
         <Text size="xs" c="green" role="status">
           {written.schemaId === null ? 'No schema applies' : `It fits schema ${written.schemaId}`}:{' '}

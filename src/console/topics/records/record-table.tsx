@@ -1,5 +1,5 @@
 import './records.css';
-import { Anchor, Badge } from '@mantine/core';
+import { Anchor, Badge, Text } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import type { TopicRecord } from '../../../contract/schemas/records.ts';
 import { DataTable, type Column } from '../../shared/data-table.tsx';
@@ -38,11 +38,19 @@ interface RecordTableProps {
 
 export function RecordTable({ records, onOpen, empty }: RecordTableProps): ReactNode {
   const columns: Column<TopicRecord>[] = [
-    { header: 'Time', width: 200, cell: (row) => <span className="numeric">{recordTime(row)}</span> },
+    {
+      header: 'Time',
+      width: 190,
+      cell: (row) => (
+        <Text size="xs" className="numeric">
+          {recordTime(row)}
+        </Text>
+      ),
+    },
     { header: 'Partition', width: 76, numeric: true, cell: (row) => row.partition },
     {
       header: 'Offset',
-      width: 120,
+      width: 104,
       numeric: true,
       cell: (row) => (
         <Anchor
@@ -55,7 +63,7 @@ export function RecordTable({ records, onOpen, empty }: RecordTableProps): React
         </Anchor>
       ),
     },
-    { header: 'Key', width: '14%', cell: (row) => <Key record={row} /> },
+    { header: 'Key', width: '12%', cell: (row) => <Key record={row} /> },
     { header: 'Value', cell: (row) => <Value record={row} /> },
     {
       header: 'Size',
