@@ -41,13 +41,6 @@ export function scratchDir(): string {
   return mkdtempSync(join(stack().filesDir, 'scratch-'));
 }
 
-/** conda-forge has neither promtool nor Alertmanager. */
-const FROM_DEBIAN = {
-  prometheus: { package: 'prometheus', program: 'prometheus' },
-  promtool: { package: 'prometheus', program: 'promtool' },
-  alertmanager: { package: 'prometheus-alertmanager', program: 'prometheus-alertmanager' },
-};
-
 function chromium(): string {
   const browser = ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
   if (browser) return browser;
@@ -55,14 +48,14 @@ function chromium(): string {
 }
 
 /** The path of a program: from PATH, or else fetched without root. If neither works, the error says how to install it. */
-export async function tool(name: 'chromium' | 'docker-compose' | keyof typeof FROM_DEBIAN): Promise<string> {
+export async function tool(name: 'chromium' | 'docker-compose' | 'prometheus' | 'promtool'): Promise<string> {
   if (name === 'chromium') return chromium();
   if (name === 'docker-compose') {
     return findOrFetch({ program: name, package: name, install: 'run `brew install docker-compose`' });
   }
-  const debian = FROM_DEBIAN[name];
-  const installed = findOnPath(name) ?? findOnPath(debian.program);
+  const installed = findOnPath(name);
   if (installed) return installed;
-  if (findOnPath('apt-get')) return join(await fetchDebianPackage(debian.package), 'usr/bin', debian.program);
+  // conda-forge's package has no promtool.
+  if (findOnPath('apt-get')) return join(await fetchDebianPackage('prometheus'), 'usr/bin', name);
   throw new Error(`${name} is not on PATH: get it from https://prometheus.io/download/.`);
 }

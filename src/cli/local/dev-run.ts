@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { HeddleClient } from '../../client/index.ts';
-import { loadConfig } from '../../platform/config.ts';
-import { dataDirOf, HeddleError, startServer, type Environment } from '../../server/index.ts';
+import { dataDirOf, HeddleError, loadConfig, startServer, type Environment } from '../../server/index.ts';
 import { claimFolder, freePort, StackError, startStack, type LocalStack } from '../../stack/index.ts';
 import { CliError, toFailure } from '../failure.ts';
 import type { Printer } from '../output/printer.ts';
