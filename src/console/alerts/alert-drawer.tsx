@@ -12,7 +12,7 @@ import { AlertStateBadges, SubjectLinks } from './alert-values.tsx';
 const tones = { WAITING: 'yellow', SENT: 'green', FAILED: 'red' } as const;
 
 const columns: Column<Alert['notifications'][number]>[] = [
-  { header: 'Channel', cell: (row) => row.channel },
+  { header: 'Channel', width: '24%', cell: (row) => row.channel },
   { header: 'Event', cell: (row) => sentenceCase(row.event) },
   {
     header: 'Status',

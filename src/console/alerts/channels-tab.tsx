@@ -28,8 +28,8 @@ function Status({ error, lastSuccess }: AlertChannel): ReactNode {
 const columns: Column<AlertChannel>[] = [
   nameColumn,
   { header: 'Type', sort: 'type', cell: ({ type }) => sentenceCase(type) },
-  { header: 'Host', cell: ({ host }) => <span className="code">{host}</span> },
-  { header: 'Status', width: '24%', cell: (channel) => <Status {...channel} /> },
+  { header: 'Host', width: '18%', cell: ({ host }) => <span className="code">{host}</span> },
+  { header: 'Status', width: '20%', cell: (channel) => <Status {...channel} /> },
   { header: 'Waiting', sort: 'waiting', numeric: true, cell: ({ waiting }) => formatCount(waiting) },
   {
     header: 'Last delivery',

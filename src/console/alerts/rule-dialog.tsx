@@ -28,12 +28,12 @@ const starters: Record<string, AlertRuleSpec> = {
   },
 };
 
-/** The kind with its `channels` narrowed to those that exist, which makes the form offer them. */
-function withChannels(names: string[]): typeof alertRuleKind {
+/** The kind as its form shows it: whom to tell comes before the long condition, as a choice of the channels that exist. */
+function formKind(names: string[] | undefined): typeof alertRuleKind {
   const { spec } = alertRuleKind;
-  const field = spec.properties.channels as JsonSchema;
-  const channels = { ...field, items: { ...field.items, enum: names } };
-  return { ...alertRuleKind, spec: { ...spec, properties: { ...spec.properties, channels } } as never };
+  const { channels: field, severity, ...rest } = spec.properties;
+  const channels = { ...field, items: { ...(field as JsonSchema).items, enum: names } };
+  return { ...alertRuleKind, spec: { ...spec, properties: { channels, severity, ...rest } } as never };
 }
 
 export function RuleDialog(props: {
@@ -46,12 +46,7 @@ export function RuleDialog(props: {
     { query: { limit: MAX_LIMIT, sort: 'name' } },
     { refresh: false },
   ).data;
-  return (
-    <ResourceDialog
-      kind={channels ? withChannels(channels.items.map(({ name }) => name)) : alertRuleKind}
-      {...props}
-    />
-  );
+  return <ResourceDialog kind={formKind(channels?.items.map(({ name }) => name))} {...props} />;
 }
 
 export function NewRuleButton(): ReactNode {

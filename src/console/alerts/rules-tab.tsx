@@ -30,7 +30,7 @@ const columns: Column<AlertRule>[] = [
   { header: 'Status', sort: 'firing', cell: (rule) => <Status {...rule} /> },
   {
     header: 'Fires when',
-    width: '38%',
+    width: '32%',
     cell: (rule) => (
       <>
         {ruleInWords(rule)}

@@ -1,63 +1,16 @@
-import { Alert, List, Modal, TextInput } from '@mantine/core';
+import { Modal, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { SchemaCheck, SubjectVersion } from '../../contract/schemas/subjects.ts';
+import type { SubjectVersion } from '../../contract/schemas/subjects.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
-import { sentenceCase } from '../shared/format.ts';
-import { Panel } from '../shared/page.tsx';
 import { ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { within } from '../topics/system.tsx';
-import { FieldChanges } from './field-table.tsx';
+import { Findings } from './findings.tsx';
 import { ReferencesField } from './references-field.tsx';
 import { SchemaInput, type SchemaDraft } from './schema-input.tsx';
 import type { SubjectDialogProps } from './subject-dialogs.tsx';
-import { UsageTable } from './usage-table.tsx';
-
-function Verdict({
-  compatible,
-  compatibility,
-  messages,
-  latestVersion,
-  existingVersion,
-}: SchemaCheck): ReactNode {
-  const level = `The subject's level is ${sentenceCase(compatibility).toLowerCase()}.`;
-  if (existingVersion !== null)
-    return (
-      <Alert color="gray" py="xs">
-        Version {existingVersion} already holds this schema.
-      </Alert>
-    );
-  if (latestVersion === null)
-    return (
-      <Alert color="green" py="xs">
-        The schema is valid, and will be the subject's first version.
-      </Alert>
-    );
-  if (compatibility === 'NONE')
-    return (
-      <Alert color="yellow" py="xs">
-        {level} Nothing was checked, and readers may break.
-      </Alert>
-    );
-  if (compatible)
-    return (
-      <Alert color="green" py="xs">
-        Compatible with version {latestVersion}. {level}
-      </Alert>
-    );
-  return (
-    <Alert color="red" py="xs" style={{ overflowWrap: 'anywhere' }}>
-      <b>Not compatible.</b> {level}
-      <List size="sm" mt={4}>
-        {messages.map((message, index) => (
-          <List.Item key={index}>{message}</List.Item>
-        ))}
-      </List>
-    </Alert>
-  );
-}
 
 interface RegisterDialogProps {
   system: string;
@@ -117,17 +70,7 @@ export function RegisterDialog({ system, subject: given, latest, onClose }: Regi
       )}
       <SchemaInput draft={draft} onChange={setDraft} />
       <ReferencesField references={references} onChange={setReferences} />
-      {result && <Verdict {...result} />}
-      {result?.existingVersion === null && result.latestVersion !== null && (
-        <Panel title="What changes" flush>
-          <FieldChanges changes={result.changes} />
-        </Panel>
-      )}
-      {result?.existingVersion === null && result.usage.length > 0 && (
-        <Panel title="Who is affected" flush>
-          <UsageTable usage={result.usage} system={system} />
-        </Panel>
-      )}
+      {result && <Findings result={result} system={system} />}
     </ConfirmDialog>
   );
 }

@@ -36,6 +36,7 @@ const columns: Column<SubjectSummary>[] = [
   {
     header: 'Type',
     sort: 'type',
+    width: 130,
     cell: ({ type }) => (type ? typeLabels[type] : <Unknown reason={NOT_READ} />),
   },
   {

@@ -1,5 +1,5 @@
 import './chart-row.css';
-import { SimpleGrid, Title } from '@mantine/core';
+import { SimpleGrid } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { SeriesStyle } from '../shared/chart-options.ts';
@@ -28,9 +28,6 @@ export function ChartRow<P extends { time: string }>({ range, query, charts }: C
           <SimpleGrid cols={{ base: 1, md: charts.length }} spacing="xs">
             {charts.map(({ format, ...series }) => (
               <div key={series.label} className="small-chart">
-                <Title order={3} fz="xs" fw={500} c="dimmed">
-                  {series.label}
-                </Title>
                 <TimeChart
                   label={series.label}
                   {...{ range, points, format }}

@@ -90,8 +90,12 @@ function Consumers({ topic: { topic, system, consumers } }: Props): ReactNode {
 }
 
 export function OverviewTab({ topic }: Props): ReactNode {
-  const { system, namespace, schemaName, retentionMs, cleanupPolicy } = topic;
+  const { system, schemaName, retentionMs, cleanupPolicy } = topic;
   const none = <Muted>none</Muted>;
+  const filteredBy = (field: 'owner' | 'namespace'): ReactNode => {
+    const value = topic[field];
+    return value ? <TextLink to={within(system, '/topics', { [field]: value })}>{value}</TextLink> : none;
+  };
   const retention = retentionMs === null ? <Unknown /> : settingInWords('retention.ms', String(retentionMs));
   return (
     <>
@@ -102,12 +106,8 @@ export function OverviewTab({ topic }: Props): ReactNode {
         <Panel title="Ownership and use">
           <Facts
             items={{
-              Owner: topic.owner ?? none,
-              Namespace: namespace ? (
-                <TextLink to={within(system, '/topics', { namespace })}>{namespace}</TextLink>
-              ) : (
-                none
-              ),
+              Owner: filteredBy('owner'),
+              Namespace: filteredBy('namespace'),
               Schema: schemaName ? (
                 <>
                   <SubjectLink subject={schemaName} system={system} />{' '}

@@ -77,7 +77,7 @@ export function PartitionsTab({ topic: meta }: { topic: Topic }): ReactNode {
   return (
     <>
       <Group justify="space-between">
-        <Text c="dimmed">Bars of unequal length show keys that are spread unevenly.</Text>
+        <Text c="dimmed">Where its records lie, and how evenly they are spread.</Text>
         {meta.topicStatus !== 'DELETED' && (
           <Button variant="default" onClick={() => setAdding(true)}>
             Add partitions

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import type { Topic, TopicStatus } from '../../contract/topics/topic.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
-import { useUrlChoice, ViewButton } from '../shared/filters.tsx';
+import { FilterPill, useUrlChoice, ViewButton } from '../shared/filters.tsx';
 import { formatCount, plural } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
@@ -67,6 +67,7 @@ function useTopicFilter(): {
   system: string;
   internal: boolean;
   namespace?: string;
+  owner?: string;
   topicStatus?: TopicStatus;
 } {
   const [search] = useUrlState();
@@ -74,6 +75,7 @@ function useTopicFilter(): {
     system: useSystem(),
     internal: search.has('internal'),
     namespace: useNamespaceFilter(),
+    owner: search.get('owner') ?? undefined,
     topicStatus: useUrlChoice('status', statuses),
   };
 }
@@ -85,7 +87,7 @@ function View({ status }: { status?: TopicStatus }): ReactNode {
   const total = useApi('topics.list', { query }, { refresh: 15_000 }).data?.total;
   return (
     <ViewButton active={filter.topicStatus === status} count={total} onClick={() => change({ status })}>
-      {status ? statusLabels[status] : 'All'}
+      {status ? statusLabels[status] : 'Existing'}
     </ViewButton>
   );
 }
@@ -115,6 +117,7 @@ function TopicList(): ReactNode {
         checked={filter.internal}
         onChange={({ target }) => change({ internal: target.checked ? 'true' : null })}
       />
+      <FilterPill name="owner" label="Owner" />
       <Button.Group ml="auto" aria-label="Status">
         {[undefined, ...statuses].map((status) => (
           <View key={status ?? ''} status={status} />
@@ -143,7 +146,7 @@ function TopicList(): ReactNode {
           label="Topics"
           {...{ state, query, columns, toolbar, empty }}
           rowKey={({ topicId }) => topicId}
-          filterKeys={['namespace', 'noNamespace', 'status']}
+          filterKeys={['namespace', 'noNamespace', 'owner', 'status']}
         />
       </div>
     </>

@@ -38,6 +38,7 @@ export function PairsField({ noun, pairs, onChange, suggestions = [], explain }:
       {pairs.map((pair, index) => {
         const [name, value] = pair;
         const fault = faultOf(pair, index, pairs);
+        const words = explain?.(name, value);
         return (
           <Group key={index} gap={6} wrap="nowrap" align="flex-start">
             <Autocomplete
@@ -53,15 +54,17 @@ export function PairsField({ noun, pairs, onChange, suggestions = [], explain }:
             <TextInput
               flex={1}
               aria-label={`${title} ${index + 1} value`}
-              placeholder={value === null ? 'Unchanged' : 'Value'}
+              placeholder={value === null ? 'Kept as it is' : 'Value'}
               value={value ?? ''}
               onChange={(event) => onChange(pairs.with(index, [name, event.target.value]))}
               rightSectionWidth="auto"
               rightSectionPointerEvents="none"
               rightSection={
-                <Text size="xs" c="dimmed" pr="xs">
-                  {explain?.(name, value)}
-                </Text>
+                words && (
+                  <Text size="xs" c="dimmed" pr="xs">
+                    {words}
+                  </Text>
+                )
               }
             />
             <CloseButton

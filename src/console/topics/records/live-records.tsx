@@ -8,6 +8,9 @@ import type { RecordViewProps } from './record-pages.tsx';
 import { RecordTable } from './record-table.tsx';
 import { KEPT_RECORDS, useFollow } from './use-follow.ts';
 
+/** How many records from before the start give the first new ones a context. */
+const LEAD_IN = 10;
+
 /** Records as they are written. Pausing holds the table still while the stream goes on. */
 export function LiveRecords({
   topic,
@@ -15,7 +18,7 @@ export function LiveRecords({
   onOpen,
   onRetry,
 }: RecordViewProps & { onRetry: () => void }): ReactNode {
-  const { started, records, received, notice, error } = useFollow(topic, query);
+  const { started, records, received, notice, error } = useFollow(topic, { ...query, last: LEAD_IN });
   const [held, setHeld] = useState<TopicRecord[]>();
   const [tone, state] = error
     ? (['red', 'Disconnected'] as const)

@@ -8,6 +8,7 @@ import { ConfirmDialog } from '../../shared/confirm-dialog.tsx';
 import { formatBytes } from '../../shared/format.ts';
 
 import { fromPairs, PairsField, type Pair } from '../../shared/forms/pairs-field.tsx';
+import { ProblemAlert } from '../../shared/states.tsx';
 import { usePreview } from '../../shared/use-preview.ts';
 import { encodingOf, formatLabels, payloadText, type Payload } from '../../shared/payload.ts';
 
@@ -122,7 +123,7 @@ export function ProduceDialog({
       size="lg"
       title={`Produce a record to ${topic}`}
       confirmLabel="Produce"
-      mutation={{ isPending: produce.isPending, error: check.error ?? (unedited ? produce.error : null) }}
+      mutation={{ isPending: produce.isPending, error: unedited && !check.error ? produce.error : null }}
       onConfirm={() => produce.mutate({ params: { topic }, query: { system }, body })}
       onClose={onClose}
     >
@@ -131,6 +132,7 @@ export function ProduceDialog({
         <PartField label="Value" subjects={subjectsOf('value')} draft={value} onChange={setValue} />
       )}
 
+      <ProblemAlert error={check.error} />
       {written && (
         <Text size="xs" c="green" role="status">
           {written.schemaId === null ? 'No schema applies' : `It fits schema ${written.schemaId}`}:{' '}

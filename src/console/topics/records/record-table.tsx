@@ -1,5 +1,5 @@
 import './records.css';
-import { Anchor, Badge, Text } from '@mantine/core';
+import { Anchor, Badge } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import type { TopicRecord } from '../../../contract/schemas/records.ts';
 import { DataTable, type Column } from '../../shared/data-table.tsx';
@@ -41,13 +41,9 @@ export function RecordTable({ records, onOpen, empty }: RecordTableProps): React
     {
       header: 'Time',
       width: 190,
-      cell: (row) => (
-        <Text size="xs" className="numeric">
-          {recordTime(row)}
-        </Text>
-      ),
+      cell: (row) => <span className="numeric">{recordTime(row)}</span>,
     },
-    { header: 'Partition', width: 76, numeric: true, cell: (row) => row.partition },
+    { header: 'Partition', width: 84, numeric: true, cell: (row) => row.partition },
     {
       header: 'Offset',
       width: 104,
