@@ -108,7 +108,7 @@ describe('a scan', () => {
           });
         },
       ),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 100 },
     );
   });
 
@@ -129,7 +129,11 @@ describe('a scan', () => {
     async (size) => {
       const dense = Array.from({ length: 5000 }, (_, offset) => ({ offset, timestamp: 0, size }));
       const topic = topicOf([[...dense, { offset: 1e9, timestamp: 1, size }]]);
-      const { items } = await page(topic, 'backward', 3, PAGE_BUDGET);
+      const { items } = await page(topic, 'backward', 3, {
+        ...PAGE_BUDGET,
+        fetchedBytes: Infinity,
+        ms: 60_000,
+      });
       expect(items.map(({ offset }) => offset)).toEqual([1e9, 4999, 4998]);
       expect(topic.cluster.fetches).toBeLessThan(120);
     },

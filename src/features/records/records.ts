@@ -10,7 +10,7 @@ import { DEFAULT_NAME } from '../../contract/systems.ts';
 import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { Reply } from '../../platform/http/handlers.ts';
-import { Mismatch, type Schemas } from '../schemas/index.ts';
+import { Mismatch, parseExact, type Schemas } from '../schemas/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { browse, type TopicAccess } from './browse.ts';
 import { chooseSchema, schemaLike, type Target } from './choose-schema.ts';
@@ -66,8 +66,11 @@ export class Records {
         'records.list': async ({ params, query, signal }) =>
           browse(await this.#access(params.topic, query.system), query, signal),
         'records.follow': ({ params, query, signal }) => this.#follow(params.topic, query, signal),
-        'records.produce': async ({ params, query: { system = DEFAULT_NAME, dryRun = false }, body }) => {
-          const produced = await this.#produce(system, params.topic, body, dryRun);
+        'records.produce': async ({ params, query, body, bodyText }) => {
+          const { system = DEFAULT_NAME, dryRun = false } = query;
+          // The parsed body holds long numbers as strings, and they would be written as such.
+          const { key, value } = parseExact(bodyText?.trim() || '{}') as ProduceRequest;
+          const produced = await this.#produce(system, params.topic, { ...body, key, value }, dryRun);
           return new Reply(produced, { status: dryRun ? 200 : 201 });
         },
       },
