@@ -1,0 +1,171 @@
+import { readDeadLetter } from '../../adapters/connect/index.ts';
+import type {
+  DeadLetter,
+  DeadLetterDetail,
+  LetterPage,
+  LetterQuery,
+} from '../../contract/dead-letters/letter.ts';
+import type { ReplayRequest } from '../../contract/dead-letters/replay.ts';
+import { DEFAULT_LIMIT } from '../../contract/list.ts';
+import { notFound } from '../../platform/errors.ts';
+import type { Feature, Platform } from '../../platform/feature.ts';
+import type { Handlers } from '../../platform/http/handlers.ts';
+import { sortOrder } from '../../platform/listing.ts';
+import type { Connect } from '../connect/index.ts';
+import type { Jobs } from '../jobs/index.ts';
+import type { Records } from '../records/index.ts';
+import { parseExact } from '../schemas/index.ts';
+import type { Systems } from '../systems/index.ts';
+import { LetterStore } from './letter-store.ts';
+import { ReplayStore } from './replay-store.ts';
+import { Replayer } from './replayer.ts';
+import { checkSelection, requireAll } from './selection.ts';
+import { catchUp, tidy, withRecords } from './shelves.ts';
+import { locate, type Located } from './source.ts';
+import { letterView } from './view.ts';
+
+const READ_BUDGET_MS = 2000;
+const NO_LETTERS = { items: [], total: 0, unread: 0 };
+
+interface Parts {
+  jobs: Jobs;
+  connect: Connect;
+  records: Records;
+  systems: Systems;
+}
+
+/** The records stay in Kafka. MongoDB holds an index of them, which each request first brings up to date. */
+export class DeadLetters {
+  readonly #platform: Platform;
+  readonly #parts: Parts;
+  readonly #store: LetterStore;
+  readonly #replays: ReplayStore;
+  readonly #replayer: Replayer;
+
+  constructor(platform: Platform, parts: Parts) {
+    this.#platform = platform;
+    this.#parts = parts;
+    this.#store = new LetterStore(platform.db);
+    this.#replays = new ReplayStore(platform.db);
+    this.#replayer = new Replayer(platform, { ...parts, store: this.#store, replays: this.#replays });
+  }
+
+  /** How many of a job's dead letters are neither replayed nor dismissed. Null while some are unread. */
+  async countOpen(name: string): Promise<number | null> {
+    const { source } = await this.#locate(name);
+    if (!source) return 0;
+    const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
+    return unread > 0 ? null : this.#store.count({ shelf: source.shelf, status: ['OPEN'] });
+  }
+
+  feature(): Feature {
+    return {
+      prepare: async () => {
+        await this.#store.prepare();
+        await this.#replays.prepare();
+      },
+      handlers: this.#handlers(),
+      loops: [
+        {
+          name: 'replays',
+          everySeconds: 15,
+          begin: () => (signal) => this.#replayer.settleAbandoned(signal),
+        },
+        { name: 'dead-letter-shelves', everySeconds: 3600, begin: () => () => this.#tidy() },
+      ],
+    };
+  }
+
+  #handlers(): Handlers {
+    return {
+      'deadLetters.list': ({ params, query }) => this.#list(params.name, query),
+      'deadLetters.get': ({ params }) => this.#get(params.name, params.id),
+      'deadLetters.causes': async ({
+        params,
+        query: { status = ['OPEN'], offset = 0, limit = DEFAULT_LIMIT },
+      }) => {
+        const { source, deadLetterTopic } = await this.#locate(params.name);
+        if (!source) return { ...NO_LETTERS, deadLetterTopic };
+        const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
+        return {
+          ...(await this.#store.causes({ shelf: source.shelf, status }, offset, limit)),
+          deadLetterTopic,
+          unread,
+        };
+      },
+      'deadLetters.replay': async ({ params, body, bodyText, caller: by, signal }) => {
+        checkSelection(body);
+        const { job, source } = await this.#locate(params.name);
+        // The parsed body holds long numbers as strings, and would write them as such.
+        const { items } = parseExact(bodyText ?? '{}') as ReplayRequest;
+        const exact = body.items?.map((item, index) => ({ ...item, value: items?.[index]?.value }));
+        if (source)
+          return this.#replayer.replay(source, { ...body, items: exact }, { jobId: job.id, by, signal });
+        requireAll(body.items ?? [], new Set());
+        return {
+          id: null,
+          dryRun: body.dryRun ?? false,
+          replayed: 0,
+          skipped: 0,
+          remaining: 0,
+          items: [],
+          conflicts: [],
+        };
+      },
+      'deadLetters.dismiss': async ({ params, body, caller: by, signal }) => {
+        checkSelection(body);
+        const { job, source } = await this.#locate(params.name);
+        if (source) return this.#replayer.dismiss(source, body, { jobId: job.id, by, signal });
+        requireAll(body.items ?? [], new Set());
+        return { dryRun: body.dryRun ?? false, dismissed: 0 };
+      },
+      'deadLetters.replays': async ({ params, query: { offset = 0, limit = DEFAULT_LIMIT } }) =>
+        this.#replays.page((await this.#parts.jobs.set.get(params.name)).id, offset, limit),
+    };
+  }
+
+  #locate(name: string): Promise<Located> {
+    return locate(this.#parts.jobs, this.#parts.connect, name);
+  }
+
+  async #list(name: string, query: LetterQuery): Promise<LetterPage> {
+    const { status = ['OPEN'], cause, q, sort = '-arrival', offset, limit = DEFAULT_LIMIT } = query;
+    const { source, deadLetterTopic } = await this.#locate(name);
+    if (!source) return { ...NO_LETTERS, deadLetterTopic };
+    const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
+    const filter = { shelf: source.shelf, status, cause, q };
+    const letters = await this.#store.find(filter, { ...sortOrder(sort), offset, limit });
+    const views = new Map<string, DeadLetter>();
+    for await (const [letter, record] of withRecords(this.#store, source, letters)) {
+      views.set(letter.id, await letterView(this.#parts.records, source.system, letter, record));
+    }
+    const items = letters.flatMap(({ id }) => views.get(id) ?? []);
+    return { items, total: await this.#store.count(filter), deadLetterTopic, unread };
+  }
+
+  async #get(name: string, id: string): Promise<DeadLetterDetail> {
+    const { source } = await this.#locate(name);
+    if (source) {
+      await catchUp(this.#store, source, READ_BUDGET_MS);
+      const letters = await this.#store.find({ shelf: source.shelf, ids: [id] });
+      for await (const [letter, record] of withRecords(this.#store, source, letters)) {
+        const { trace } = readDeadLetter(record);
+        const view = await letterView(this.#parts.records, source.system, letter, record);
+        return { ...view, trace: trace && source.scrub(trace) };
+      }
+    }
+    throw notFound('dead letter', id);
+  }
+
+  async #tidy(): Promise<void> {
+    const { systems } = this.#parts;
+    for (const shelf of await this.#store.shelves()) {
+      const system = await systems.set.find(shelf.system);
+      await (
+        system ? tidy(this.#store, shelf, systems.clusterOf(system)) : this.#store.dropShelf(shelf._id)
+      ).catch((err: unknown) =>
+        this.#platform.log.debug({ err, shelf: shelf._id }, 'dead letters were not tidied'),
+      );
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import type { KafkaCluster, NewRecord, RecordPosition } from '../../adapters/kafka/index.ts';
+import type { Intent } from './replay-store.ts';
+import { offsetsOf, scan } from './scan.ts';
+import { digestOf } from './sighting.ts';
+
+/** Well below a topic's default limit on a batch. A larger record goes alone. */
+const BATCH_BYTES = 256 * 1024;
+const RECORD_OVERHEAD = 32;
+
+export interface Outgoing {
+  id: string;
+  topic: string;
+  record: NewRecord;
+  mended: boolean;
+}
+
+export function sizeOf({ key, value, headers = [] }: NewRecord): number {
+  const headerBytes = headers.reduce(
+    (sum, header) => sum + header.key.length + (header.value?.length ?? 0),
+    0,
+  );
+  return RECORD_OVERHEAD + (key?.length ?? 0) + (value?.length ?? 0) + headerBytes;
+}
+
+/** Consecutive records of one topic, in their order. */
+export function batchesOf(outgoing: Outgoing[]): Outgoing[][] {
+  const batches: Outgoing[][] = [];
+  let bytes = 0;
+  for (const item of outgoing) {
+    const batch = batches.at(-1);
+    const size = sizeOf(item.record);
+    const fits = batch?.[0]!.topic === item.topic && bytes + size <= BATCH_BYTES;
+    if (fits) batch.push(item);
+    else batches.push([item]);
+    bytes = fits ? bytes + size : size;
+  }
+  return batches;
+}
+
+export async function intentOf(
+  kafka: KafkaCluster,
+  outgoing: Outgoing[],
+): Promise<Pick<Intent, 'marks' | 'writes'>> {
+  const topics = await Promise.all(
+    [...new Set(outgoing.map(({ topic }) => topic))].map((name) => kafka.topic(name)),
+  );
+  const partitions = topics.flatMap((topic) => topic.partitions);
+  return {
+    marks: await offsetsOf(kafka, partitions, 'latest'),
+    writes: outgoing.map(({ id, topic, record, mended }) => ({
+      id,
+      topic,
+      digest: digestOf(record),
+      mended,
+    })),
+  };
+}
+
+/** Where each record went, by the id of its letter. */
+export async function deliver(
+  kafka: KafkaCluster,
+  outgoing: Outgoing[],
+  signal: AbortSignal,
+): Promise<Map<string, RecordPosition>> {
+  const written = new Map<string, RecordPosition>();
+  for (const batch of batchesOf(outgoing)) {
+    signal.throwIfAborted();
+    const positions = await kafka.produce(
+      batch[0]!.topic,
+      batch.map(({ record }) => record),
+    );
+    batch.forEach(({ id }, index) => written.set(id, positions[index]!));
+  }
+  return written;
+}
+
+/** The ids of the letters that a broken-off replay did write: those whose key and value have appeared since it began. */
+export async function findDelivered(
+  kafka: KafkaCluster,
+  { marks, writes }: Intent,
+  signal: AbortSignal,
+): Promise<Set<string>> {
+  const expected = new Map<string, string[]>();
+  for (const { id, topic, digest } of writes.toReversed()) {
+    const content = `${topic} ${digest}`;
+    if (!expected.has(content)) expected.set(content, []);
+    expected.get(content)!.push(id);
+  }
+  const { topics, failures } = await kafka.metadata([...new Set(marks.map(({ topic }) => topic))]);
+  const live = marks.filter(({ topic }) => topics.has(topic) || failures.has(topic));
+  const [starts, ends] = await Promise.all([
+    offsetsOf(kafka, live, 'earliest'),
+    offsetsOf(kafka, live, 'latest'),
+  ]);
+  const found = new Set<string>();
+  for (const [index, mark] of live.entries()) {
+    const from = { ...mark, offset: Math.max(mark.offset, starts[index]!.offset) };
+    for await (const { records } of scan(kafka, from, ends[index]!.offset)) {
+      signal.throwIfAborted();
+      for (const record of records) {
+        const id = expected.get(`${mark.topic} ${digestOf(record)}`)?.pop();
+        if (id !== undefined) found.add(id);
+      }
+      if (found.size === writes.length) return found;
+    }
+  }
+  return found;
+}

@@ -1,0 +1,3 @@
+export { DeadLetters } from './dead-letters.ts';
+export { offsetsOf } from './scan.ts';
+export { letterId } from './sighting.ts';

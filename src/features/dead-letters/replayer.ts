@@ -1,0 +1,199 @@
+import { randomUUID } from 'node:crypto';
+import pRetry from 'p-retry';
+import type { KafkaCluster, RecordPosition } from '../../adapters/kafka/index.ts';
+import type {
+  Conflict,
+  DismissRequest,
+  DismissResult,
+  ReplayRequest,
+  ReplayResult,
+} from '../../contract/dead-letters/replay.ts';
+import { pointer } from '../../contract/problem.ts';
+import { HeddleError, messageOf } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/feature.ts';
+import type { Records } from '../records/index.ts';
+import type { Systems } from '../systems/index.ts';
+import { deliver, findDelivered, intentOf } from './delivery.ts';
+import type { LetterStore } from './letter-store.ts';
+import { planReplay, type ReplayPlan } from './replay-plan.ts';
+import type { OpenReplay, ReplayStore } from './replay-store.ts';
+import { namedLetters } from './selection.ts';
+import { catchUp } from './shelves.ts';
+import type { LetterSource } from './source.ts';
+
+const CATCH_UP_MS = 10_000;
+/** Longer than a dead server's lease lasts. */
+const TURN_WAIT_MS = 15_000;
+const CONFLICTS_SHOWN = 100;
+
+interface Asker {
+  jobId: string;
+  by: string;
+  signal: AbortSignal;
+}
+
+function refusal(conflicts: Conflict[], { items = [] }: ReplayRequest): HeddleError {
+  const errors = conflicts.slice(0, CONFLICTS_SHOWN).map(({ id, message }) => {
+    const index = items.findIndex((item) => item.id === id);
+    return { path: index < 0 ? '' : pointer(['items', index]), message: id ? `${id}: ${message}` : message };
+  });
+  const more = conflicts.length > 1 ? ` (and ${conflicts.length - 1} more)` : '';
+  return new HeddleError('conflict', `Nothing was replayed. ${errors[0]!.message}${more}`, {
+    errors,
+    hint: 'Dismiss the dead letters that are out of date, replay to another topic, or force it.',
+  });
+}
+
+/** Replays and dismissals. They take turns on each shelf, across servers, so that no letter is written twice. */
+export class Replayer {
+  readonly #platform: Platform;
+  readonly #store: LetterStore;
+  readonly #replays: ReplayStore;
+  readonly #records: Records;
+  readonly #systems: Systems;
+
+  constructor(
+    platform: Platform,
+    parts: { store: LetterStore; replays: ReplayStore; records: Records; systems: Systems },
+  ) {
+    this.#platform = platform;
+    this.#store = parts.store;
+    this.#replays = parts.replays;
+    this.#records = parts.records;
+    this.#systems = parts.systems;
+  }
+
+  replay(source: LetterSource, request: ReplayRequest, asker: Asker): Promise<ReplayResult> {
+    return this.#inTurn(source.shelf, asker.signal, async (lease) => {
+      const { dryRun = false, force = false } = request;
+      const unread = await catchUp(this.#store, source, CATCH_UP_MS);
+      const plan = await planReplay(
+        { store: this.#store, records: this.#records, source },
+        request,
+        asker.signal,
+      );
+      const { outgoing, conflicts, skipped } = plan;
+      if (conflicts.length > 0 && !force && !dryRun) throw refusal(conflicts, request);
+      const sent = dryRun || outgoing.length === 0 ? null : await this.#send(source, plan, asker, lease);
+      const items = outgoing.map(({ id, topic, record, mended }) => {
+        const { partition = record.partition ?? null, offset = null } = sent?.written.get(id) ?? {};
+        return { id, topic, partition, offset, mended };
+      });
+      const remaining = request.all ? plan.remaining + unread : 0;
+      return { id: sent?.id ?? null, dryRun, replayed: items.length, skipped, remaining, items, conflicts };
+    });
+  }
+
+  dismiss(
+    source: LetterSource,
+    { items, cause, dryRun = false }: DismissRequest,
+    asker: Asker,
+  ): Promise<DismissResult> {
+    const { shelf } = source;
+    return this.#inTurn(shelf, asker.signal, async () => {
+      await catchUp(this.#store, source, CATCH_UP_MS);
+      const ids = items && (await namedLetters(this.#store, shelf, items)).map(({ id }) => id);
+      const open = { shelf, status: ['OPEN' as const], ids, cause };
+      const closed = { date: this.#platform.clock.now(), by: asker.by };
+      return {
+        dryRun,
+        dismissed: await (dryRun ? this.#store.count(open) : this.#store.close(open, 'DISMISSED', closed)),
+      };
+    });
+  }
+
+  /** Closes the replays that a dead server left running, without waiting for anyone to ask again. */
+  async settleAbandoned(signal: AbortSignal): Promise<void> {
+    for (const shelf of await this.#replays.shelvesWithRunning()) {
+      const lease = await this.#platform.leases.take(`dead-letters/${shelf}`);
+      if (!lease) continue;
+      await this.#settleAll(shelf, signal)
+        .catch((err: unknown) =>
+          this.#platform.log.warn({ err, shelf }, 'a broken-off replay is still unsettled'),
+        )
+        .finally(() => lease.release());
+    }
+  }
+
+  async #inTurn<T>(shelf: string, signal: AbortSignal, work: (lease: AbortSignal) => Promise<T>): Promise<T> {
+    const take = async () => {
+      const lease = await this.#platform.leases.take(`dead-letters/${shelf}`);
+      if (lease) return lease;
+      throw new HeddleError('conflict', 'Another replay of these dead letters is in progress.');
+    };
+    // No abort signal here: an abort just after the lease was taken would leave it held.
+    const lease = await pRetry(take, {
+      retries: Infinity,
+      minTimeout: 50,
+      maxTimeout: 500,
+      maxRetryTime: TURN_WAIT_MS,
+    });
+    try {
+      await this.#settleAll(shelf, signal);
+      return await work(lease.signal);
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** Goes on if the caller goes away, and stops only if the lease is lost. */
+  async #send(
+    { kafka, system, shelf }: LetterSource,
+    { outgoing, conflicts }: ReplayPlan,
+    { jobId, by }: Asker,
+    lease: AbortSignal,
+  ): Promise<{ id: string; written: Map<string, RecordPosition> }> {
+    const replay: OpenReplay = {
+      _id: randomUUID(),
+      jobId,
+      date: this.#platform.clock.now(),
+      by,
+      status: 'RUNNING',
+      topics: [...new Set(outgoing.map(({ topic }) => topic))],
+      replayed: 0,
+      mended: 0,
+      forced: conflicts.length > 0,
+      error: null,
+      intent: { system, shelf, ...(await intentOf(kafka, outgoing)) },
+    };
+    await this.#replays.begin(replay);
+    const written = await deliver(kafka, outgoing, lease).catch(async (error: unknown) => {
+      // If Kafka is out of reach the replay stays RUNNING, and is settled before the next one.
+      await this.#settle(kafka, replay, messageOf(error), lease).catch(() => {});
+      throw error;
+    });
+    await this.#end(replay, new Set(written.keys()), null);
+    return { id: replay._id, written };
+  }
+
+  async #settleAll(shelf: string, signal: AbortSignal): Promise<void> {
+    for (const replay of await this.#replays.running(shelf)) {
+      await this.#settle(
+        await this.#systems.kafka(replay.intent.system),
+        replay,
+        'It was broken off.',
+        signal,
+      );
+    }
+  }
+
+  async #settle(kafka: KafkaCluster, replay: OpenReplay, error: string, signal: AbortSignal): Promise<void> {
+    await this.#end(replay, await findDelivered(kafka, replay.intent, signal), error);
+  }
+
+  /** The letters are marked first, so that a crash in between leaves the replay to be settled again. */
+  async #end(
+    { _id: replayId, date, by, intent }: OpenReplay,
+    written: Set<string>,
+    error: string | null,
+  ): Promise<void> {
+    await this.#store.close({ shelf: intent.shelf, ids: [...written] }, 'REPLAYED', { date, by, replayId });
+    const isWhole = written.size === intent.writes.length;
+    await this.#replays.end(replayId, {
+      status: isWhole ? 'SUCCEEDED' : 'FAILED',
+      replayed: written.size,
+      mended: intent.writes.filter(({ id, mended }) => mended && written.has(id)).length,
+      error: isWhole ? null : error,
+    });
+  }
+}

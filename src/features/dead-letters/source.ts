@@ -1,0 +1,50 @@
+import type { KafkaCluster } from '../../adapters/kafka/index.ts';
+import { hasCode } from '../../platform/errors.ts';
+import type { Connect } from '../connect/index.ts';
+import type { JobResource, Jobs } from '../jobs/index.ts';
+import { scrub, secretsOf } from '../resources/index.ts';
+
+/** Where one job's dead letters are. */
+export interface LetterSource {
+  /** Names the dead letters of one connector in one topic. It outlives the job, and not the topic. */
+  shelf: string;
+  system: string;
+  kafka: KafkaCluster;
+  topic: string;
+  topicId: string;
+  connector: string;
+  /** The job's consumer group. */
+  group: string;
+  /** Masks the job's secrets in an engine's words. */
+  scrub(text: string): string;
+}
+
+export interface Located {
+  job: JobResource;
+  deadLetterTopic: string | null;
+  /** Null for a job without a dead-letter topic, and until that topic exists. */
+  source: LetterSource | null;
+}
+
+export async function locate(jobs: Jobs, connect: Connect, name: string): Promise<Located> {
+  const job = await jobs.set.get(name);
+  const { deadLetterTopic: topic } = await jobs.set.view(job);
+  if (topic === null) return { job, deadLetterTopic: null, source: null };
+  const { system, kafka, connector, group } = await connect.siteOf(job);
+  const found = await kafka.topic(topic).catch((error: unknown) => {
+    if (hasCode(error, 'not_found')) return null;
+    throw error;
+  });
+  const secrets = secretsOf(job);
+  const source = found && {
+    shelf: `${found.id}/${connector}`,
+    system,
+    kafka,
+    topic,
+    topicId: found.id,
+    connector,
+    group,
+    scrub: (text: string) => scrub(text, secrets),
+  };
+  return { job, deadLetterTopic: topic, source };
+}
