@@ -2,9 +2,11 @@ import { openApiDocument } from '../contract/openapi.ts';
 import { operations } from '../contract/operations.ts';
 import { Catalog } from '../features/catalog/index.ts';
 import { Datasets } from '../features/datasets/index.ts';
+import { DeadLetters } from '../features/dead-letters/index.ts';
 import { groupsFeature } from '../features/groups/index.ts';
 import { Health } from '../features/health/index.ts';
 import { Records } from '../features/records/index.ts';
+import { RejectedRows } from '../features/rejected-rows/index.ts';
 import { Resources } from '../features/resources/index.ts';
 import { Samples } from '../features/samples/index.ts';
 import { Schemas, type TopicFacts } from '../features/schemas/index.ts';
@@ -47,6 +49,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     connect,
     features: jobFeatures,
   } = wireJobs(platform, { resources, systems, health, samples, datasets });
+  const deadLetters = new DeadLetters(platform, { jobs, connect, records, systems });
 
   const features = [about(platform), health.feature(), samples.feature(), systems.feature(), ...jobFeatures];
   features.push(
@@ -55,6 +58,8 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     catalog.feature(),
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),
+    deadLetters.feature(),
+    new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
     wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
   );
   return {

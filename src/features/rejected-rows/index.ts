@@ -1,0 +1,1 @@
+export { RejectedRows } from './rejected-rows.ts';
