@@ -5,9 +5,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chooseServer } from '../../src/cli/contexts.ts';
 import { instant } from '../../src/cli/flags/parsers.ts';
+import { allPages } from '../../src/cli/listings/listing.ts';
 import { table } from '../../src/cli/output/table.ts';
 import { render } from '../../src/cli/output/text.ts';
 import { resourceKinds } from '../../src/contract/kinds.ts';
+import { MAX_LIMIT } from '../../src/contract/list.ts';
 import { folderWith, heddleCommand } from './heddle-command.ts';
 
 describe('a wrong command line', () => {
@@ -56,6 +58,19 @@ test('a time is taken with its zone or as an age, and a day that does not exist 
   for (const text of ['2025-02-30T00:00Z', '2025-06-01', '01/06/2025', '2025-06-01T25:00Z']) {
     expect(() => instant(text)).toThrow('with its zone');
   }
+});
+
+test('a list is read page after page, to its end or to the limit', async () => {
+  const sizes = fc.integer({ min: 0, max: 3500 });
+  const complete = fc.asyncProperty(sizes, fc.option(sizes, { nil: undefined }), async (total, most) => {
+    const all = Array.from({ length: total }, (_, index) => index);
+    const page = await allPages(async ({ offset, limit }) => {
+      expect(limit).toBeLessThanOrEqual(MAX_LIMIT);
+      return { items: all.slice(offset, offset + limit), total };
+    }, most);
+    expect(page).toEqual({ items: all.slice(0, most), total });
+  });
+  await fc.assert(complete, { seed: 1, numRuns: 30 });
 });
 
 describe('output', () => {
