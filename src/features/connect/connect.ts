@@ -67,6 +67,16 @@ export class Connect {
     });
   }
 
+  async clientOf(job: JobResource): Promise<ConnectClient> {
+    return this.open(await this.#parts.jobs.engineOf(job)).client;
+  }
+
+  async kafkaOf(engine: EngineResource): Promise<KafkaCluster | undefined> {
+    const { systems } = this.#parts;
+    const system = await systems.set.find(systemOf(engine.masked));
+    return system && systems.clusterOf(system);
+  }
+
   /** Throws `conflict` if Heddle does not know the engine's Kafka cluster. */
   async siteOf(job: JobResource): Promise<Site> {
     const { type, jobs } = this.#parts;
@@ -76,7 +86,7 @@ export class Connect {
     return {
       client: this.open(engine).client,
       system: systemOf(engine.masked),
-      kafka: await this.#kafkaOf(engine),
+      kafka: await this.#requireKafka(engine),
       connector,
       config,
       group: groupOf(connector, config),
@@ -99,10 +109,9 @@ export class Connect {
     };
   }
 
-  async #kafkaOf(engine: EngineResource): Promise<KafkaCluster> {
-    const { systems } = this.#parts;
-    const system = await systems.set.find(systemOf(engine.masked));
-    if (system) return systems.clusterOf(system);
+  async #requireKafka(engine: EngineResource): Promise<KafkaCluster> {
+    const kafka = await this.kafkaOf(engine);
+    if (kafka) return kafka;
     throw new HeddleError(
       'conflict',
       `Heddle does not know the Kafka cluster of the engine "${engine.name}".`,
@@ -141,7 +150,7 @@ export class Connect {
       kafka: async () => {
         const [about, { clusterId }] = await Promise.all([
           client.about(signal),
-          (await this.#kafkaOf(engine)).metadata([]),
+          (await this.#requireKafka(engine)).metadata([]),
         ]);
         if (about.kafka_cluster_id === clusterId)
           return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;

@@ -1,2 +1,3 @@
 export { ConnectEngine } from './connect-engine.ts';
 export { Connect, type Site } from './connect.ts';
+export { isReferring, WITHHELD, type Plugins } from './plugins.ts';

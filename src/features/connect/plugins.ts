@@ -7,15 +7,18 @@ import {
 import { MASK } from '../../contract/fields.ts';
 import { jobKind } from '../../contract/jobs/job.ts';
 import type { ConfigField, Plugin } from '../../contract/plugins.ts';
-import { HeddleError, invalidField } from '../../platform/errors.ts';
+import { HeddleError, invalidField, summarize } from '../../platform/errors.ts';
 import { asText, rootCause, type TextConfig } from '../jobs/index.ts';
 import { maskSecrets, scrub, secretsOf } from '../resources/index.ts';
 import { isNameOf, type Manifests } from './manifests.ts';
 import { isSecretKey } from './secret-keys.ts';
 
 const CLASS_PATH = '/connectorConfig/connector.class';
-const WITHHELD =
+export const WITHHELD =
   "is not valid. Connect's reason is withheld, since it may quote what a ${provider:…} reference stands for";
+
+/** Connect resolves such a value before it validates it. */
+export const isReferring = (value: string | null | undefined): boolean => /\$\{[^{}:]+:/.test(value ?? '');
 
 export const otherType = (direction: 'source' | 'sink'): string => `CONNECT_${direction.toUpperCase()}_OTHER`;
 
@@ -85,7 +88,7 @@ export class Plugins {
     const toField = ({ definition, value }: ValidationResult['configs'][number]): ConfigField[] => {
       const name = definition?.name ?? value?.name;
       if (name === undefined) return [];
-      const refers = /\$\{[^{}:]+:/.test(config[name] ?? '');
+      const refers = isReferring(config[name]);
       const secret = isSecretKey(name, manifest, definition ? [definition] : []);
       return [
         {
@@ -128,7 +131,12 @@ export class Plugins {
     if (!(error instanceof ConnectError) || ![400, 404, 500].includes(error.status)) throw error;
     const name = config['connector.class']!.trim();
     if (!(await this.#client.plugins(signal)).some((plugin) => isNameOf(name, plugin.class))) {
-      throw invalidField(CLASS_PATH, `${name} is not installed on the engine`, await this.#installed(signal));
+      const errors = [{ path: CLASS_PATH, message: `${name} is not installed on the engine` }];
+      throw new HeddleError('invalid', summarize(errors), {
+        errors,
+        hint: await this.#installed(signal),
+        cause: error,
+      });
     }
     const reason = rootCause(scrub(error.reason, (await this.conceal(config, signal)).secrets));
     if (/timed out|rebalanc/i.test(reason))

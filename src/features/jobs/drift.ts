@@ -86,7 +86,21 @@ export async function adopt(
   return stored !== undefined;
 }
 
-/** Records a connector that no job knows, under the first name that is free. It does nothing to the connector. */
+/** The fields that name a job for a connector: the connector's own name on the default engine, if that is free. */
+export async function freeIdentity(
+  jobs: JobSet,
+  engine: string,
+  connector: string,
+): Promise<Pick<JobSpec, 'name' | 'connector' | 'engine'>> {
+  const isDefault = engine === DEFAULT_NAME;
+  const qualified = `${engine}.${connector.trim()}`;
+  let name = isDefault && /[^.\s]/.test(connector) ? connector.trim() : qualified;
+  for (let attempt = 1; await jobs.find(name); attempt++)
+    name = attempt === 1 ? qualified : `${qualified}-${attempt}`;
+  return { name, ...(name !== connector && { connector }), ...(!isDefault && { engine }) };
+}
+
+/** Records a connector that no job knows. It does nothing to the connector. */
 export async function importJob(
   jobs: JobSet,
   engine: OpenEngine,
@@ -95,17 +109,7 @@ export async function importJob(
   signal: AbortSignal,
 ): Promise<JobResource | undefined> {
   if (!observed.config || (await jobs.findByClaim(claimOf(engine.name, connector)))) return undefined;
-  const isDefault = engine.name === DEFAULT_NAME;
-  const qualified = `${engine.name}.${connector.trim()}`;
-  let name = isDefault && /[^.\s]/.test(connector) ? connector.trim() : qualified;
-  for (let attempt = 1; await jobs.find(name); attempt++)
-    name = attempt === 1 ? qualified : `${qualified}-${attempt}`;
-
-  const identity = {
-    name,
-    ...(name !== connector && { connector }),
-    ...(!isDefault && { engine: engine.name }),
-  };
+  const identity = await freeIdentity(jobs, engine.name, connector);
   return jobs.record(undefined, {
     spec: engine.type.absorb({ ...identity, connectorConfig: {} }, observed.config),
     control: newControl(false, observed.state ?? 'RUNNING', BY_ENGINE),

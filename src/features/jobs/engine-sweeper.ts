@@ -30,6 +30,8 @@ export interface Swept {
   job: JobResource;
   state: JobState;
   run: RunRecord;
+  /** No order was waiting or being carried out. */
+  settled: boolean;
 }
 
 function usageOf(job: JobResource, { datasets, status }: JobState, { type }: OpenEngine): Usage {

@@ -12,3 +12,4 @@ export {
 } from './job.ts';
 export { Jobs } from './jobs.ts';
 export { rootCause } from './root-cause.ts';
+export { freeIdentity } from './drift.ts';

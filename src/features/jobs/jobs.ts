@@ -125,7 +125,7 @@ export class Jobs {
   async untilSettled(
     name: string,
     signal?: AbortSignal,
-    reached = (job: Job): boolean => job.settled,
+    reached = (job: Job): boolean | Promise<boolean> => job.settled,
   ): Promise<Job> {
     const started = await this.set.get(name);
     const errorBefore = (await this.#states.find([started.id], true)).get(started.id)?.stepError;
@@ -133,7 +133,7 @@ export class Jobs {
       for (; !deadline.aborted; await sleep(100)) {
         const { views, states } = await this.#present([await this.set.get(name)], false);
         const job = views[0]!;
-        if (reached(job)) return job;
+        if (await reached(job)) return job;
         const stepError = states.get(job.id)?.stepError;
         if (job.status === 'UNKNOWN' || (stepError && stepError !== errorBefore))
           throw new HeddleError('unavailable', job.error ?? 'The engine cannot be reached.');

@@ -44,6 +44,7 @@ export interface Verdict {
   run: RunRecord;
   runWrites: RunRecord[];
   next: Plan['next'];
+  settled: boolean;
   /** The engine has differed from the job in two sweeps running, so this is no passing read of a worker that lags. */
   differs: boolean;
   /** The job is deleted, and nothing is left to do on the engine. */
@@ -153,6 +154,7 @@ export class TrackedJob {
       run: newest,
       runWrites: writes,
       next: gone ? undefined : next,
+      settled,
       differs,
       gone,
     };

@@ -1,0 +1,2 @@
+export { autoRestart } from './auto-restart.ts';
+export { pauseAtMaxBadRows } from './max-bad-rows.ts';
