@@ -6,6 +6,7 @@ import {
   type ConnectionOptions,
   protocolAPIsById,
   ResponseError,
+  TimeoutError,
 } from '@platformatic/kafka';
 import pLimit from 'p-limit';
 import { KafkaError, reasonOf } from './errors.ts';
@@ -34,6 +35,9 @@ export class Broker {
   readonly #open = new Set<Connection>();
   readonly #idle: Connection[] = [];
   #versions = new Map<number, { minVersion: number; maxVersion: number }>();
+  /** Set from a time-out until the broker answers again. Meanwhile requests fail at once, so that it delays no sweep. */
+  #silence: KafkaError | undefined;
+  #probe: Promise<void> | undefined;
   #closed = false;
 
   constructor(host: string, port: number, { tls, sasl }: Pick<ConnectionOptions, 'tls' | 'sasl'>) {
@@ -80,22 +84,35 @@ export class Broker {
   }
 
   #withConnection<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
-    return this.#limit(async () => {
+    return this.#limit(() => {
       if (this.#closed) throw new KafkaError(`The connection to broker ${this.address} was closed`);
-      const connection = this.#take();
-      const isNew = !connection.isConnected();
-      try {
-        if (isNew) await this.#connect(connection);
-        const result = await use(connection);
-        this.#idle.push(connection);
-        return result;
-      } catch (error) {
-        this.#discard(connection);
-        const reason = reasonOf(error);
-        const shutOut = isNew && reason.startsWith('Connection closed');
-        throw new KafkaError(`Broker ${this.address}: ${shutOut ? this.#whyShutOut() : reason}`);
-      }
+      if (!this.#silence) return this.#use(use);
+      this.#probe ??= this.#use(() => Promise.resolve())
+        .catch(() => {})
+        .finally(() => (this.#probe = undefined));
+      throw this.#silence;
     });
+  }
+
+  async #use<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+    const connection = this.#take();
+    const isNew = !connection.isConnected();
+    try {
+      if (isNew) await this.#connect(connection);
+      const result = await use(connection);
+      this.#idle.push(connection);
+      this.#silence = undefined;
+      return result;
+    } catch (error) {
+      this.#discard(connection);
+      const reason = reasonOf(error);
+      const shutOut = isNew && reason.startsWith('Connection closed');
+      const failure = new KafkaError(`Broker ${this.address}: ${shutOut ? this.#whyShutOut() : reason}`);
+      this.#silence = error instanceof TimeoutError ? failure : undefined;
+      // The others would not answer either, and one that looks connected would pass for a sign of life.
+      if (this.#silence) for (const idle of this.#idle.splice(0)) this.#discard(idle);
+      throw failure;
+    }
   }
 
   /** A listener that wants more than it was given hangs up without a word. */
@@ -123,7 +140,13 @@ export class Broker {
 
   async #connect(connection: Connection): Promise<void> {
     await connection.connect(this.#host, this.#port);
-    const { apiKeys } = await apiVersionsV3.api.async(connection, CLIENT_ID, '1');
+    const { apiKeys } = await new Promise<apiVersionsV3.ApiVersionsResponse>((resolve, reject) => {
+      const timer = setTimeout(() => reject(new TimeoutError('it does not answer')), CONNECT_TIMEOUT_MS);
+      apiVersionsV3.api
+        .async(connection, CLIENT_ID, '1')
+        .finally(() => clearTimeout(timer))
+        .then(resolve, reject);
+    });
     this.#versions = new Map(apiKeys.map((range) => [range.apiKey, range]));
   }
 
