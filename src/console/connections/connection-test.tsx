@@ -6,7 +6,7 @@ import { Loaded } from '../shared/states.tsx';
 import { StatusBadge } from '../shared/values.tsx';
 
 interface ConnectionTestProps {
-  collection: 'systems' | 'engines';
+  collection: 'systems' | 'engines' | 'alert-channels';
   name: string;
   onClose: () => void;
 }

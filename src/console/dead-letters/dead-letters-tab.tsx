@@ -2,6 +2,7 @@ import { Button, Group, SegmentedControl, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { letterStatuses } from '../../contract/dead-letters/letter.ts';
 import { useApi } from '../shared/api.ts';
+import { useUrlChoice } from '../shared/filters.tsx';
 import { formatCount, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Panel } from '../shared/page.tsx';
@@ -19,7 +20,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
   const [search, change] = useUrlState();
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [action, setAction] = useState<LetterAction>();
-  const status = letterStatuses.find((one) => one === search.get('status')) ?? 'OPEN';
+  const status = useUrlChoice('status', letterStatuses) ?? 'OPEN';
   const cause = search.get('cause') ?? undefined;
   const query = useApi('deadLetters.list', {
     params: { name },

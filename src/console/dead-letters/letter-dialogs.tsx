@@ -1,11 +1,11 @@
 import { Alert, Checkbox, List, Text, Textarea, TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { Conflict, DismissRequest, ReplayRequest } from '../../contract/dead-letters/replay.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { formatCount, plural } from '../shared/format.ts';
-import { Loaded } from '../shared/states.tsx';
+import { ProblemAlert } from '../shared/states.tsx';
+import { usePreview } from '../shared/use-preview.ts';
 
 const CONFLICTS_SHOWN = 5;
 
@@ -41,18 +41,14 @@ function Conflicts({ conflicts }: { conflicts: Conflict[] }): ReactNode {
 function ReplayDialog({ name, letters, mend, onDone, onClose }: DialogProps): ReactNode {
   const [request, setRequest] = useState<ReplayRequest>(letters);
   const [forced, setForced] = useState<ReplayRequest>();
-  const [settled] = useDebouncedValue(request, 400);
-  const preview = useApi(
-    'deadLetters.replay',
-    { params: { name }, body: { ...settled, dryRun: true } },
-    { refresh: false },
-  );
+  const preview = usePreview('deadLetters.replay', { params: { name }, body: { ...request, dryRun: true } });
+  const { skipped = 0, conflicts = [] } = preview.data ?? {};
   const replay = useApiMutation('deadLetters.replay', {
     done: ({ replayed, remaining }) =>
       `Replayed ${plural(replayed, 'dead letter')}.${remaining > 0 ? ` About ${formatCount(remaining)} are left: replay again for those.` : ''}`,
     onSuccess: onDone,
   });
-  const plan = request === settled && !preview.isPlaceholderData ? preview.data : undefined;
+  const plan = preview.current ? preview.data : undefined;
   const force = forced === request;
   // An untouched value is sent as its original bytes.
   const mendTo = (text: string): void =>
@@ -91,23 +87,19 @@ function ReplayDialog({ name, letters, mend, onDone, onClose }: DialogProps): Re
         value={request.to ?? ''}
         onChange={(event) => setRequest({ ...request, to: event.target.value.trim() || undefined })}
       />
-      <Loaded query={preview}>
-        {({ skipped, conflicts }) => (
-          <>
-            {skipped > 0 && <Text c="dimmed">Left out, as replayed before: {formatCount(skipped)}.</Text>}
-            {conflicts.length > 0 && (
-              <>
-                <Conflicts conflicts={conflicts} />
-                <Checkbox
-                  label="Replay all the same"
-                  checked={force}
-                  onChange={() => setForced(force ? undefined : request)}
-                />
-              </>
-            )}
-          </>
-        )}
-      </Loaded>
+      <ProblemAlert error={preview.error} />
+      {skipped > 0 && <Text c="dimmed">Left out, as replayed before: {formatCount(skipped)}.</Text>}
+      {conflicts.length > 0 && (
+        <>
+          <Conflicts conflicts={conflicts} />
+          <Checkbox
+            label="Replay all the same"
+            checked={force}
+            disabled={!plan}
+            onChange={() => setForced(force ? undefined : request)}
+          />
+        </>
+      )}
     </ConfirmDialog>
   );
 }

@@ -1,8 +1,9 @@
-import { Group, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Group, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
+import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
 import { formatTime, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { localInputValue } from '../shared/local-time.ts';
@@ -54,20 +55,16 @@ const runColumns: Column<Run>[] = [
 export function RunList({ taskId }: { taskId?: string }): ReactNode {
   const state = useListQuery('-startDate');
   const [search, change] = useUrlState();
-  const status = runStatuses.find((one) => one === search.get('status'));
+  const status = useUrlChoice('status', runStatuses);
   const [from, to] = ['from', 'to'].map((key) => search.get(key) ?? undefined);
   const query = useApi('history.list', { query: { ...state, taskId, status, from, to } });
   const toolbar = (
     <>
-      <NativeSelect
-        size="xs"
-        aria-label="Status"
-        data={[
-          { value: '', label: 'Any status' },
-          ...runStatuses.map((value) => ({ value, label: sentenceCase(value) })),
-        ]}
-        value={status ?? ''}
-        onChange={(event) => change({ status: event.target.value })}
+      <UrlSelect
+        name="status"
+        label="Status"
+        unset="Any status"
+        options={runStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
       />
       {Object.entries({ from, to }).map(([key, time]) => (
         <TextInput

@@ -2,6 +2,7 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconAlertCircle, IconArrowsDiff, IconInfoCircle } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { Drift, Job } from '../../contract/jobs/job.ts';
+import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { SetAsideDialog } from '../dead-letters/set-aside-dialog.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
@@ -102,6 +103,7 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
         </Alert>
       )}
       {settingAside && <SetAsideDialog name={job.name} onClose={() => setSettingAside(false)} />}
+      <OpenAlerts about={{ job: job.name }} />
       {job.drift && <DriftNotice name={job.name} drift={job.drift} />}
     </>
   );

@@ -1,15 +1,15 @@
 import { Alert, NumberInput, Text, TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
 import type { OffsetRequest, OffsetResult, Position } from '../../contract/jobs/offsets.ts';
-import { useApi, useApiMutation } from '../shared/api.ts';
+import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
 import { JsonField } from '../shared/forms/json-field.tsx';
 import { isFields } from '../shared/json-schema.ts';
-import { Loaded } from '../shared/states.tsx';
+import { ProblemAlert } from '../shared/states.tsx';
+import { usePreview } from '../shared/use-preview.ts';
 import { Offset, partitionColumn, partitionLabel, positionKey } from './positions.tsx';
 
 export type OffsetIntent = { kind: 'reset' | 'rewind' } | { kind: 'alter'; position: Position };
@@ -91,44 +91,39 @@ export function OffsetDialog({
   const [request, setRequest] = useState<OffsetRequest | undefined>(
     intent.kind === 'reset' ? { reset: true } : undefined,
   );
-  const [settled] = useDebouncedValue(request, 300);
-  const preview = useApi(
-    'jobs.changeOffsets',
-    { params, body: { ...settled, dryRun: true } },
-    { refresh: false, enabled: settled !== undefined },
-  );
+  const preview = usePreview('jobs.changeOffsets', request && { params, body: { ...request, dryRun: true } });
   const apply = useApiMutation('jobs.changeOffsets', {
     done: `Changed the offsets of ${job.name}.`,
     onSuccess: onClose,
   });
-  const previewed =
-    request !== undefined && request === settled && preview.isSuccess && !preview.isPlaceholderData;
   return (
     <ConfirmDialog
       danger
       size="lg"
       title={titles[intent.kind]}
       confirmLabel="Change the offsets"
-      disabled={!previewed}
+      disabled={!preview.current || !preview.data}
       mutation={apply}
       onConfirm={() => request && apply.mutate({ params, body: request })}
       onClose={onClose}
     >
       <Text>Heddle stops the job, makes the change, and puts the job back as it was.</Text>
       <RequestInput job={job} intent={intent} request={request} onChange={setRequest} />
-      {request && settled && (
-        <Loaded query={preview}>
-          {({ summary, changes }) => (
-            <>
-              <Alert color="blue" py="xs" title="Preview">
-                {summary}
-              </Alert>
-              {changes.length > 0 && (
-                <DataTable label="Offsets that move" columns={columns} rows={changes} rowKey={positionKey} />
-              )}
-            </>
+      <ProblemAlert error={preview.error} />
+      {preview.data && (
+        <>
+          <Alert color="blue" py="xs" title="Preview">
+            {preview.data.summary}
+          </Alert>
+          {preview.data.changes.length > 0 && (
+            <DataTable
+              label="Offsets that move"
+              columns={columns}
+              rows={preview.data.changes}
+              rowKey={positionKey}
+            />
           )}
-        </Loaded>
+        </>
       )}
     </ConfirmDialog>
   );

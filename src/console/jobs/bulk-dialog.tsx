@@ -1,12 +1,12 @@
 import { Alert, Checkbox, Group, List, ScrollArea, SegmentedControl, Text, TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { useState, type ReactNode } from 'react';
 import { jobActions, type BulkOutcome, type JobAction } from '../../contract/jobs/index.ts';
-import { useApi, useApiMutation } from '../shared/api.ts';
+import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { plural, sentenceCase } from '../shared/format.ts';
-import { Loaded } from '../shared/states.tsx';
+import { ProblemAlert } from '../shared/states.tsx';
+import { usePreview } from '../shared/use-preview.ts';
 import { StatusSelect, type JobFilter } from './job-filters.tsx';
 
 export interface BulkChoice extends JobFilter {
@@ -42,15 +42,10 @@ interface BulkDialogProps {
 export function BulkDialog({ initial, onDone, onClose }: BulkDialogProps): ReactNode {
   const [choice, setChoice] = useState(initial);
   const [onlyFailed, setOnlyFailed] = useState(false);
-  const [settled] = useDebouncedValue(choice, 250);
-  const chosen = Boolean(settled.names ?? settled.label ?? settled.status ?? settled.engine);
-  const preview = useApi(
-    'jobs.bulk',
-    { body: { ...settled, dryRun: true } },
-    { refresh: false, enabled: chosen },
-  );
-  const current = chosen && settled === choice && !preview.isPlaceholderData;
-  const names = (current && preview.data?.items.map(({ name }) => name)) || [];
+  const chosen = Boolean(choice.names ?? choice.label ?? choice.status ?? choice.engine);
+  const preview = usePreview('jobs.bulk', chosen ? { body: { ...choice, dryRun: true } } : undefined);
+  const listed = preview.data?.items ?? [];
+  const names = preview.current ? listed.map(({ name }) => name) : [];
   const { action } = choice;
   const act = useApiMutation('jobs.bulk', {
     onSuccess: ({ items }) => {
@@ -111,15 +106,14 @@ export function BulkDialog({ initial, onDone, onClose }: BulkDialogProps): React
           <Alert color="red" py="xs">{`The action was refused for ${plural(refused.length, 'job')}.`}</Alert>
           <Outcomes items={refused} />
         </>
-      ) : chosen ? (
-        <Loaded query={preview}>
-          {({ items }) =>
-            items.length > 0 ? <Outcomes items={items} /> : <Text c="dimmed">No job matches.</Text>
-          }
-        </Loaded>
+      ) : listed.length > 0 ? (
+        <Outcomes items={listed} />
       ) : (
-        <Text c="dimmed">Give a label or a status to see which jobs are chosen.</Text>
+        <Text c="dimmed">
+          {preview.current ? 'No job matches.' : 'The chosen jobs are listed here before anything is done.'}
+        </Text>
       )}
+      <ProblemAlert error={preview.error} />
     </ConfirmDialog>
   );
 }

@@ -1,8 +1,9 @@
-import { Button, MultiSelect, NativeSelect } from '@mantine/core';
+import { Button, MultiSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { jobStatuses, type JobStatus } from '../../contract/jobs/job.ts';
 import { useApi } from '../shared/api.ts';
-import { formatCount, sentenceCase } from '../shared/format.ts';
+import { UrlSelect, ViewButton } from '../shared/filters.tsx';
+import { sentenceCase } from '../shared/format.ts';
 import { UrlInput } from '../shared/list.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 
@@ -39,26 +40,14 @@ function View({ title, status }: { title: string; status: JobStatus[] }): ReactN
   }).data?.total;
   const active = String(filter.status ?? []) === String(status);
   return (
-    <Button
-      variant={active ? 'light' : 'default'}
-      aria-pressed={active}
-      bd="1px solid var(--mantine-color-default-border)"
+    <ViewButton
+      active={active}
+      count={total}
+      alarming={status.includes('FAILED')}
       onClick={() => change({ status })}
-      rightSection={
-        total !== undefined && (
-          <b
-            className="numeric"
-            style={{
-              color: total > 0 && status.includes('FAILED') ? 'var(--mantine-color-red-text)' : undefined,
-            }}
-          >
-            {formatCount(total)}
-          </b>
-        )
-      }
     >
       {title}
-    </Button>
+    </ViewButton>
   );
 }
 
@@ -78,20 +67,10 @@ export function StatusSelect(props: {
 }
 
 export function JobFilters({ engines }: { engines: string[] }): ReactNode {
-  const [, change] = useUrlState();
-  const { engine } = useJobFilter();
   return (
     <>
       <UrlInput name="label" label="Labels" placeholder="Labels: team=data" width={170} />
-      {engines.length > 1 && (
-        <NativeSelect
-          size="xs"
-          aria-label="Engine"
-          data={[{ value: '', label: 'Any engine' }, ...engines]}
-          value={engine ?? ''}
-          onChange={(event) => change({ engine: event.target.value })}
-        />
-      )}
+      {engines.length > 1 && <UrlSelect name="engine" label="Engine" unset="Any engine" options={engines} />}
       <Button.Group ml="auto" aria-label="Status">
         {Object.entries(views).map(([title, status]) => (
           <View key={title} title={title} status={status} />
