@@ -35,6 +35,11 @@ export class Session {
   }
 
   async call<Id extends OperationId>(id: Id, ...input: Arguments<Id>): Promise<Output<Id>> {
+    // In a URL these would address the collection, or the thing above it.
+    const { params = {} } = (input[0] ?? {}) as { params?: Record<string, string> };
+    if (Object.values(params).some((name) => /^\.{0,2}$/.test(name))) {
+      throw new CliError('invalid', 'A name cannot be empty, or only one or two dots.');
+    }
     return (await this.client()).call(id, ...input);
   }
 

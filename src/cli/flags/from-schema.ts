@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Static, TObject } from 'typebox';
-import { collectPairs, decimalNumber, instant, oneOf, wholeNumber } from './parsers.ts';
+import { collectLabels, collectPairs, decimalNumber, instant, oneOf, wholeNumber } from './parsers.ts';
 
 interface FieldSchema {
   type?: string | string[];
@@ -51,6 +51,8 @@ function optionFor(field: string, schema: FieldSchema): Option {
   if (type === 'boolean') return new Option(flag, help);
   if (type === 'object')
     return new Option(`${flag} <key=value>`, `${help} May be repeated.`).argParser(collectPairs);
+
+  if (field === 'label') return new Option(`${flag} <selector>`, help).argParser(collectLabels);
 
   const { label, parse, choices } = scalarOf(schema.items ?? schema);
   const option = new Option(`${flag} <${label}>`, schema.items ? `${help} May be repeated.` : help);

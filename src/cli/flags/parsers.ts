@@ -47,6 +47,12 @@ export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
+/** Neither an unset shell variable nor a repeated flag may widen a selection. */
+export function collectLabels(text: string, earlier?: string): string {
+  if (!/[^\s,]/.test(text)) throw new InvalidArgumentError('It must name a label.');
+  return earlier === undefined ? text : `${earlier},${text}`;
+}
+
 /** For a repeated `key=value` flag. */
 export function collectPairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const at = text.indexOf('=');

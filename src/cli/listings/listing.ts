@@ -50,15 +50,16 @@ export function typeCommand(parent: Command, type: AnyListing, name = type.singu
   return parent.command(name).aliases([...new Set(spellings)].filter((spelling) => spelling !== name));
 }
 
-/** Calls an operation that is chosen at run time. `name` fills the one parameter of its path. */
+/** Calls an operation that is chosen at run time. `name` fills the parameter of its path, if it has one. */
 export async function callNamed<T>(
   session: Session,
   id: OperationId,
   name: string,
   input: { query?: Query; body?: unknown } = {},
 ): Promise<T> {
-  const [, parameter = ''] = /\{(\w+)\}/.exec(operationOf(id).path) ?? [];
-  return (await session.call(id, { ...input, params: { [parameter]: name } } as Input<OperationId>)) as T;
+  const [, parameter] = /\{(\w+)\}/.exec(operationOf(id).path) ?? [];
+  const params = parameter === undefined ? {} : { [parameter]: name };
+  return (await session.call(id, { ...input, params } as Input<OperationId>)) as T;
 }
 
 /** Reads page after page, to the end or to `limit` items. */
