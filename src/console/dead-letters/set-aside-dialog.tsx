@@ -7,7 +7,7 @@ import { Loaded } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { originOf } from './letter-columns.tsx';
 
-const TITLE = 'Set the rejected row aside';
+const TITLE = 'Set a rejected row aside';
 const colors = { RUNNING: 'blue', SUCCEEDED: 'green', FAILED: 'red' };
 
 interface DialogProps {

@@ -10,8 +10,8 @@ import { localInputValue } from '../shared/local-time.ts';
 import { measureColumns } from '../shared/measures.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path, useUrlState } from '../shared/url-state.ts';
-import { Muted, TextLink } from '../shared/values.tsx';
-import { RunDuration, RunStatusBadge, runStatuses } from './run-status.tsx';
+import { Elapsed, Muted, TextLink } from '../shared/values.tsx';
+import { RunStatusBadge, runStatuses } from './run-status.tsx';
 
 const jobColumn: Column<Run> = {
   header: 'Job',
@@ -47,7 +47,7 @@ const runColumns: Column<Run>[] = [
     ),
   },
   { header: 'Revision', numeric: true, cell: ({ revision }) => revision },
-  { header: 'Duration', numeric: true, cell: (run) => <RunDuration run={run} /> },
+  { header: 'Duration', numeric: true, cell: (run) => <Elapsed from={run.startDate} to={run.endDate} /> },
   ...measureColumns,
 ];
 

@@ -9,8 +9,8 @@ import { BadRows, Rows, Throughput } from '../shared/measures.tsx';
 import { Facts, Page, Panel, Stats } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { path, usePathParam } from '../shared/url-state.ts';
-import { StatusBadge, TextLink } from '../shared/values.tsx';
-import { RunDuration, RunStatusBadge } from './run-status.tsx';
+import { Elapsed, StatusBadge, TextLink } from '../shared/values.tsx';
+import { RunStatusBadge } from './run-status.tsx';
 
 function Checks({ validation }: Pick<Run, 'validation'>): ReactNode {
   return (
@@ -46,7 +46,7 @@ function RunDetails({ run }: { run: Run }): ReactNode {
           { label: 'Rows', value: <Rows of={run} /> },
           { label: 'Bad rows', value: <BadRows of={run} /> },
           { label: 'Throughput', value: <Throughput of={run} /> },
-          { label: 'Duration', value: <RunDuration run={run} /> },
+          { label: 'Duration', value: <Elapsed from={run.startDate} to={run.endDate} /> },
         ]}
       />
       <SimpleGrid cols={{ base: 1, md: 2 }}>

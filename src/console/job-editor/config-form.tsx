@@ -64,10 +64,10 @@ export function ConfigForm({ fields, config, example, errors, onChange }: Config
   const matches = (...texts: string[]): boolean =>
     texts.join(' ').toLowerCase().includes(search.trim().toLowerCase());
   const declared = new Map(fields.map((field) => [field.name, field]));
-  const shown = [...declared.values()].filter(({ name, documentation, visible, required }) => {
+  const shown = [...declared.values()].filter(({ name, documentation, visible }) => {
     if (name === NAME_KEY) return false;
     if (search.trim()) return matches(name, documentation);
-    return pinned.has(name) || name in example || (visible && (showAll || required));
+    return pinned.has(name) || name in example || (visible && showAll);
   });
   const groupOf = ({ group }: ConfigField): string => group || 'Connector';
   const others = Object.keys(config).filter((key) => !declared.has(key) && matches(key));

@@ -28,13 +28,15 @@ export function ConfigInput(props: ConfigInputProps): ReactNode {
   const id = useId();
   const [focused, setFocused] = useState(false);
   const [wasMasked] = useState(value === MASK);
+  // Connect calls some keys required that it fills in itself. One that is really missing has an error.
+  const required = field?.required && (value !== undefined || error !== undefined);
   const text = value == null ? undefined : String(value);
   const suggestions = field?.type === 'BOOLEAN' ? ['true', 'false'] : [...new Set(field?.recommendedValues)];
   const input = {
     id,
     error,
     placeholder: placeholderOf(props),
-    'aria-required': field?.required,
+    'aria-required': required,
     onFocus: () => setFocused(true),
     onBlur: () => setFocused(false),
     ...(action !== undefined && { rightSection: action }),
@@ -45,7 +47,7 @@ export function ConfigInput(props: ConfigInputProps): ReactNode {
         <label htmlFor={id} className="code" style={{ fontWeight: 600 }}>
           {name}
         </label>
-        {field?.required && (
+        {required && (
           <Text span c="red" aria-hidden>
             {' *'}
           </Text>

@@ -76,22 +76,24 @@ export function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactN
                 <DiffView changes={maskSecrets(changes, fields)} />
               </Panel>
             )}
-            {statusOf(save.error) === 412 ? (
-              <StaleNotice name={name} draft={draft} onCaughtUp={save.reset} />
-            ) : (
-              <ProblemAlert error={save.error} />
-            )}
-            <Group justify="flex-end" gap="xs">
-              <Button component={Link} to={creating ? '/jobs' : path('jobs', name)} variant="default">
-                Cancel
-              </Button>
-              <Button type="submit" loading={save.isPending}>
-                {creating ? 'Create the job' : 'Save'}
-              </Button>
-            </Group>
           </Stack>
         </Grid.Col>
       </Grid>
+      <Stack className="page-footer" gap="xs">
+        {statusOf(save.error) === 412 ? (
+          <StaleNotice name={name} draft={draft} onCaughtUp={save.reset} />
+        ) : (
+          <ProblemAlert error={save.error} />
+        )}
+        <Group justify="flex-end" gap="xs">
+          <Button component={Link} to={creating ? '/jobs' : path('jobs', name)} variant="default">
+            Cancel
+          </Button>
+          <Button type="submit" loading={save.isPending}>
+            {creating ? 'Create the job' : 'Save'}
+          </Button>
+        </Group>
+      </Stack>
       <LeaveGuard dirty={changes.length > 0} />
     </form>
   );

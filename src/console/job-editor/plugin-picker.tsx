@@ -36,7 +36,9 @@ function Plugins({ engine }: { engine: string }): ReactNode {
     <Loaded query={query}>
       {({ items }) =>
         Object.entries(headings).map(([direction, [heading, meaning]]) => {
-          const plugins = items.filter((plugin) => plugin.direction === direction);
+          const plugins = items
+            .filter((plugin) => plugin.direction === direction)
+            .toSorted((a, b) => a.title.localeCompare(b.title));
           return (
             <Stack key={direction} gap="xs">
               <Title order={2}>

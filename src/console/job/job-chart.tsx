@@ -1,5 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import type { Job } from '../../contract/jobs/job.ts';
 import { useApi } from '../shared/api.ts';
 import { formatCount, formatRate } from '../shared/format.ts';
 import { Panel } from '../shared/page.tsx';
@@ -8,8 +9,9 @@ import { TimeChart } from '../shared/time-chart.tsx';
 import { RangePicker, useTimeRange } from '../shared/time-range.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 
-export function JobChart({ name }: { name: string }): ReactNode {
-  const range = useTimeRange('15m');
+export function JobChart({ job: { name, createDate } }: { job: Job }): ReactNode {
+  const [young] = useState(() => Date.now() - Date.parse(createDate) < 300_000);
+  const range = useTimeRange(young ? '5m' : '15m');
   const [search, change] = useUrlState();
   const totals = search.get('chart') === 'totals';
   const query = useApi('jobs.series', { params: { name }, query: range.query }, { refresh: false });

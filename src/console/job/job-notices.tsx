@@ -87,14 +87,26 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
           The job may still be running. Its tasks and counts are as last seen: <Ago time={job.lastSeen} />.
         </Alert>
       )}
+      {job.status === 'LOST' && !job.drift && (
+        <Alert color="gray" py="xs" icon={<IconInfoCircle size={18} />}>
+          The connector is gone from the engine. Delete the job if that was meant; its history stays.
+        </Alert>
+      )}
       {job.error && (
-        <Alert color="red" py="sm" icon={<IconAlertCircle size={18} />} title="Root cause">
-          <div className="code">{job.error}</div>
-          {job.direction === 'sink' && taskFailed && (
-            <Button variant="default" mt="xs" onClick={() => setSettingAside(true)}>
-              Set the rejected row aside
-            </Button>
-          )}
+        <Alert color="red" py="sm" icon={<IconAlertCircle size={18} />}>
+          <Group justify="space-between" gap="sm">
+            <Stack gap={2} flex="1 1 20rem">
+              <Text fw={600} c="red">
+                Root cause
+              </Text>
+              <div className="code">{job.error}</div>
+            </Stack>
+            {job.direction === 'sink' && taskFailed && (
+              <Button variant="default" onClick={() => setSettingAside(true)}>
+                Set a rejected row aside
+              </Button>
+            )}
+          </Group>
         </Alert>
       )}
       {job.notice && (

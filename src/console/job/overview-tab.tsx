@@ -7,7 +7,7 @@ import { formatPercent, sentenceCase } from '../shared/format.ts';
 import { labelTexts } from '../shared/forms/inputs.tsx';
 import { BadRows, Rows, Throughput } from '../shared/measures.tsx';
 import { Facts, Panel, Stats } from '../shared/page.tsx';
-import { Ago, Muted, TextLink } from '../shared/values.tsx';
+import { Ago, Elapsed, Muted, TextLink } from '../shared/values.tsx';
 import { JobChart } from './job-chart.tsx';
 import { TaskTable } from './task-table.tsx';
 
@@ -33,8 +33,8 @@ function Figures({ job }: { job: Job }): ReactNode {
         },
         { label: 'Throughput', value: <Throughput of={job} />, note: 'Good rows a second, now' },
         {
-          label: status === 'UNKNOWN' ? 'Last seen' : `${sentenceCase(status)} since`,
-          value: <Ago time={status === 'UNKNOWN' ? job.lastSeen : statusDate} />,
+          label: status === 'UNKNOWN' ? 'Last seen' : `${sentenceCase(status)} for`,
+          value: status === 'UNKNOWN' ? <Ago time={job.lastSeen} /> : <Elapsed from={statusDate} />,
           note: `Revision ${job.revision}`,
         },
       ]}
@@ -88,7 +88,7 @@ export function OverviewTab({ job }: { job: Job }): ReactNode {
   return (
     <>
       <Figures job={job} />
-      <JobChart name={job.name} />
+      <JobChart job={job} />
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: 'start' }}>
         <Panel flush title="Tasks">
           <TaskTable job={job} />

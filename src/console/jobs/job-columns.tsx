@@ -17,7 +17,7 @@ function Summary({ job }: { job: Job }): ReactNode {
       </Text>
     );
   }
-  const line = job.error ?? job.notice ?? job.description;
+  const line = job.error ?? job.notice ?? (job.status === 'LOST' ? 'Gone from its engine' : job.description);
   if (!line) return null;
   // Containment keeps a long line from widening the column.
   return (

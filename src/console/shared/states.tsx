@@ -15,7 +15,7 @@ export function ProblemAlert({ error }: { error: Error | null }): ReactNode {
     <Alert color="red" py="xs" icon={<IconAlertCircle size={18} />} style={{ overflowWrap: 'anywhere' }}>
       <Text fw={500}>{error.message}</Text>
       {fields.length > 0 && (
-        <List size="sm" mt={4}>
+        <List size="sm" mt={4} mah={160} tabIndex={0} style={{ overflowY: 'auto' }}>
           {fields.map(({ path, message }, index) => (
             <List.Item key={index}>
               <span className="code">{pointerKeys(path).join(' › ')}</span> {message}

@@ -1,7 +1,7 @@
 import { Anchor, Badge, Text, Tooltip, VisuallyHidden, type AnchorProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { formatAgo, formatCount, formatTime } from './format.ts';
+import { formatAgo, formatCount, formatDuration, formatTime } from './format.ts';
 import { useNow } from './use-now.ts';
 
 /** Text with a reason behind it, for the pointer, the keyboard and screen readers. */
@@ -44,7 +44,7 @@ interface QuantityProps {
 }
 
 export function Quantity(props: QuantityProps): ReactNode {
-  const { value, format = formatCount, estimate, sign = '≈', unknownReason } = props;
+  const { value, format = formatCount, formatDuration, estimate, sign = '≈', unknownReason } = props;
   if (value === null) return <Unknown reason={unknownReason} />;
   return (
     <span className="numeric">
@@ -62,6 +62,13 @@ export function Ago({ time }: { time: string | number | null }): ReactNode {
       {formatAgo(time, now)}
     </time>
   );
+}
+
+/** The time between two instants, or from one until now. */
+export function Elapsed({ from, to }: { from: string | null; to?: string | null }): ReactNode {
+  const now = useNow(2000);
+  const seconds = from === null ? null : Math.max(0, (to ? Date.parse(to) : now) - Date.parse(from)) / 1000;
+  return <Quantity value={seconds} format={formatDuration} />;
 }
 
 export type Tone = 'green' | 'yellow' | 'orange' | 'red' | 'blue' | 'gray';
