@@ -1,4 +1,4 @@
-import type { KafkaCluster, RawRecord } from '../../adapters/kafka/index.ts';
+import { KafkaError, type KafkaCluster, type RawRecord } from '../../adapters/kafka/index.ts';
 import type { Letter, LetterStore, Shelf } from './letter-store.ts';
 import { offsetsOf, scan } from './scan.ts';
 import { sightingOf } from './sighting.ts';
@@ -56,10 +56,13 @@ export async function* withRecords(
   for (const letter of inOrder) {
     const { partition, offset } = letter.at;
     if (partition !== held.partition || offset >= held.nextOffset) {
-      const { records, nextOffset } = await kafka.fetch(
-        { topic, partition, offset },
-        { maxBytes: FETCH_BYTES },
-      );
+      const { records, nextOffset } = await kafka
+        .fetch({ topic, partition, offset }, { maxBytes: FETCH_BYTES })
+        .catch((error: unknown) => {
+          if (error instanceof KafkaError && error.kafkaCode === 'OFFSET_OUT_OF_RANGE')
+            return { records: [], nextOffset: offset };
+          throw error;
+        });
       held = { partition, nextOffset, records: new Map(records.map((record) => [record.offset, record])) };
     }
     const record = held.records.get(offset);
