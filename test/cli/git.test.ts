@@ -138,6 +138,15 @@ test('delete -f needs no secrets and takes dependents first; a missing name does
   });
 });
 
+test('repeated labels all have to match', async () => {
+  const batch = unique('batch');
+  const stdin = [rule('both', `labels: { ${batch}: a, b: c }`), rule('one', 'labels: { b: c }')].join(
+    '---\n',
+  );
+  await heddle.json('apply -f -', { stdin });
+  expect((await heddle.json(`get alert-rules -l ${batch} -l b=c`)).items).toMatchObject([{ name: 'both' }]);
+});
+
 test('get says when --limit cut the list', async () => {
   const batch = unique('batch');
   await heddle.json('apply -f -', {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { useKafka } from '../kafka/fixtures.ts';
 import { unique, useHeddle } from '../support/heddle.ts';
+import { startTcpProxy } from '../support/proxy.ts';
 import { commandFor, folderWith, startCommand } from './heddle-command.ts';
 
 const server = useHeddle({ registry: true });
@@ -132,6 +133,20 @@ test('tail prints a line of JSON for each record written after it started', asyn
       .split('\n')
       .map((line) => JSON.parse(line).offset),
   ).toEqual([1, 2]);
+});
+
+test('tail exits with 3 when Heddle goes away', async () => {
+  const proxy = await startTcpProxy(Number(new URL(server.url).port));
+  onTestFinished(() => proxy.close());
+  const { output, finished } = startCommand([
+    'tail',
+    await kafka.topic(),
+    '--url',
+    `http://127.0.0.1:${proxy.port}`,
+  ]);
+  await expect.poll(() => output.stderr).toContain('Following');
+  proxy.setDown(true);
+  expect(await finished).toMatchObject({ code: 3, stdout: '' });
 });
 
 test('an alert is listed and silenced, and the silence is ended', async () => {

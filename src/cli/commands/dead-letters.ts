@@ -5,7 +5,7 @@ import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { allPages } from '../listings/listing.ts';
 import { fields, rows } from '../output/fields.ts';
-import { payloadText } from '../output/records.ts';
+import { dataText, payloadRemarks, payloadText } from '../output/records.ts';
 import { table } from '../output/table.ts';
 import { linesOf, section } from '../output/text.ts';
 import { shortened } from '../output/values.ts';
@@ -42,7 +42,7 @@ function registerList(parent: Command, session: Session): void {
       ORIGIN: ({ topic, partition, offset }) => topic && `${topic}:${partition}:${offset}`,
       STATUS: (letter) => letter.status,
       REASON: (letter) => shortened(letter.reason, 80),
-      VALUE: (letter) => shortened(payloadText(letter.value, letter.valueInfo)),
+      VALUE: (letter) => shortened(dataText(letter.value, letter.valueInfo)),
     });
     session.print.page({ items, total }, lines, 'dead letters');
   });
@@ -76,8 +76,12 @@ function registerShow(parent: Command, session: Session): void {
       const letter = await session.call('deadLetters.get', { params: { name, id } });
       const { key, keyInfo, value, valueInfo, trace, ...rest } = letter;
       session.print.result(letter, [
-        ...fields({ ...rest, key: keyInfo.format === 'null' ? null : payloadText(key, keyInfo) }),
-        ...section('Value', linesOf(payloadText(value, valueInfo))),
+        ...fields({
+          ...rest,
+          key: keyInfo.format === 'null' ? null : payloadText(key, keyInfo),
+          valueNote: payloadRemarks(valueInfo),
+        }),
+        ...section('Value', linesOf(dataText(value, valueInfo))),
         ...section('Trace', trace ? linesOf(trace) : []),
       ]);
     });

@@ -13,14 +13,18 @@ export function recordLine(record: TopicRecord): Line {
   ];
 }
 
-export function payloadText(
-  data: unknown,
-  { format, exactJson, problem, truncated, size }: PayloadInfo,
-): string {
-  if (format === 'null') return '(tombstone)';
-  const text = exactJson ?? (typeof data === 'string' ? data : JSON.stringify(data));
-  const remarks = [format === 'bytes' && 'base64', problem, truncated && `the start of ${size} bytes`].filter(
-    Boolean,
-  );
-  return remarks.length > 0 ? `${text} (${remarks.join('; ')})` : text;
+/** A key or a value, followed by what a reader has to know about it. */
+export function payloadText(data: unknown, info: PayloadInfo): string {
+  if (info.format === 'null') return '(tombstone)';
+  const remarks = payloadRemarks(info);
+  return remarks ? `${dataText(data, info)} (${remarks})` : dataText(data, info);
+}
+
+export function dataText(data: unknown, { exactJson }: PayloadInfo): string {
+  return exactJson ?? (typeof data === 'string' ? data : JSON.stringify(data));
+}
+
+export function payloadRemarks({ format, problem, truncated, size }: PayloadInfo): string | undefined {
+  const remarks = [format === 'bytes' && 'base64', problem, truncated && `the start of ${size} bytes`];
+  return remarks.filter(Boolean).join('; ') || undefined;
 }
