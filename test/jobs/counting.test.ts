@@ -68,8 +68,31 @@ describe.each([
   });
 });
 
-describe('the totals of a sink', () => {
+describe('the totals of a job', () => {
   const heddle = useHeddle({ connect: true });
+
+  it('stay exact when a source is edited in mid-stream', async () => {
+    const source = fixtures.source(await fixtures.kafka.topic());
+    const params = { name: source.name };
+    await fixtures.append(source, thousand(0));
+    await heddle.api.call('jobs.create', { body: source });
+    await untilJob(heddle.api, source.name, RUNNING);
+    const feed = (async () => {
+      for (let number = 1; number < 100; number++) await fixtures.append(source, thousand(number));
+    })();
+    await heddle.api.call('jobs.put', {
+      params,
+      body: { ...source, connectorConfig: { ...source.connectorConfig, 'batch.size': 500 } },
+    });
+    await feed;
+    await untilJob(heddle.api, source.name, { ...RUNNING, revision: 2, rows: 100_000, exact: true });
+    expect(
+      (await runsOf(heddle.api, source.name)).map(({ endReason, revision }) => [revision, endReason]),
+    ).toEqual([
+      [1, 'changed'],
+      [2, null],
+    ]);
+  });
 
   it('stay exact through restarts in mid-stream, ordered or not', async () => {
     const { topic, body, name, params } = await sinkOfAThousand(2);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { ApiError, HeddleClient } from '../../src/client/index.ts';
 import type { Operation } from '../../src/contract/operation.ts';
 import { operations } from '../../src/contract/operations.ts';
@@ -13,6 +13,13 @@ import { stack } from './stack.ts';
 /** A name that no other test uses. */
 export function unique(prefix: string): string {
   return `${prefix}-${randomBytes(4).toString('hex')}`;
+}
+
+/** An empty database until the test ends. */
+export function scratchDatabase() {
+  const db = openDatabase(`${stack().mongoUrl}/${unique('heddle')}`);
+  onTestFinished(() => db.dropDatabase().then(() => db.client.close()));
+  return db;
 }
 
 const validator = new Validator();

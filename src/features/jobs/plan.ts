@@ -4,7 +4,7 @@ import type { Count, Observed, Step } from './job-engine.ts';
 import type { Orders } from './job.ts';
 
 /** How long each phase waits for the engine before it moves on regardless. */
-const PATIENCE_MS = { draining: 15_000, resetting: 10_000, landing: 30_000 };
+const PATIENCE_MS = { draining: 15_000, resetting: 10_000, leaving: 0, landing: 30_000 };
 /** An engine may go on reporting a failure for a moment after the restart that cures it. */
 const STALE_FAILURE_MS = 3000;
 
@@ -26,7 +26,8 @@ export interface Applied extends Pick<Desired, 'revision' | 'orders' | 'held'> {
   cause: 'restarted' | 'changed';
   /**
    * A restart, a change, a stop or a deletion destroys the counters. So the job is first paused until they have been
-   * read (`draining`), and stays paused until they are back at zero (`resetting`). Then it goes to its desired state (`landing`).
+   * read (`draining`), and stays paused until they are back at zero (`resetting`). Then it is told its desired state (`leaving`),
+   * and Heddle waits for it to get there (`landing`).
    */
   transition: { phase: keyof typeof PATIENCE_MS; since: number } | null;
 }
@@ -86,6 +87,15 @@ const enter = (applied: Applied, phase: keyof typeof PATIENCE_MS, since: number)
   transition: { phase, since },
 });
 
+/** Heddle has changed the job's state for its own ends, if it was draining, and then has to change it back. */
+function leave(applied: Applied, now: number): Applied {
+  return enter(
+    applied,
+    applied.transition && applied.transition.phase !== 'landing' ? 'leaving' : 'landing',
+    now,
+  );
+}
+
 function isWaiting({ applied: { transition }, now }: Situation, phase: keyof typeof PATIENCE_MS): boolean {
   return transition?.phase === phase && now - transition.since < PATIENCE_MS[phase];
 }
@@ -105,19 +115,24 @@ function whenAbsent(situation: Situation): Plan {
 function disruption(situation: Situation): Plan['next'] {
   const { desired, applied, observed, access, counts, now } = situation;
   const due = owed(desired, applied);
-  const phase = counts === 'safe' || applied.transition?.phase !== 'draining' ? 'landing' : 'resetting';
-  const anew = (kind: keyof Orders, cause: Applied['cause']): Applied =>
-    enter({ ...done(situation, kind), generation: applied.generation + 1, cause }, phase, now);
+  const anew = (kind: keyof Orders, cause: Applied['cause']): Applied => ({
+    ...done(situation, kind),
+    generation: applied.generation + 1,
+    cause,
+  });
 
   if (access === 'manage' && desired.deleted)
     return { step: { name: 'delete' }, applied: enter(applied, 'landing', now) };
-  if (due.config) return { step: { name: 'configure' }, applied: anew('config', 'changed') };
-  if (due.restart)
+  if (due.config) return { step: { name: 'configure' }, applied: leave(anew('config', 'changed'), now) };
+  if (due.restart) {
+    const restarted = anew('restart', 'restarted');
+    const isDrained = counts !== 'safe' && applied.transition?.phase === 'draining';
     return {
       step: { name: 'restart', onlyFailed: desired.onlyFailed },
-      applied: anew('restart', 'restarted'),
+      applied: isDrained ? enter(restarted, 'resetting', now) : leave(restarted, now),
     };
-  if (due.state && desired.state === 'STOPPED' && observed?.state !== 'STOPPED') {
+  }
+  if (due.state && desired.state === 'STOPPED' && (observed?.state !== 'STOPPED' || applied.transition)) {
     return { step: { name: 'stop' }, applied: enter(done(situation, 'state'), 'landing', now) };
   }
   return undefined;
@@ -130,12 +145,16 @@ function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan
     return { applied, next };
   if (applied.transition?.phase !== 'draining') {
     const draining = enter(applied, 'draining', now);
-    return {
-      applied: draining,
-      next: observed?.state === 'PAUSED' ? undefined : { step: { name: 'pause' }, applied: draining },
-    };
+    const isPaused = observed?.state === 'PAUSED' && !applied.transition;
+    return { applied: draining, next: isPaused ? undefined : { step: { name: 'pause' }, applied: draining } };
   }
-  return counts === 'moving' && isWaiting(situation, 'draining') ? { applied } : { applied, next };
+  const isPatient = isWaiting(situation, 'draining');
+  if (isPatient && counts === 'moving') return { applied };
+  // Paused tasks keep their old config, and would run with it for a moment when they are resumed.
+  if (isPatient && next.step.name === 'configure' && observed?.state === 'PAUSED' && postponed !== 'stop') {
+    return { applied, next: { step: { name: 'stop' }, applied } };
+  }
+  return { applied, next };
 }
 
 function hasLanded({ desired, applied, observed, now }: Situation): boolean {
@@ -155,7 +174,8 @@ function land(situation: Situation): Plan {
     // After a pause of Heddle's own, the engine may still report the state from before it.
     const isThere = observed?.state === desired.state && !applied.transition;
     if (isThere || access !== 'manage') return { applied: landing };
-    return postponed === name ? { applied } : { applied, next: { step: { name }, applied: landing } };
+    const leaving = applied.transition ? leave(applied, now) : applied;
+    return { applied: leaving, next: postponed === name ? undefined : { step: { name }, applied: landing } };
   }
   return {
     applied:
@@ -187,8 +207,8 @@ export function shownStatus(desired: Desired, applied: Applied, observed: Situat
   if (!observed) return desired.managed && (transition || owed(desired, applied).config) ? 'PENDING' : 'LOST';
   const { status, tasks } = observed;
   if (!transition) return status;
-  if (transition.phase === 'draining')
-    return status === 'PAUSED' && desired.state !== 'PAUSED' ? 'PENDING' : status;
+  const isHalted = status === 'PAUSED' || status === 'STOPPED';
+  if (transition.phase === 'draining' && !isHalted) return status;
   if (status === 'RUNNING') return tasks.length > 0 ? status : 'PENDING';
   return status === desired.state ? status : 'PENDING';
 }

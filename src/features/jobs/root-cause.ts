@@ -8,7 +8,7 @@ const cut = (text: string, length: number): string =>
 export function rootCause(trace: string): string {
   const start = trace.lastIndexOf('\nCaused by: ');
   const cause = trace.slice(start < 0 ? 0 : start + '\nCaused by: '.length);
-  const [message = ''] = cause.split(/\n\s+(?:at |\.\.\. \d+ more|Suppressed: )/, 1);
+  const [message = ''] = cause.split(/\n\t+(?:at |\.\.\. \d+ more|Suppressed: )/, 1);
   const line = message
     .slice(0, MAX_LINE * 4)
     .replace(/\s+/g, ' ')

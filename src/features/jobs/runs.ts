@@ -20,6 +20,8 @@ export interface Sighting {
   count: Count;
   /** The job is deleted, and gone from its engine. */
   gone: boolean;
+  /** A step is under way, and what the engine shows may be its work. */
+  busy: boolean;
   now: Date;
 }
 
@@ -107,8 +109,12 @@ function ended(run: RunRecord, carried: Carried, { state, gone, now }: Sighting)
   return { ...run, error, endDate: now, endReason: ending[0], status: failed ? 'FAILED' : ending[1] };
 }
 
-function isDue(run: RunRecord, carried: Carried, { state: { status, applied }, gone }: Sighting): boolean {
-  if (run.status === 'RUNNING' || gone) return false;
+function isDue(
+  run: RunRecord,
+  carried: Carried,
+  { state: { status, applied }, gone, busy }: Sighting,
+): boolean {
+  if (run.status === 'RUNNING' || gone || busy) return false;
   // A job can start and fail between two sweeps. That is a run too, but one failure is only one run.
   if (status === 'FAILED') return run.endReason !== 'failed' || carried.generation !== applied.generation;
   return status === 'RUNNING' || status === 'DEGRADED';

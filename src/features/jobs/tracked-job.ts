@@ -142,7 +142,15 @@ export class TrackedJob {
     if (status === 'PENDING' && applied.transition) state.error = null;
 
     const gone = job.deleted && !busy && (!observed || access !== 'manage');
-    const advance = advanceRuns(this.#run, { job, kind: engine.type.category, state, count, gone, now });
+    const advance = advanceRuns(this.#run, {
+      job,
+      kind: engine.type.category,
+      state,
+      count,
+      gone,
+      busy,
+      now,
+    });
     const { writes, newest } = isDeepStrictEqual(advance.run, this.#run)
       ? { writes: [], newest: advance.run }
       : runWrites(advance, now);

@@ -116,6 +116,7 @@ export class Applier {
   async #plan(entries: Entry[], leaving: Set<string>, options: WriteOptions): Promise<PlannedEntry[]> {
     const planned = new Map<string, PlannedEntry>();
     const claims = new Set<string>();
+    const hints = new Set<string>();
     const errors: FieldError[] = [];
     const find = async <T extends CommonSpec>(kind: ResourceKind, name: string): Promise<T | undefined> => {
       if (leaving.has(keyOf(kind, name))) return undefined;
@@ -133,6 +134,7 @@ export class Applier {
         return [{ ...entry, plan }];
       } catch (error) {
         if (!(error instanceof HeddleError) || error.code === 'unavailable') throw error;
+        if (error.hint) hints.add(error.hint);
         errors.push(...below(entry.path, error.errors ?? [{ path: '', message: error.message }]));
         return [];
       }
@@ -143,8 +145,8 @@ export class Applier {
         entries.filter((entry) => entry.set === set),
         planOne,
       );
-      if (errors.length > 0)
-        throw invalid(errors.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true })));
+      errors.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+      if (errors.length > 0) throw invalid(errors, [...hints].join(' ') || undefined);
       for (const entry of results.flat()) planned.set(keyOf(set.rules.kind, entry.document.name), entry);
     }
     return [...planned.values()];

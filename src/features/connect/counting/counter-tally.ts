@@ -71,6 +71,7 @@ export function tallyCounters(
     const before = previous.last[id];
     const state = states.get(id) ?? 'RUNNING';
     const reset = before !== undefined && isReset(before, now, state);
+    tally.restarted ||= reset || !before || now.epoch === null;
     // An agent reads one bean after another, so it can pair an old task's counters with its successor's epoch.
     if (reset && now.seen === before.seen && now.seen > 0 && !before.torn && !before.gone) {
       tally.last[id] = { ...before, torn: true };
@@ -92,7 +93,7 @@ export function tallyCounters(
       before?.gone || before?.state === 'FAILED' || (before?.state === 'PAUSED' && now.seen === 0);
     if (reset && !wasFinal) tally.broken = UNSEEN_RESET;
     if (isSink && state === 'FAILED' && now.seen > 0) tally.broken = FAILED_SINK;
-    tally.restarted ||= reset || !before || (now.epoch === null && state === 'RUNNING');
+
     tally.last[id] = { ...now, state, epoch: now.epoch ?? (reset ? null : (before?.epoch ?? null)) };
   }
 

@@ -76,7 +76,7 @@ function sinkCountersHold(
   if (atRest && agree) return true;
   if (counters.broken) return false;
   if (late) return true;
-  const hiddenReset = counters.restarted && !offsets.sparse && offsets.passed > counters.seen;
+  const hiddenReset = counters.restarted && !offsets.sparse && (atRest || offsets.passed > counters.seen);
   return !hiddenReset && !(atRest && offsets.passed < counters.seen);
 }
 

@@ -1,0 +1,207 @@
+import { afterAll, afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { ConnectClient, type ExpandedConnectors } from '../../src/adapters/connect/index.ts';
+import { MASK } from '../../src/contract/fields.ts';
+import { refusal, startHeddle, useHeddle } from '../support/heddle.ts';
+import { startHttpProxy, type Fault } from '../support/proxy.ts';
+import { stack } from '../support/stack.ts';
+import { RUNNING, runsOf, untilJob, useJobs } from './fixtures.ts';
+
+const fixtures = useJobs();
+const proxy = await startHttpProxy(stack().connectUrl);
+const heddle = useHeddle({ connect: true, settings: { HEDDLE_CONNECT_URL: proxy.url } });
+afterEach(() => void (proxy.fault = undefined));
+afterAll(proxy.close);
+
+async function running(options: Parameters<typeof fixtures.sink>[1] = {}) {
+  const body = fixtures.sink(await fixtures.kafka.topic(), options);
+  await heddle.api.call('jobs.create', { body });
+  await untilJob(heddle.api, body.name, RUNNING);
+  return { body, name: body.name, params: { name: body.name } };
+}
+
+const edited = <T extends { connectorConfig: object }>(body: T) => ({
+  ...body,
+  connectorConfig: { ...body.connectorConfig, 'tasks.max': '1' },
+});
+
+function editingList(edit: (connectors: ExpandedConnectors) => void): Fault {
+  return async ({ path }, forward) => {
+    if (!path.includes('expand=')) return undefined;
+    const connectors = JSON.parse((await forward()).body);
+    edit(connectors);
+    return { status: 200, body: connectors };
+  };
+}
+
+describe('while Connect is down', () => {
+  it('jobs are UNKNOWN with the time last seen, runs stay open, and orders are carried out afterwards', async () => {
+    const { body, name, params } = await running();
+    proxy.fault = () => 'drop';
+    const job = await untilJob(heddle.api, name, {
+      status: 'UNKNOWN',
+      drift: null,
+      rows: 0,
+      throughput: null,
+    });
+    expect(job.lastSeen).not.toBeNull();
+    expect(job.error).toContain(`Connect at ${proxy.url} cannot be reached`);
+    expect(await runsOf(heddle.api, name)).toMatchObject([{ status: 'RUNNING' }]);
+    const metrics = await heddle.metrics();
+    expect(metrics).toContain('heddle_source_up{source="connect",name="default"} 0');
+    expect(metrics).not.toContain('heddle_job_rows_total');
+
+    expect((await refusal(heddle.api.call('jobs.put', { params, body: edited(body) }))).status).toBe(503);
+    await heddle.api.call('jobs.pause', { params });
+    proxy.fault = undefined;
+    await untilJob(heddle.api, name, { status: 'PAUSED', settled: true, revision: 1 });
+  });
+});
+
+describe('the list of jobs', () => {
+  it('shows connectors in any state, with a lost plugin, or without a status yet', async () => {
+    const [restarting, strange, orphan, fresh] = await Promise.all([
+      running(),
+      running(),
+      running(),
+      running(),
+    ]);
+    proxy.fault = editingList((connectors) => {
+      for (const [{ name }, state] of [
+        [restarting, 'RESTARTING'],
+        [strange, 'HIBERNATING'],
+      ] as const) {
+        const { connector, tasks } = connectors[name]!.status!;
+        for (const instance of [connector, ...tasks]) instance.state = state;
+      }
+      connectors[orphan.name]!.status!.type = connectors[orphan.name]!.info!.type = 'unknown';
+      delete connectors[fresh.name];
+    });
+    await untilJob(heddle.api, restarting.name, {
+      status: 'PENDING',
+      tasks: [{ state: 'RESTARTING' }],
+      drift: null,
+    });
+    await untilJob(heddle.api, strange.name, {
+      status: 'PENDING',
+      tasks: [{ state: 'HIBERNATING' }],
+      drift: null,
+    });
+    await untilJob(heddle.api, orphan.name, RUNNING);
+    await untilJob(heddle.api, fresh.name, { status: 'PENDING', drift: null });
+  });
+
+  it('stays small with a trace of 2 MB, whose root cause is one line without secrets', async () => {
+    const config = { 'db.password': 'open-sesame', 'db.url': 'jdbc:mysql://db.invalid/a?password=hunter2' };
+    const { name, params } = await running({ config });
+    const frames = '\tat com.example.Sink.put(Sink.java:1)\n'.repeat(30_000);
+    const trace = `java.lang.RuntimeException: outer\n${frames}Caused by: java.sql.SQLException: open-sesame refused\n at ${config['db.url']}, it said\n${frames}`;
+    proxy.fault = editingList((connectors) =>
+      Object.assign(connectors[name]!.status!.tasks[0]!, { state: 'FAILED', trace }),
+    );
+    const job = await untilJob(heddle.api, name, { status: 'FAILED' });
+
+    expect(job.error).toBe(
+      `SQLException: ${MASK} refused at jdbc:mysql://db.invalid/a?password=${MASK} it said`,
+    );
+    expect(JSON.stringify(await heddle.api.call('jobs.list', { query: { q: name } })).length).toBeLessThan(
+      4000,
+    );
+    const status = await (await fetch(`${heddle.url}/connect/default/connectors?expand=status`)).text();
+    expect(
+      JSON.stringify([await heddle.api.call('jobs.get', { params }), await runsOf(heddle.api, name), status]),
+    ).not.toMatch(/open-sesame|hunter2/);
+  });
+});
+
+describe('a write', () => {
+  it.each([
+    [409, 'Cannot complete request because of a conflicting operation (e.g. worker rebalance)'],
+    [500, 'Request cannot be completed because a rebalance is expected'],
+  ])('is repeated after a %i that speaks of a rebalance', async (status, message) => {
+    let refused = 0;
+    proxy.fault = ({ method }) =>
+      method === 'POST' && refused++ < 3 ? { status, body: { error_code: status, message } } : undefined;
+    const { name } = await running();
+    expect(refused).toBe(4);
+    expect(heddle.logs.filter((line) => line.includes(name) && line.includes('a step failed'))).toEqual([]);
+  });
+
+  it('is not repeated after a 409 for a taken name', async () => {
+    const { body, name } = await running();
+    const client = new ConnectClient({ url: proxy.url });
+    proxy.requests.length = 0;
+    await expect(client.create(name, body.connectorConfig)).rejects.toThrow('already exists');
+    expect(proxy.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+  });
+
+  it('that hangs or fails delays no other job, and a failing one leaves its job running', async () => {
+    const [hanging, failing, other] = await Promise.all([running(), running(), running()]);
+    proxy.fault = ({ method, path }) => {
+      if (method === 'PUT' && path === `/connectors/${hanging.name}/config`) return 'hang';
+      return method === 'PUT' && path === `/connectors/${failing.name}/config`
+        ? { status: 500, body: { message: 'Disk on fire' } }
+        : undefined;
+    };
+    for (const { params, body } of [hanging, failing, other])
+      await heddle.api.call('jobs.put', { params, body: edited(body) });
+    await untilJob(heddle.api, other.name, { ...RUNNING, revision: 2 });
+    await untilJob(heddle.api, failing.name, {
+      status: 'RUNNING',
+      settled: false,
+      error: expect.stringContaining('Disk on fire'),
+    });
+    await untilJob(heddle.api, hanging.name, { settled: false });
+
+    proxy.fault = undefined;
+    await untilJob(heddle.api, failing.name, { ...RUNNING, error: null });
+    expect(await fixtures.configOf(failing.name)).toMatchObject({ 'tasks.max': '1' });
+  });
+});
+
+it.each([
+  ['observe', []],
+  ['operate', ['POST restart']],
+] as const)('on an engine with access %s, Heddle writes only what that allows', async (access, writes) => {
+  const second = await startHttpProxy(stack().connectUrl);
+  const own = await startHeddle();
+  onTestFinished(() => own.stop().then(second.close));
+  const { name: connector, connectorConfig } = fixtures.sink(await fixtures.kafka.topic());
+  await fixtures.connect.create(connector, connectorConfig);
+  const config = {
+    url: second.url,
+    username: 'heddle',
+    password: 'pa:ss',
+    metricsUrls: [stack().jolokiaUrl.replace('127.0.0.1', '{workerHost}')],
+  };
+  await own.api.call('engines.create', { body: { name: 'prod', type: 'connect', access, config } });
+
+  const params = { name: `prod.${connector}` };
+  const read = await untilJob(own.api, params.name, {
+    ...RUNNING,
+    connector,
+    engine: 'prod',
+    managed: false,
+    measuredBy: 'counters',
+    exact: true,
+  });
+  const refused = [
+    () => own.api.call('jobs.put', { params, body: read }),
+    () => own.api.call('jobs.pause', { params }),
+    () => own.api.call('jobs.delete', { params }),
+    () => own.api.call('jobs.changeOffsets', { params, body: { reset: true } }),
+    ...(access === 'observe' ? [() => own.api.call('jobs.restart', { params })] : []),
+  ];
+  for (const request of refused) expect((await refusal(request())).status).toBe(403);
+  if (access === 'operate') await own.api.call('jobs.restart', { params });
+  await untilJob(own.api, params.name, RUNNING);
+  expect(await own.api.call('engines.test', { params: { name: 'prod' } })).toMatchObject({ passed: true });
+
+  // Deleting the engine only forgets what was found on it.
+  await own.api.call('engines.delete', { params: { name: 'prod' } });
+  await expect.poll(async () => (await own.api.call('jobs.list')).total).toBe(0);
+  const sent = second.requests.filter(({ method }) => method !== 'GET');
+  expect(sent.map(({ method, path }) => `${method} ${/(\w+)\?/.exec(path)?.[1]}`)).toEqual(writes);
+  expect(new Set(second.requests.map(({ headers }) => headers.authorization))).toEqual(
+    new Set([`Basic ${btoa('heddle:pa:ss')}`]),
+  );
+});

@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { SampleStore } from '../../src/features/samples/store.ts';
+import { scratchDatabase } from '../support/heddle.ts';
+
+const MINUTE = 60_000;
+
+it('answers from the roll-ups once the samples themselves have expired', async () => {
+  const db = scratchDatabase();
+  const store = new SampleStore(db);
+  await store.prepare();
+  const start = Math.floor(Date.now() / (60 * MINUTE) - 3) * 60 * MINUTE;
+  const at = (minutes: number) => new Date(start + minutes * MINUTE);
+  await store.record(
+    [1, 2, 7, 61, 64].map((minute) => ({ series: 'a', time: at(minute), values: { rows: minute } })),
+  );
+  const rows = async () =>
+    [...(await store.lastPerStep('a', at(5), at(125), 30 * MINUTE))]
+      .sort(([a], [b]) => a - b)
+      .map(([step, values]) => [step, values.rows]);
+  expect(await rows()).toEqual([
+    [0, 2],
+    [1, 7],
+    [2, 64],
+  ]);
+
+  await store.rollUp(at(170));
+  await store.rollUp(at(171));
+  await db.collection('samples').deleteMany({});
+  expect(await rows()).toEqual([
+    [0, 2],
+    [1, 7],
+    [2, 64],
+  ]);
+  expect(await db.collection('samples_5m').countDocuments()).toBe(3);
+  await db.collection('samples_5m').deleteMany({});
+  expect(await rows()).toEqual([
+    [1, 7],
+    [2, 64],
+  ]);
+});
