@@ -162,7 +162,9 @@ describe('browsing', () => {
     const create = () =>
       fetch(connectors, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
     await expect.poll(async () => (await create()).status).toBe(201);
-    onTestFinished(async () => void (await fetch(`${connectors}/${name}`, { method: 'DELETE' })));
+    onTestFinished(async () => {
+      await fetch(`${connectors}/${name}`, { method: 'DELETE' });
+    });
 
     const where = [`key=connector-${name}`];
     const [shown] = (await list(CONFIG_TOPIC, { where })).items;

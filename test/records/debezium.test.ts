@@ -52,7 +52,9 @@ it("reads Debezium's Avro exactly, and writes what it read back as the same byte
   await expect
     .poll(async () => (await fetch(`${connectUrl}/connectors/${name}/config`, request)).ok)
     .toBe(true);
-  onTestFinished(async () => void (await fetch(`${connectUrl}/connectors/${name}`, { method: 'DELETE' })));
+  onTestFinished(async () => {
+    await fetch(`${connectUrl}/connectors/${name}`, { method: 'DELETE' });
+  });
 
   const params = { topic };
   const list = async () => (await heddle.api.call('records.list', { params })).items;

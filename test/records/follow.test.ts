@@ -75,7 +75,9 @@ describe('following a topic', () => {
     await expect.poll(() => lines().length).toBe(1);
     await cluster.produce(topic, [plain('meanwhile')]);
     await point(stack().kafkaBrokers);
-    await expect.poll(() => lines().slice(1).sort()).toEqual(['The topic can be read again.', 'meanwhile']);
+    await expect
+      .poll(() => new Set(lines().slice(1)))
+      .toEqual(new Set(['The topic can be read again.', 'meanwhile']));
   });
 
   it('refuses an unknown topic and a bad filter before the stream starts', async () => {

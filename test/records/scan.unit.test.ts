@@ -141,7 +141,7 @@ describe('a scan', () => {
 
   it('shows the other partitions when one fails or never answers', async () => {
     const topic = topicOf([0, 1, 2].map(() => [{ offset: 0, timestamp: 0, size: 1 }]));
-    const { fetch } = topic.cluster;
+    const fetch = topic.cluster.fetch.bind(null);
     topic.cluster.fetch = (position, limit) =>
       [
         () => Promise.reject(new Error('no leader')),

@@ -21,6 +21,13 @@ function totalSize(records: RawRecord[]): number {
   return records.reduce((sum, record) => sum + sizeOf(record), 0);
 }
 
+/** A fetched record is a view of its whole batch, and one such for each of many partitions would fill memory. */
+function detached({ key, value, headers, ...position }: RawRecord): RawRecord {
+  const copy = (bytes: Buffer | null): Buffer | null => bytes && Buffer.from(bytes);
+  const copies = headers.map((header) => ({ key: header.key, value: copy(header.value) }));
+  return { ...position, key: copy(key), value: copy(value), headers: copies };
+}
+
 /** Walks one partition in either direction, a fetch at a time. */
 export class PartitionReader {
   readonly span: Span;
@@ -78,7 +85,7 @@ export class PartitionReader {
       const bytes = totalSize(records);
       // No progress means that compaction has left nothing from here on.
       const reached = nextOffset > offset ? Math.min(nextOffset, upTo) : upTo;
-      const wanted = records.filter((record) => record.offset < upTo);
+      const wanted = records.filter((record) => record.offset < upTo).map(detached);
       if (!this.#forward && reached < upTo) {
         // Kafka reads only forward, so the window's newest records, which come first, did not fit in the fetch.
         this.#window = Math.max(1, Math.min(Math.floor((upTo - offset) / 2), upTo - reached));

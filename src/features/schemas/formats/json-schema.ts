@@ -29,7 +29,8 @@ function alternatives(node: Record<string, unknown>): unknown[] {
 
 function typeName(node: unknown): string {
   if (!isObject(node)) return node === false ? 'never' : 'any';
-  const own = [node.$ref ?? node.type ?? alternatives(node).map(typeName)].flat().join(' | ') || 'any';
+  const named = [node.$ref ?? node.type].flat().filter((name) => typeof name === 'string');
+  const own = (named.length > 0 ? named : alternatives(node).map(typeName)).join(' | ') || 'any';
   const keywords = SHOWN_KEYWORDS.filter((keyword) => keyword in node);
   return [
     isObject(node.items) ? `${own}<${typeName(node.items)}>` : own,
