@@ -89,7 +89,7 @@ class SimulatedSink {
       isSink: true,
       tolerant: true,
       mayDrop: false,
-      offsetsMoving: false,
+      held: null,
       counters:
         this.#agent === 'none'
           ? null
@@ -182,7 +182,7 @@ describe('the ledger of a source', () => {
     isSink: false,
     tolerant: false,
     mayDrop: false,
-    offsetsMoving: false,
+    held: null,
     counters: {
       allAgentsRead: true,
       states: new Map(written === undefined ? [] : [[0, state]]),

@@ -92,7 +92,9 @@ export class EngineSweeper {
       job,
       observed: observations.get(connectorOf(job.masked)),
       ledger: this.#tracked.get(job.id)!.ledger,
-      offsetsMoving: activeHold(job.control, now)?.movesOffsets === true,
+      held:
+        activeHold(job.control, now) &&
+        (job.control.hold?.movesOffsets ? ('offsets' as const) : ('work' as const)),
     }));
     const counts = await engine.session.count(subjects, signal);
     const context: SweepContext = {

@@ -48,8 +48,8 @@ export interface Subject {
   job: JobResource;
   observed: Observed | undefined;
   ledger: unknown;
-  /** Heddle is about to move its offsets, and the jump is not rows. */
-  offsetsMoving: boolean;
+  /** Why Heddle is keeping it stopped: to move its offsets, which moves no rows, or to do some of its work for it. */
+  held: 'offsets' | 'work' | null;
 }
 
 export interface JobDatasets {

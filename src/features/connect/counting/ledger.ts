@@ -1,4 +1,4 @@
-import type { Count, Observed, Totals } from '../../jobs/index.ts';
+import type { Count, Observed, Subject, Totals } from '../../jobs/index.ts';
 import {
   EMPTY_COUNTER_TALLY,
   NO_AMOUNTS,
@@ -29,8 +29,8 @@ export interface Ledger {
   late: boolean;
   /** The status at the last reading, if the connector was not moving rows then. */
   idle: string | null;
-  /** It was stopped for Heddle to move its offsets. */
-  frozen: boolean;
+  /** Set if it was held, and had stopped, at the last reading of its offsets. */
+  held: Subject['held'];
 }
 
 /** One sweep's readings of one connector, taken in this order: status, commits, counters, end offsets, dead letters. */
@@ -40,7 +40,7 @@ export interface Reading {
   /** `errors.tolerance` is `all`. */
   tolerant: boolean;
   mayDrop: boolean;
-  offsetsMoving: boolean;
+  held: Subject['held'];
   /** Null for an engine without metrics URLs. */
   counters: CounterReading | null;
   /** Null when Kafka could not be read. */
@@ -53,7 +53,7 @@ const EMPTY: Ledger = {
   offsets: null,
   late: false,
   idle: null,
-  frozen: false,
+  held: null,
 };
 
 function stepCounters(
@@ -63,7 +63,12 @@ function stepCounters(
   if (!counters) return null;
   // Counters that are switched on in mid-life reach back further than the offsets' tally, or not as far.
   const broken = previous && status ? 'The counters were not read from the start.' : null;
-  return tallyCounters(previous?.counters ?? { ...EMPTY_COUNTER_TALLY, broken }, counters, isSink);
+  const tally = previous?.counters ?? { ...EMPTY_COUNTER_TALLY, broken };
+  return tallyCounters(
+    previous?.held === 'work' ? { ...tally, broken: 'A copy of the connector did some of its work.' } : tally,
+    counters,
+    isSink,
+  );
 }
 
 function stepOffsets(
@@ -71,19 +76,19 @@ function stepOffsets(
   reading: Reading,
   counters: CounterTally | null,
   idle: string | null,
-): Pick<Ledger, 'offsets' | 'late' | 'frozen'> {
-  const { offsets, isSink, status, offsetsMoving } = reading;
+): Pick<Ledger, 'offsets' | 'late' | 'held'> {
+  const { offsets, isSink, status } = reading;
   const ledger = previous ?? EMPTY;
-  const frozen = (offsetsMoving && status === 'STOPPED') || (ledger.frozen && !offsets);
-  if (!offsets) return { offsets: ledger.offsets, late: ledger.late, frozen };
+  const held = (status === 'STOPPED' ? reading.held : null) ?? (offsets ? null : ledger.held);
+  if (!offsets) return { offsets: ledger.offsets, late: ledger.late, held };
   if (ledger.offsets) {
     // What is written to an idle source's topics is someone else's.
-    const jumped = isSink ? ledger.frozen : idle !== null && idle === ledger.idle;
-    return { offsets: tallyOffsets(ledger.offsets, offsets, jumped), late: ledger.late, frozen };
+    const jumped = isSink ? ledger.held === 'offsets' : idle !== null && idle === ledger.idle;
+    return { offsets: tallyOffsets(ledger.offsets, offsets, jumped), late: ledger.late, held };
   }
   const { seen, rows, bad } = counters ?? NO_AMOUNTS;
   const late = status !== undefined && (counters ? !isCaughtUp(offsets) : previous !== undefined);
-  return { offsets: { ...startOffsetTally(offsets), passed: isSink ? seen : rows, bad }, late, frozen };
+  return { offsets: { ...startOffsetTally(offsets), passed: isSink ? seen : rows, bad }, late, held };
 }
 
 /** At rest, nothing is between being read and being committed. */

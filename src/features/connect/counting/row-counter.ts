@@ -43,7 +43,7 @@ export class RowCounter {
     const agents = await this.#readAgents(subjects, signal);
     const offsets = commits && (await this.#fromKafka(() => this.#offsets.read(kafka!, asked, commits)));
 
-    return subjects.map(({ flow, observed, offsetsMoving }, index) => {
+    return subjects.map(({ flow, observed, held }, index) => {
       const counters = agents && counterReadingOf(agents, flow, observed);
       const starts = [...(counters?.tasks.values() ?? [])].flatMap(({ epoch }) => epoch ?? []);
       const count = advanceLedger(ledgers[index], {
@@ -51,7 +51,7 @@ export class RowCounter {
         isSink: flow.direction === 'sink',
         tolerant: isTolerant(flow.config),
         mayDrop: mayDropRecords(flow.config),
-        offsetsMoving,
+        held,
         counters,
         offsets: offsets?.[index] ?? null,
       });
