@@ -9,9 +9,17 @@ export const TOPICS_PER_GROUP = 5;
 const BATCH = 250;
 const PATIENT = { retries: 60, minTimeout: 500, maxTimeout: 2000 };
 
-const topicName = (index: number): string => `team${index % 50}.events-${index}`;
+export const topicName = (index: number): string => `team${index % 50}.events-${index}`;
 const range = (from: number, to: number): number[] =>
   Array.from({ length: to - from }, (_, index) => from + index);
+
+/** A filled cluster, and a folder for the log of whatever is measured on it. */
+export interface Bench {
+  dir: string;
+  brokers: string[];
+  load: Load;
+  topics: number;
+}
 
 /** Fills a cluster with topics and groups, and writes to a tenth of the topics at a time. */
 export class Load {

@@ -1,12 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { topicSortFields } from '../src/contract/topics/index.ts';
 import { type Db, openDatabase } from '../src/platform/mongo.ts';
 import { packagePath } from '../src/platform/package-files.ts';
-import { freePort } from '../src/stack/index.ts';
-import { type Load, PARTITIONS } from './topics-cluster.ts';
+import { answers, freePort, launch } from '../src/stack/index.ts';
+import { type Bench, PARTITIONS, topicName } from './topics-cluster.ts';
 import { requireSeries, timedGet, valueOf } from './topics-http.ts';
 
 /** Shorter than the default of 5, so that the run ends sooner. More of the page requests meet a sweep for it. */
@@ -29,11 +27,8 @@ export interface HeddleFigures {
   idleWrites: number;
 }
 
-interface Setup {
-  brokers: string[];
+interface Setup extends Bench {
   mongoUrl: string;
-  load: Load;
-  topics: number;
   sweeps: number;
 }
 
@@ -51,7 +46,7 @@ class Watch {
   /** Waits for the next sweep to end, then scrapes. The sweep's time is what it added to the server's histogram. */
   async next(): Promise<{ sweepMs: number; scrapeMs: number; metrics: Buffer }> {
     for (const before = this.#observed; this.#observed === before; await sleep(100)) {
-      const { body } = await timedGet(`${this.#url}/api/v1/cluster`);
+      const { body } = await timedGet(`${this.#url}/api/v1/topics/${topicName(0)}`);
       this.#observed = (JSON.parse(body.toString()) as { observedDate: string }).observedDate;
     }
     const { ms: scrapeMs, body: metrics } = await timedGet(`${this.#url}/metrics`);
@@ -140,16 +135,18 @@ export async function measureHeddle(setup: Setup): Promise<HeddleFigures> {
     HEDDLE_SECRET_KEY: 'the key of the benchmark',
     HEDDLE_LOG_LEVEL: 'warn',
   };
+  const url = `http://127.0.0.1:${port}`;
+  const args = [packagePath('dist', 'cli', 'main.js'), 'serve'];
+  const ready = (): Promise<boolean> => answers(`${url}/readyz`);
+  const server = await launch(
+    { name: 'Heddle', program: process.execPath, args, env, dir: setup.dir, ready },
+    {},
+    {},
+  );
   const db = openDatabase(env.HEDDLE_MONGO_URL);
-  const server = spawn(process.execPath, [packagePath('dist', 'cli', 'main.js'), 'serve'], {
-    env,
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
-  const exited = once(server, 'exit');
   try {
-    return await measure(`http://127.0.0.1:${port}`, db, setup);
+    return await measure(url, db, setup);
   } finally {
-    server.kill();
-    await Promise.all([exited, db.client.close()]);
+    await Promise.all([server.stop(), db.client.close()]);
   }
 }

@@ -1,27 +1,23 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import pRetry from 'p-retry';
-import { freePort, runKafkaTool } from '../src/stack/index.ts';
-import { type Load, PARTITIONS } from './topics-cluster.ts';
+import { resolve } from 'node:path';
+import { answers, freePort, launch, runKafkaTool } from '../src/stack/index.ts';
+import { type Bench, PARTITIONS } from './topics-cluster.ts';
 import { requireSeries, timedGet } from './topics-http.ts';
 
 const WARM_UPS = 10;
 const SCRAPES = 15;
 
 /** The times of kminion's scrapes, with its default settings. */
-export async function timeKminion(
-  binary: string,
-  brokers: string[],
-  load: Load,
-  topics: number,
-): Promise<number[]> {
+export async function timeKminion(binary: string, { dir, brokers, load, topics }: Bench): Promise<number[]> {
   const port = await freePort();
   const env = { KAFKA_BROKERS: brokers.join(), EXPORTER_HOST: '127.0.0.1', EXPORTER_PORT: String(port) };
-  const kminion = spawn(binary, { env, stdio: 'ignore' });
-  await once(kminion, 'spawn');
+  const url = `http://127.0.0.1:${port}/metrics`;
+  const ready = (): Promise<boolean> => answers(`http://127.0.0.1:${port}/ready`);
+  const kminion = await launch(
+    { name: 'kminion', program: resolve(binary), args: [], env, dir, ready },
+    {},
+    {},
+  );
   try {
-    const url = `http://127.0.0.1:${port}/metrics`;
-    await pRetry(() => timedGet(url), { retries: 60, minTimeout: 500, factor: 1 });
     const times: number[] = [];
     for (let round = 0; round < WARM_UPS + SCRAPES; round++) {
       await load.writeATenth();
@@ -31,7 +27,7 @@ export async function timeKminion(
     }
     return times.slice(WARM_UPS);
   } finally {
-    kminion.kill('SIGKILL');
+    await kminion.kill();
   }
 }
 

@@ -59,7 +59,7 @@ export async function benchTopics({ topics = 5000, sweeps = 200 } = {}): Promise
   const { brokers, nodes } = await startKafka({ dir, heapMb: 3072, fastStart: false, progress });
   try {
     const load = new Load(brokers);
-    const setup = { brokers, mongoUrl: mongo.url, load };
+    const setup = { dir, brokers, mongoUrl: mongo.url, load, topics };
     progress(`Sweeping ${topics / GROWTH} topics`);
     await load.growTo(topics / GROWTH);
     const small = await measureHeddle({ ...setup, topics: topics / GROWTH, sweeps: SMALL_SWEEPS });
@@ -67,11 +67,11 @@ export async function benchTopics({ topics = 5000, sweeps = 200 } = {}): Promise
     progress(`Growing to ${topics} topics`);
     await load.growTo(topics);
     const timePeer = (): Promise<number[]> =>
-      kminion ? timeKminion(kminion, brokers, load, topics) : timeKafkaTools(brokers);
+      kminion ? timeKminion(kminion, setup) : timeKafkaTools(brokers);
     // The two never run at once. The peer goes both before and after, so that neither has the warmer broker.
     progress('Timing the peer, then Heddle, then the peer');
     const before = await timePeer();
-    const large = await measureHeddle({ ...setup, topics, sweeps });
+    const large = await measureHeddle({ ...setup, sweeps });
     const peerMs = [...before, ...(await timePeer())];
     const storage = await measureStorage(mongo.url, topics);
 

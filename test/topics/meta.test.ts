@@ -37,7 +37,7 @@ describe('the meta document', () => {
         topicCreateDateExact: true,
         topicStatus: 'ACTIVE',
         retentionMs: -1,
-        settings: [{ name: 'retention.ms', value: '-1' }],
+        settings: [{ name: 'retention.ms', value: '-1', inherited: '604800000' }],
         schemaId: null,
         consumeList: [],
       });

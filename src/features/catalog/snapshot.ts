@@ -35,7 +35,12 @@ export class Snapshot {
   next(cluster: ClusterDocument, changes: Changes, notes = this.notes): Snapshot {
     const topics = merged(this.topics, changes.topics, ({ topic }) => topic);
     const groupDocuments = merged(this.groupDocuments, changes.groups, ({ group }) => group);
-    return new Snapshot({ system: this.system, cluster, topics, groupDocuments, notes });
+    const next = new Snapshot({ system: this.system, cluster, topics, groupDocuments, notes });
+    if (topics === this.topics && groupDocuments === this.groupDocuments && next.time === this.time) {
+      next.#groups = this.#groups;
+      next.#consumers = this.#consumers;
+    }
+    return next;
   }
 
   /** The time that ages and rates are counted to. They stand still while the cluster cannot be read. */

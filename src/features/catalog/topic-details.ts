@@ -1,14 +1,13 @@
-import type { KafkaCluster, OffsetQuery, Position, TopicSetting } from '../../adapters/kafka/index.ts';
+import type { KafkaCluster, OffsetQuery, Position } from '../../adapters/kafka/index.ts';
 import type { TopicConfig, TopicDocument } from './documents.ts';
 import type { TopicReading } from './read-cluster.ts';
 import type { Refusals } from './refusals.ts';
+import { ConfigReader } from './topic-configs.ts';
 
 /** How many topics each sweep reads again in full, in rotation, since Kafka does not say whose settings changed. */
 const ROTATION = 50;
 /** How many topics that were written each sweep checks for transactions. The others wait their turn. */
 const TRANSACTION_CHECKS = 100;
-/** All the settings of a topic take 3 kB. */
-const SETTINGS_BATCH = 200;
 
 /** A field is absent when it was not read. */
 export interface TopicDetails {
@@ -22,6 +21,7 @@ export interface TopicDetails {
 export class DetailReader {
   readonly #refusals: Refusals;
   readonly #unchecked = new Set<string>();
+  readonly #configs = new ConfigReader();
   #rotation: string[] = [];
 
   constructor(refusals: Refusals) {
@@ -68,7 +68,7 @@ export class DetailReader {
     );
 
     const [configs, transactions, firstTimes, newestTimes] = await Promise.all([
-      readConfigs(kafka, [...inFull]),
+      this.#configs.read(kafka, [...inFull]),
       kafka.areTransactional(checked),
       readTimes(kafka, first, { time: 0 }, Math.min),
       readTimes(kafka, newest, 'newest', Math.max),
@@ -114,29 +114,4 @@ async function readTimes(
     if (timestamp !== null) times.set(topic, pick(timestamp, times.get(topic) ?? timestamp));
   }
   return times;
-}
-
-/** Null for a topic whose settings Kafka refuses. After any other failure the stored ones stand. */
-async function readConfigs(kafka: KafkaCluster, topics: string[]): Promise<Map<string, TopicConfig | null>> {
-  const configs = new Map<string, TopicConfig | null>();
-  for (let at = 0; at < topics.length; at += SETTINGS_BATCH) {
-    for (const [topic, { value, error }] of await kafka.settings(topics.slice(at, at + SETTINGS_BATCH))) {
-      if (value) configs.set(topic, configOf(value));
-      else if (error === 'TOPIC_AUTHORIZATION_FAILED') configs.set(topic, null);
-    }
-  }
-  return configs;
-}
-
-function configOf(all: TopicSetting[]): TopicConfig {
-  const valueOf = (wanted: string): string | null => all.find(({ name }) => name === wanted)?.value ?? null;
-  const retention = valueOf('retention.ms');
-  return {
-    cleanupPolicy: valueOf('cleanup.policy'),
-    retentionMs: retention === null ? null : Number(retention),
-    settings: all
-      .filter(({ source }) => source === 'topic')
-      .map(({ name, value, inherited }) => ({ name, value, inherited }))
-      .sort((a, b) => (a.name < b.name ? -1 : 1)),
-  };
 }

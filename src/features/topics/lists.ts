@@ -25,12 +25,15 @@ export function topicPage(
     sort: 'topic',
     searched: (document) => {
       const notes = snapshot.notes.get(document.id);
+      const { topic, schema } = document;
+      // A namespace that comes from the name is found with the name.
       return [
-        document.topic,
-        namespaceOf(document, snapshot),
+        topic,
+        notes?.namespace,
         notes?.description,
         notes?.owner,
-        document.schema?.schemaName,
+        schema?.schemaName,
+        schema?.namespace,
       ];
     },
     sortValues: {
