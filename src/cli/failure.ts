@@ -57,17 +57,17 @@ function fromProblem(error: ApiError): CliError {
     [pointerKeys(path).join('.'), message].filter(Boolean).join(': '),
   );
   const details = lines.length === 1 && detail.includes(errors[0]?.message ?? '') ? [] : lines;
-  return new CliError(kindOfProblem[code as ErrorCode] ?? 'failed', `${detail}${reasonOf(error)}`, {
+  return new CliError(kindOfProblem[code as ErrorCode] ?? 'failed', withReason(detail, error), {
     details,
     hint,
   });
 }
 
 /** `fetch` keeps what went wrong, such as a refused connection or a bad certificate, two causes down. */
-function reasonOf({ cause }: ApiError): string {
-  if (!(cause instanceof Error)) return '';
+function withReason(detail: string, { cause }: ApiError): string {
+  if (!(cause instanceof Error)) return detail;
   const { message, code } = (cause.cause ?? cause) as NodeJS.ErrnoException;
-  return ` (${message || code})`;
+  return `${detail.replace(/\.$/, '')}: ${message || code}`;
 }
 
 function ownHint({ problem }: ApiError): string | undefined {

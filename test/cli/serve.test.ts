@@ -1,6 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { heddleSettings, useHeddle } from '../support/heddle.ts';
 import { startTcpProxy } from '../support/proxy.ts';
@@ -55,6 +56,12 @@ test('a server that does not answer gives 3', async () => {
     code: 3,
     stdout: expect.stringMatching(/FAILED +heddle +server/),
   });
+});
+
+test("a server that closes the process's first connection gives 3 too, with a message", async () => {
+  const args = ['dist/cli/main.js', 'get', 'jobs', '--url', `http://127.0.0.1:${await deadPort()}`];
+  const outcome = await promisify(execFile)(process.execPath, args).catch((error: unknown) => error);
+  expect(outcome).toMatchObject({ code: 3, stderr: expect.stringMatching(/^error: /) });
 });
 
 describe('doctor', () => {
