@@ -1,0 +1,11 @@
+import { benchJobs } from './jobs.ts';
+import { benchTopics } from './topics.ts';
+
+const BENCHMARKS: Record<string, () => Promise<void>> = { jobs: benchJobs, topics: benchTopics };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (chosen.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
+  console.error(`Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('] [')}]`);
+  process.exit(2);
+}
+for (const name of chosen) await BENCHMARKS[name]!();
