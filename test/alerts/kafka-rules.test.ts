@@ -44,7 +44,7 @@ describe('a rule about Kafka', () => {
     const { alerts } = await addRule(heddle, {
       condition: { type: 'topic-silent', seconds: 3600, topics: [topic] },
     });
-    await expect.poll(heddle.metrics).toContain(`topic="${topic}"`);
+    await expect.poll(() => heddle.metrics()).toContain(`topic="${topic}"`);
     expect(await alerts()).toEqual([]);
     clock.skip(3600);
     await expect.poll(alerts).toMatchObject([{ state: 'FIRING' }]);

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import type { AlertChannelSpec } from '../../src/contract/alerts/channel.ts';
 import type { NewSilence } from '../../src/contract/alerts/silence.ts';
 import { MASK } from '../../src/contract/fields.ts';
+import { packagePath } from '../../src/platform/package-files.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
 import { addChannel, addRule, outage, startReceiver } from './fixtures.ts';
 
@@ -128,4 +131,11 @@ describe('a silence', () => {
     ]);
     expect((await refusal(heddle.api.call('silences.delete', { params: { id: 'none' } }))).status).toBe(404);
   });
+});
+
+it('accepts the example in docs/alerts.md, as a dry run', async () => {
+  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync(packagePath('docs', 'alerts.md'), 'utf8'))!;
+  const resources = parseAllDocuments(example!).map((document) => document.toJS());
+  const { items } = await heddle.api.call('resources.apply', { body: { resources, dryRun: true } });
+  expect(items.map(({ action }) => action)).toEqual(['create', 'create', 'create']);
 });
