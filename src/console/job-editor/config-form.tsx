@@ -3,6 +3,7 @@ import { IconSearch } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { ConnectorConfig } from '../../contract/jobs/job.ts';
 import type { ConfigField } from '../../contract/plugins.ts';
+import { sentenceCase } from '../shared/format.ts';
 import { withKey } from '../shared/json-schema.ts';
 import { ConfigInput } from './config-input.tsx';
 import { NAME_KEY } from './config-keys.ts';
@@ -69,7 +70,8 @@ export function ConfigForm({ fields, config, example, errors, onChange }: Config
     if (search.trim()) return matches(name, documentation);
     return pinned.has(name) || name in example || (visible && showAll);
   });
-  const groupOf = ({ group }: ConfigField): string => group || 'Connector';
+  const groupOf = ({ group }: ConfigField): string =>
+    (group?.length && group === group.toUpperCase() ? sentenceCase(group) : group) || 'Connector';
   const others = Object.keys(config).filter((key) => !declared.has(key) && matches(key));
   const set = (key: string, value: string | undefined): void => onChange(withKey(config, key, value));
   const valueProps = (name: string): Pick<Parameters<typeof ConfigInput>[0], 'name' | 'value' | 'error'> => ({

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Position } from '../../contract/jobs/offsets.ts';
 import { formatValue } from '../shared/format.ts';
-import { Muted } from '../shared/values.tsx';
+import { Muted, Quantity } from '../shared/values.tsx';
 
 const describe = (fields: Record<string, unknown>): string =>
   Object.entries(fields)
@@ -26,9 +26,6 @@ export const partitionColumn = {
 
 export function Offset({ offset }: Pick<Position, 'offset'>): ReactNode {
   if (offset === null) return <Muted>none</Muted>;
-  return (
-    <span className="code">
-      {'kafka_offset' in offset ? formatValue(offset.kafka_offset) : describe(offset)}
-    </span>
-  );
+  if (typeof offset.kafka_offset === 'number') return <Quantity value={offset.kafka_offset} />;
+  return <span className="code">{describe(offset)}</span>;
 }
