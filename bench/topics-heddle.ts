@@ -76,16 +76,11 @@ function requestPages(url: string): () => Promise<number[]> {
 
 /** As MongoDB counts them. */
 async function writeCount(db: Db): Promise<number> {
-  const { totals } = (await db.admin().command({ top: 1 })) as {
-    totals: Record<string, Record<string, { count: number }>>;
-  };
-  const collections = ['topics', 'groups', 'samples', 'system.buckets.samples'].flatMap(
-    (name) => totals[`${db.databaseName}.${name}`] ?? [],
-  );
-  const count = collections.reduce(
-    (sum, { insert, update, remove }) => sum + insert!.count + update!.count + remove!.count,
-    0,
-  );
+  type Counts = Record<'insert' | 'update' | 'remove', { count: number }>;
+  const { totals } = (await db.admin().command({ top: 1 })) as { totals: Record<string, Counts | undefined> };
+  const count = ['topics', 'groups', 'samples', 'system.buckets.samples']
+    .flatMap((name) => totals[`${db.databaseName}.${name}`] ?? [])
+    .reduce((sum, { insert, update, remove }) => sum + insert.count + update.count + remove.count, 0);
   if (count === 0)
     throw new Error('MongoDB has counted no write at all, so it cannot show that there are none');
   return count;

@@ -30,8 +30,8 @@ export interface Feature {
   handlers?: Handlers;
   mounts?: Mount[];
   loops?: Loop[];
-  /** Prometheus's text, from stored state alone. */
-  metrics?(): Promise<string | Buffer>;
+  /** Prometheus's text, from stored state alone. A long one comes in pieces, which are made as they are sent. */
+  metrics?(): Promise<string | Iterable<string>>;
   /** Runs after the loops have stopped. */
   close?(): Promise<void>;
 }

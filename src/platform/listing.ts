@@ -1,6 +1,8 @@
 import { DEFAULT_LIMIT, type ListQuery, type Page } from '../contract/list.ts';
 
-const collator = new Intl.Collator('en', { numeric: true });
+/** The order of texts in every list. One that is kept in this order is sorted in a single pass. */
+export const compareText: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true })
+  .compare;
 
 export interface ListRules<T> {
   /** The order when the query names none. */
@@ -32,10 +34,15 @@ export function listPage<T>(items: T[], query: ListQuery, rules: ListRules<T>): 
     : items;
   const { field, direction } = sortOrder(query.sort ?? rules.sort);
   const valueOf = rules.sortValues?.[field] ?? ((item: T): unknown => item[field as keyof T]);
-  const sorted = found.toSorted((left, right) => {
-    const [a, b] = [valueOf(left), valueOf(right)];
-    if (a == null || b == null) return Number(a == null) - Number(b == null);
-    return direction * (typeof a === 'string' ? collator.compare(a, b as string) : Number(a) - Number(b));
-  });
-  return pageOf(sorted, query);
+  const sorted = found
+    .map((item) => ({ item, value: valueOf(item) }))
+    .sort(({ value: a }, { value: b }) => {
+      if (a === b) return 0;
+      if (a == null || b == null) return Number(a == null) - Number(b == null);
+      return direction * (typeof a === 'string' ? compareText(a, b as string) : Number(a) - Number(b));
+    });
+  return pageOf(
+    sorted.map(({ item }) => item),
+    query,
+  );
 }

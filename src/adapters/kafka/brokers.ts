@@ -1,6 +1,7 @@
-import { type ConnectionOptions, metadataV12 } from '@platformatic/kafka';
+import type { ConnectionOptions } from '@platformatic/kafka';
 import { Broker } from './broker.ts';
 import { errorName, KafkaError, reasonOf } from './errors.ts';
+import { metadataRequest } from './sweep-requests.ts';
 import type { ClusterMetadata, Outcome, TopicMetadata, TopicPartition } from './types.ts';
 
 const MISSING_TOPIC = new Set(['UNKNOWN_TOPIC_OR_PARTITION', 'INVALID_TOPIC_EXCEPTION']);
@@ -68,24 +69,18 @@ export class Brokers {
   }
 
   async metadata(names: string[] | null): Promise<ClusterMetadata> {
-    const answer = await this.any((broker) => broker.send(metadataV12.api, names, false, false));
-    this.#byId = new Map(answer.brokers.map(({ nodeId, host, port }) => [nodeId, this.at(host, port)]));
+    const answer = await this.any((broker) => broker.send(metadataRequest, names, false, false));
+    this.#byId = new Map(answer.brokers.map(({ id, host, port }) => [id, this.at(host, port)]));
     this.#controllerId = answer.controllerId;
 
     const topics = new Map<string, TopicMetadata>();
     const failures = new Map<string, string>();
     for (const topic of answer.topics) {
-      const name = topic.name ?? '';
-      if (topic.errorCode === 0) topics.set(name, topicMetadata(name, topic));
+      const { name } = topic;
+      if (topic.errorCode === 0) topics.set(name, topic);
       else if (!MISSING_TOPIC.has(errorName(topic.errorCode))) failures.set(name, errorName(topic.errorCode));
     }
-    const brokers = answer.brokers.map(({ nodeId, host, port, rack }) => ({
-      id: nodeId,
-      host,
-      port,
-      rack: rack ?? null,
-    }));
-    return { clusterId: answer.clusterId ?? null, brokers, topics, failures };
+    return { clusterId: answer.clusterId, brokers: answer.brokers, topics, failures };
   }
 
   /**
@@ -148,20 +143,4 @@ export class Brokers {
       return found ? found.leader : (metadata?.failures.get(topic) ?? 'UNKNOWN_TOPIC_OR_PARTITION');
     });
   }
-}
-
-function topicMetadata(name: string, topic: metadataV12.MetadataResponseTopic): TopicMetadata {
-  const partitions = topic.partitions.map((p) => ({
-    topic: name,
-    partition: p.partitionIndex,
-    leader: p.leaderId < 0 ? null : p.leaderId,
-    replicas: p.replicaNodes,
-    inSyncReplicas: p.isrNodes,
-  }));
-  return {
-    name,
-    id: Buffer.from(topic.topicId.replaceAll('-', ''), 'hex').toString('base64url'),
-    internal: topic.isInternal,
-    partitions: partitions.sort((a, b) => a.partition - b.partition),
-  };
 }

@@ -1,16 +1,10 @@
-import {
-  describeGroupsV5,
-  findCoordinatorV4,
-  listGroupsV4,
-  listGroupsV5,
-  offsetFetchV8,
-  Reader,
-} from '@platformatic/kafka';
+import { describeGroupsV5, findCoordinatorV4, listGroupsV4, listGroupsV5, Reader } from '@platformatic/kafka';
 import type { Broker } from './broker.ts';
 import type { Brokers } from './brokers.ts';
 import { errorName, KafkaError, refusal } from './errors.ts';
 import { describeConsumerGroupsV0 } from './own-requests.ts';
-import type { GroupListing, GroupMember, GroupOffsets, Outcome, Position } from './types.ts';
+import { commitsRequest } from './sweep-requests.ts';
+import type { GroupListing, GroupMember, GroupOffsets, Outcome } from './types.ts';
 
 type Located = Pick<GroupListing, 'name' | 'coordinator'>;
 
@@ -89,26 +83,16 @@ export async function committedOffsets(
     located,
     async (broker, names) => {
       const request = names.map((groupId) => ({ groupId, memberEpoch: -1, topics: null }));
-      const answer = await broker.send(offsetFetchV8.api, request, false);
-      return answer.groups.map((group): [string, GroupOffsets] => [group.groupId, offsetsOf(group)]);
+      const answer = await broker.send(commitsRequest, request, false);
+      return answer.map(({ group, offsets, errorCode }): [string, GroupOffsets] => [
+        group,
+        { offsets, error: errorCode ? errorName(errorCode) : null },
+      ]);
     },
     failed,
   );
   for (const [name, { error }] of found) if (error !== null) results.set(name, failed(error));
   return results;
-}
-
-function offsetsOf(group: offsetFetchV8.OffsetFetchResponseGroup): GroupOffsets {
-  const offsets: Position[] = [];
-  let errorCode = group.errorCode;
-  for (const { name, partitions } of group.topics) {
-    for (const p of partitions) {
-      errorCode ||= p.errorCode;
-      if (p.committedOffset < 0n) continue;
-      offsets.push({ topic: name, partition: p.partitionIndex, offset: Number(p.committedOffset) });
-    }
-  }
-  return { offsets, error: errorCode ? errorName(errorCode) : null };
 }
 
 /** The older request calls a group of the new protocol dead, so each type is asked about in its own way. */
@@ -118,7 +102,10 @@ export async function groupMembers(
 ): Promise<Map<string, Outcome<GroupMember[]>>> {
   type Described = { groupId: string; errorCode: number; members: GroupMember[] };
   const failed = (error: string): Outcome<GroupMember[]> => ({ value: null, error });
-  const describe = (type: string, ask: (broker: Broker, names: string[]) => Promise<Described[]>) =>
+  const describe = (
+    type: string,
+    ask: (broker: Broker, names: string[]) => Promise<Described[]>,
+  ): Promise<Map<string, Outcome<GroupMember[]>>> =>
     askCoordinators(
       brokers,
       groups.filter((group) => group.type === type),

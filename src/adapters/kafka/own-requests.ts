@@ -1,25 +1,9 @@
 // Requests whose parsers in @platformatic/kafka 1.35 do not serve: its Fetch unpacks every batch, without a limit and
 // without the Java client's snappy and zstd, and its ConsumerGroupDescribe fails on a group that has members.
-import { consumerGroupDescribeV0, createAPI, fetchV12, type Reader } from '@platformatic/kafka';
+import { consumerGroupDescribeV0, fetchV12 } from '@platformatic/kafka';
 import type { AbortedTransaction } from './record-batches.ts';
 import type { GroupMember } from './types.ts';
-
-/** The library's own skipping of tagged fields works only when there are none. */
-function skipTaggedFields(reader: Reader): void {
-  for (let left = reader.readUnsignedVarInt(); left > 0; left--) {
-    reader.readUnsignedVarInt();
-    reader.skip(reader.readUnsignedVarInt());
-  }
-}
-
-function readStructs<T>(reader: Reader, readFields: () => T): T[] {
-  const readStruct = (): T => {
-    const struct = readFields();
-    skipTaggedFields(reader);
-    return struct;
-  };
-  return reader.readArray(readStruct, true, false);
-}
+import { type Wire, withParser } from './wire.ts';
 
 export interface FetchedPartition {
   partitionIndex: number;
@@ -31,93 +15,60 @@ export interface FetchedPartition {
   log: Buffer;
 }
 
-interface FetchResponse {
-  errorCode: number;
-  topics: { name: string; partitions: FetchedPartition[] }[];
+function readFetched(wire: Wire): FetchedPartition {
+  return {
+    partitionIndex: wire.int32(),
+    errorCode: wire.int16(),
+    endOffset: wire.int64(),
+    stableOffset: wire.int64(),
+    startOffset: wire.int64(),
+    aborted: wire.structs(() => ({ producerId: wire.bigint(), firstOffset: wire.int64() })),
+    log: wire.skip(4).bytes(), // after the preferred read replica
+  };
 }
 
-function parseFetch(reader: Reader): FetchResponse {
-  reader.readInt32(); // throttle time
-  const errorCode = reader.readInt16();
-  reader.readInt32(); // session id
-  const topics = readStructs(reader, () => ({
-    name: reader.readString(),
-    partitions: readStructs(reader, () => {
-      const head = {
-        partitionIndex: reader.readInt32(),
-        errorCode: reader.readInt16(),
-        endOffset: Number(reader.readInt64()),
-        stableOffset: Number(reader.readInt64()),
-        startOffset: Number(reader.readInt64()),
-        aborted: readStructs(reader, () => ({
-          producerId: reader.readInt64(),
-          firstOffset: Number(reader.readInt64()),
-        })),
-      };
-      reader.readInt32(); // preferred read replica
-      return { ...head, log: reader.readBytes() };
-    }),
-  }));
-  return { errorCode, topics };
+export const packedFetchV12 = withParser(fetchV12.api, fetchV12.createRequest, (wire) => ({
+  errorCode: wire.int16(),
+  // After the session id.
+  topics: wire
+    .skip(4)
+    .structs(() => ({ name: wire.string(), partitions: wire.structs(() => readFetched(wire)) })),
+}));
+
+function readAssignment(wire: Wire): GroupMember['assignment'] {
+  return wire.struct(() =>
+    wire.structs(() => ({
+      topic: wire.skip(16).string(), // after the topic id
+      partitions: wire.array(() => wire.int32()),
+    })),
+  );
 }
 
-export const packedFetchV12 = createAPI<Parameters<typeof fetchV12.createRequest>, FetchResponse>(
-  fetchV12.api.key,
-  12,
-  fetchV12.createRequest,
-  (_correlationId, _key, _version, reader) => parseFetch(reader),
-);
-
-interface DescribedGroup {
-  errorCode: number;
-  groupId: string;
-  members: GroupMember[];
-}
-
-function readAssignment(reader: Reader): GroupMember['assignment'] {
-  const assignment = readStructs(reader, () => {
-    reader.readUUID();
-    return { topic: reader.readString(), partitions: reader.readArray((r) => r.readInt32(), true, false) };
-  });
-  skipTaggedFields(reader);
-  return assignment;
-}
-
-function readMember(reader: Reader): GroupMember {
-  const memberId = reader.readString();
-  const instanceId = reader.readNullableString();
-  reader.readNullableString(); // rack
-  reader.readInt32(); // member epoch
-  const clientId = reader.readString();
-  const host = reader.readString();
-  reader.readArray((r) => r.readString(), true, false); // subscribed topics
-  reader.readNullableString(); // subscribed pattern
-  const assignment = readAssignment(reader);
-  readAssignment(reader); // target assignment
+function readMember(wire: Wire): GroupMember {
+  const memberId = wire.string();
+  const instanceId = wire.nullableString();
+  wire.nullableString(); // rack
+  const clientId = wire.skip(4).string(); // after the member epoch
+  const host = wire.string();
+  wire.array(() => wire.string()); // subscribed topics
+  wire.nullableString(); // subscribed pattern
+  const assignment = readAssignment(wire);
+  readAssignment(wire); // target assignment
   return { memberId, instanceId, clientId, host, assignment };
 }
 
-function parseConsumerGroups(reader: Reader): DescribedGroup[] {
-  reader.readInt32(); // throttle time
-  return readStructs(reader, () => {
-    const errorCode = reader.readInt16();
-    reader.readNullableString(); // error message
-    const groupId = reader.readString();
-    reader.readString(); // state
-    reader.skip(8); // group epoch and assignment epoch
-    reader.readString(); // assignor
-    const members = readStructs(reader, () => readMember(reader));
-    reader.readInt32(); // authorized operations
-    return { errorCode, groupId, members };
-  });
-}
-
-export const describeConsumerGroupsV0 = createAPI<
-  [groups: string[], withOperations: boolean],
-  DescribedGroup[]
->(
-  consumerGroupDescribeV0.api.key,
-  0,
+export const describeConsumerGroupsV0 = withParser(
+  consumerGroupDescribeV0.api,
   consumerGroupDescribeV0.createRequest,
-  (_correlationId, _key, _version, reader) => parseConsumerGroups(reader),
+  (wire) =>
+    wire.structs(() => {
+      const errorCode = wire.int16();
+      wire.nullableString(); // error message
+      const groupId = wire.string();
+      wire.string(); // state
+      wire.skip(8).string(); // group epoch, assignment epoch and assignor
+      const members = wire.structs(() => readMember(wire));
+      wire.skip(4); // authorized operations
+      return { errorCode, groupId, members };
+    }),
 );

@@ -1,7 +1,7 @@
 // The names that start with kafka_, and their labels, are those of kafka_exporter, so that its dashboards work.
 import type { MetricsConfig } from '../../platform/config.ts';
 import type { PartitionState, TopicDocument } from './documents.ts';
-import { Exposition, label, type Rows } from './exposition.ts';
+import { family, label, type Rows } from './exposition.ts';
 import { commitLag, type GroupLag, type TopicLag } from './lag.ts';
 import type { Snapshot } from './snapshot.ts';
 import { endOf, isUnderReplicated, startOf, underReplicatedOf, volumeOf, writtenTo } from './totals.ts';
@@ -10,15 +10,13 @@ function isChosen(name: string, included: RegExp | undefined, excluded: RegExp |
   return (included?.test(name) ?? true) && !excluded?.test(name);
 }
 
-export function catalogMetrics(snapshots: Snapshot[], config: MetricsConfig): Buffer {
-  const text = new Exposition();
-  clusterFamilies(text, snapshots);
-  topicFamilies(text, snapshots, config);
-  groupFamilies(text, snapshots, config);
-  return text.finish();
+export function* catalogMetrics(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
+  yield* clusterFamilies(snapshots);
+  yield* topicFamilies(snapshots, config);
+  yield* groupFamilies(snapshots, config);
 }
 
-function clusterFamilies(text: Exposition, snapshots: Snapshot[]): void {
+function* clusterFamilies(snapshots: Snapshot[]): Generator<string> {
   const counts: Rows<number> = snapshots.map(({ system, cluster }) => [
     label('system', system),
     cluster.brokers.length,
@@ -29,11 +27,11 @@ function clusterFamilies(text: Exposition, snapshots: Snapshot[]): void {
       1,
     ]),
   );
-  text.add('kafka_brokers', 'Live brokers.', counts, (count) => count);
-  text.add('kafka_broker_info', 'The address of each live broker.', brokers, (one) => one);
+  yield* family('kafka_brokers', 'Live brokers.', counts, (count) => count);
+  yield* family('kafka_broker_info', 'The address of each live broker.', brokers, (one) => one);
 }
 
-function topicFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsConfig): void {
+function* topicFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
   const topics: Rows<TopicDocument> = [];
   const partitions: Rows<PartitionState> = [];
   for (const snapshot of snapshots) {
@@ -49,37 +47,49 @@ function topicFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsC
     }
   }
 
-  text.add('kafka_topic_partitions', 'Partitions of the topic.', topics, (topic) => topic.partitions.length);
-  text.add('heddle_topic_size_bytes', "Bytes on the leaders' disks.", topics, volumeOf);
-  text.add('heddle_topic_offsets_written_total', 'The sum of the end offsets.', topics, writtenTo);
-  text.add(
+  yield* family(
+    'kafka_topic_partitions',
+    'Partitions of the topic.',
+    topics,
+    (topic) => topic.partitions.length,
+  );
+  yield* family('heddle_topic_size_bytes', "Bytes on the leaders' disks.", topics, volumeOf);
+  yield* family('heddle_topic_offsets_written_total', 'The sum of the end offsets.', topics, writtenTo);
+  yield* family(
     'heddle_topic_under_replicated_partitions',
     'Partitions with a replica out of sync.',
     topics,
     underReplicatedOf,
   );
-  text.add(
+  yield* family(
     'heddle_topic_last_write_timestamp_seconds',
     'When the topic was last written.',
     topics,
     ({ lastWriteAt }) => (lastWriteAt === null ? null : Math.floor(lastWriteAt / 1000)),
   );
-  const add = (name: string, help: string, value: (partition: PartitionState) => number | null): void =>
-    text.add(`kafka_topic_partition_${name}`, help, partitions, value);
-  add('current_offset', 'The offset that the next record will get.', endOf);
-  add('oldest_offset', 'The offset of the first record that is kept.', startOf);
-  add('leader', "The leader's broker id, or -1 without one.", ({ leader }) => leader ?? -1);
-  add('leader_is_preferred', 'Whether the first replica leads.', ({ leader, replicas }) =>
+  const ofPartitions = (
+    name: string,
+    help: string,
+    value: (partition: PartitionState) => number | null,
+  ): Generator<string> => family(`kafka_topic_partition_${name}`, help, partitions, value);
+  yield* ofPartitions('current_offset', 'The offset that the next record will get.', endOf);
+  yield* ofPartitions('oldest_offset', 'The offset of the first record that is kept.', startOf);
+  yield* ofPartitions('leader', "The leader's broker id, or -1 without one.", ({ leader }) => leader ?? -1);
+  yield* ofPartitions('leader_is_preferred', 'Whether the first replica leads.', ({ leader, replicas }) =>
     Number(leader === replicas[0]),
   );
-  add('replicas', 'Replicas of the partition.', ({ replicas }) => replicas.length);
-  add('in_sync_replica', 'Replicas that are in sync.', ({ inSyncReplicas }) => inSyncReplicas.length);
-  add('under_replicated_partition', 'Whether a replica is out of sync.', (partition) =>
+  yield* ofPartitions('replicas', 'Replicas of the partition.', ({ replicas }) => replicas.length);
+  yield* ofPartitions(
+    'in_sync_replica',
+    'Replicas that are in sync.',
+    ({ inSyncReplicas }) => inSyncReplicas.length,
+  );
+  yield* ofPartitions('under_replicated_partition', 'Whether a replica is out of sync.', (partition) =>
     Number(isUnderReplicated(partition)),
   );
 }
 
-function groupFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsConfig): void {
+function* groupFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
   const groups: Rows<GroupLag> = [];
   const readings: Rows<TopicLag> = [];
   const commits: Rows<{ offset: number; lag: number | null }> = [];
@@ -103,33 +113,38 @@ function groupFamilies(text: Exposition, snapshots: Snapshot[], config: MetricsC
     }
   }
 
-  text.add('kafka_consumergroup_members', 'Members of the group.', groups, ({ members }) => members);
-  text.add(
+  yield* family('kafka_consumergroup_members', 'Members of the group.', groups, ({ members }) => members);
+  yield* family(
     'heddle_consumergroup_stalled',
     'Whether the group has members, and records have waited two minutes with no commit.',
     groups,
     ({ lag, progress }) => (lag === null ? null : Number(progress === 'STALLED')),
   );
-  text.add(
+  yield* family(
     'kafka_consumergroup_current_offset_sum',
     'The sum of the committed offsets.',
     readings,
     (reading) => reading.commits.reduce((sum, { offset }) => sum + offset, 0),
   );
-  text.add(
+  yield* family(
     'kafka_consumergroup_lag_sum',
     'Records of the topic that are yet to be read.',
     readings,
     ({ lag }) => lag,
   );
-  text.add(
+  yield* family(
     'heddle_consumergroup_lag_seconds',
     'The age of the oldest record that is yet to be read.',
     readings,
     ({ lagSeconds }) => lagSeconds,
   );
-  text.add('kafka_consumergroup_current_offset', 'The committed offset.', commits, ({ offset }) => offset);
-  text.add(
+  yield* family(
+    'kafka_consumergroup_current_offset',
+    'The committed offset.',
+    commits,
+    ({ offset }) => offset,
+  );
+  yield* family(
     'kafka_consumergroup_lag',
     'Records of the partition that are yet to be read.',
     commits,

@@ -1,3 +1,4 @@
+import { compareText } from '../../platform/listing.ts';
 import type { ClusterDocument, GroupDocument, TopicDocument, TopicNotes } from './documents.ts';
 import { type GroupLag, groupLag, type TopicLag } from './lag.ts';
 import type { Changes } from './store.ts';
@@ -98,5 +99,5 @@ function merged<T extends { id: string; deletedAt: number | null }>(
       next.delete(name);
     }
   }
-  return grown ? new Map([...next].sort(([a], [b]) => (a < b ? -1 : 1))) : next;
+  return grown ? new Map([...next].sort(([a], [b]) => compareText(a, b))) : next;
 }

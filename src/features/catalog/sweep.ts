@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Datasets } from '../datasets/index.ts';
@@ -62,6 +63,8 @@ export class Sweeper {
       groups: changedGroups(before, groups, time.now),
     };
 
+    // Requests get a turn between the two long computations.
+    await nextTurn();
     signal.throwIfAborted();
     const { clusterId, brokers } = reading.metadata;
     const summary = {

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import helmet from 'helmet';
 import { Histogram, Registry } from 'prom-client';
@@ -16,7 +18,7 @@ export interface Site {
   handlers: Handlers;
   mounts: Mount[];
   consoleDir: string;
-  metrics(): Promise<(string | Buffer)[]>;
+  metrics(): Promise<(string | Iterable<string>)[]>;
   /** Throws `unavailable`, with the reason, until the database has been prepared. */
   requireStarted(): void;
   /** Throws unless requests can be served now. */
@@ -58,6 +60,16 @@ function consolePage(dir: string): RequestHandler {
     }
     response.sendFile('index.html', { root: dir });
   };
+}
+
+/** Lets other requests in between, since a large cluster's metrics are many megabytes. */
+async function* piecesOf(parts: (string | Iterable<string>)[]): AsyncGenerator<string> {
+  for (const part of parts) {
+    for (const piece of typeof part === 'string' ? [part] : part) {
+      yield piece;
+      await nextTurn();
+    }
+  }
 }
 
 export function createApp(platform: Platform, site: Site): Express {
@@ -112,8 +124,9 @@ export function createApp(platform: Platform, site: Site): Express {
   app.get('/metrics', async (_request, response) => {
     const parts = await site.metrics();
     response.setHeader('content-type', Registry.PROMETHEUS_CONTENT_TYPE);
-    for (const part of parts) response.write(part);
-    response.end();
+    await pipeline(piecesOf(parts), response).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+    });
   });
   app.use(measureRequests(platform));
   app.use(API_BASE, operationRoutes(site.handlers, context));
