@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { freePort } from '../../src/stack/index.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { accessibilityViolations, useBrowser } from '../support/browser.ts';
 import { unique, useHeddle } from '../support/heddle.ts';
+import { stack } from '../support/stack.ts';
 import { button, cells, confirm } from './page-helpers.ts';
 
 const heddle = useHeddle({ registry: true });
@@ -97,4 +99,12 @@ test('a subject is made from a file with a reference, and names with any charact
   await page.getByRole('heading', { name: price }).waitFor();
   await expect.poll(async () => (await cells(page, 'Fields'))[0]?.[0]).toMatch(/net$/);
   expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test('a registry that has never answered is not called empty', async () => {
+  const config = { brokers: stack().kafkaBrokers, registry: { url: `http://127.0.0.1:${await freePort()}` } };
+  await heddle.api.call('systems.create', { body: { name: 'cut-off', type: 'kafka', config } });
+  const page = await open(`${heddle.url}/schemas?system=cut-off`);
+  await page.getByText('The registry has not answered yet').waitFor();
+  expect(await page.getByText('No subjects yet').count()).toBe(0);
 });

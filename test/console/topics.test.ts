@@ -69,7 +69,7 @@ test('a topic is created with its schema, described, widened and given other set
   await button(page, 'Add a setting').click();
   await dialog.getByRole('combobox', { name: 'Setting 1 name' }).fill('retention.ms');
   await dialog.getByLabel('Setting 1 value').fill('soon');
-  await dialog.getByText('Register a schema').click();
+  await dialog.getByRole('switch').check();
   const schema = { type: 'record', name: 'Made', fields: [{ name: 'serial', type: 'long' }] };
   await dialog.getByLabel('Schema text').fill(JSON.stringify(schema));
   await button(page, 'Create').click();
@@ -173,7 +173,12 @@ test('another Kafka system is chosen and kept in links, and one that is down is 
   await setSystem(heddle, down, 'down');
   const page = await open(`${heddle.url}/topics`);
   await page.getByLabel('Kafka system').selectOption(down);
-  await page.getByText('The cluster has not answered yet').waitFor();
+  await page
+    .getByRole('alert')
+    .getByText(/127\.0\.0\.1/)
+    .nth(1)
+    .waitFor();
+  expect(await page.getByText('No topics yet').count()).toBe(0);
 
   await page.getByLabel('Kafka system').selectOption(second);
   await page.getByLabel('Search topics').fill(topic);

@@ -1,10 +1,11 @@
-import { Button, Drawer, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Alert } from '../../contract/alerts/alert.ts';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatTime, plural, sentenceCase } from '../shared/format.ts';
 import { Facts, Panel } from '../shared/page.tsx';
+import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { Ago, Muted, StatusBadge, TextLink } from '../shared/values.tsx';
 import { AlertStateBadges, SubjectLinks } from './alert-values.tsx';
@@ -43,7 +44,7 @@ interface AlertDrawerProps {
 export function AlertDrawer({ id, onSilence, onClose }: AlertDrawerProps): ReactNode {
   const query = useApi('alerts.get', { params: { id } });
   return (
-    <Drawer opened size={640} title="Alert" onClose={onClose}>
+    <SideDrawer title="Alert" onClose={onClose}>
       <Loaded query={query}>
         {(alert) => (
           <Stack>
@@ -85,6 +86,6 @@ export function AlertDrawer({ id, onSilence, onClose }: AlertDrawerProps): React
           </Stack>
         )}
       </Loaded>
-    </Drawer>
+    </SideDrawer>
   );
 }

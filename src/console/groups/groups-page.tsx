@@ -12,7 +12,7 @@ import { useUrlState } from '../shared/url-state.ts';
 import { Quantity } from '../shared/values.tsx';
 import { Names } from '../shared/names.tsx';
 import { StaleFigures } from '../topics/observed.tsx';
-import { EmptyOnceRead, SystemPage, useSystem } from '../topics/system.tsx';
+import { SystemPage, useSystem } from '../topics/system.tsx';
 import { GroupLink, lagColumns, ProgressBadge, stateInWords } from './group-values.tsx';
 
 const columns: Column<GroupSummary>[] = [
@@ -87,11 +87,9 @@ function GroupList(): ReactNode {
     </>
   );
   const empty = (
-    <EmptyOnceRead source="kafka">
-      <Empty title="No consumer groups yet">
-        A group appears once a consumer joins it or commits an offset.
-      </Empty>
-    </EmptyOnceRead>
+    <Empty title="No consumer groups yet">
+      A group appears once a consumer joins it or commits an offset.
+    </Empty>
   );
   return (
     <>

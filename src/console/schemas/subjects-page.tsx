@@ -11,9 +11,9 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Quantity, Unknown } from '../shared/values.tsx';
 import { Names } from '../shared/names.tsx';
-import { EmptyOnceRead, SystemPage } from '../topics/system.tsx';
+import { SystemPage } from '../topics/system.tsx';
 import { RegisterDialog } from './register-dialog.tsx';
-import { NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
+import { EmptyOnceRead, NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
 
 const NOT_READ = 'Its latest version has not been read yet.';
 
@@ -76,7 +76,7 @@ function SubjectList({ system }: { system: string }): ReactNode {
       toolbar={<UrlSelect name="type" label="Type" unset="Any type" options={options} />}
       filterKeys={['type']}
       empty={
-        <EmptyOnceRead source="registry">
+        <EmptyOnceRead system={system}>
           <Empty title="No subjects yet">Register a schema here, or let a producer do it.</Empty>
         </EmptyOnceRead>
       }

@@ -67,7 +67,7 @@ export function ViewButton({ active, count, alarming, onClick, children }: ViewB
     <Button
       variant={active ? 'light' : 'default'}
       aria-pressed={active}
-      bd="1px solid var(--mantine-color-default-border)"
+      style={{ borderColor: 'var(--mantine-color-default-border)' }}
       onClick={onClick}
       rightSection={
         count !== undefined && (

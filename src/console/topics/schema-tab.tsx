@@ -4,12 +4,11 @@ import type { SubjectSummary } from '../../contract/schemas/subjects.ts';
 import type { Topic } from '../../contract/topics/topic.ts';
 import { FieldTable } from '../schemas/field-table.tsx';
 import { RegisterDialog } from '../schemas/register-dialog.tsx';
-import { NoRegistry, SubjectLink, typeLabels } from '../schemas/subject-values.tsx';
+import { EmptyOnceRead, NoRegistry, SubjectLink, typeLabels } from '../schemas/subject-values.tsx';
 import { useApi } from '../shared/api.ts';
 import { Panel } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { Muted } from '../shared/values.tsx';
-import { EmptyOnceRead } from './system.tsx';
 
 function SubjectPanel({ summary, topic }: { summary: SubjectSummary; topic: string }): ReactNode {
   const { subject, system, type, version, topics } = summary;
@@ -38,7 +37,7 @@ function Subjects({ topic, system }: Topic): ReactNode {
   const [registering, setRegistering] = useState(false);
   const empty = (
     <Panel flush>
-      <EmptyOnceRead source="registry">
+      <EmptyOnceRead system={system}>
         <Empty
           title="This topic has no schema"
           action={<Button onClick={() => setRegistering(true)}>Register a schema</Button>}

@@ -86,18 +86,3 @@ export function SystemPage({ title, description, actions, children }: SystemPage
     </Page>
   );
 }
-
-/** The empty state of a list, which says "none" only once the source has been read. */
-export function EmptyOnceRead(props: { source: 'kafka' | 'registry'; children: ReactNode }): ReactNode {
-  const system = useSystem();
-  const { data } = useApi('server.status', {});
-  const status = data?.sources.find(({ source, name }) => source === props.source && name === system);
-  if (status?.lastSuccess) return props.children;
-  const noun = props.source === 'kafka' ? 'cluster' : 'registry';
-  if (status?.up !== false) return <Empty title={`Reading the ${noun}…`} />;
-  return (
-    <Empty title={`The ${noun} has not answered yet`} action={goToSystems}>
-      What it holds is unknown until it does.
-    </Empty>
-  );
-}

@@ -14,7 +14,7 @@ import { TextLink } from '../shared/values.tsx';
 import { NamespaceList, useNamespaceFilter } from './namespace-list.tsx';
 import { NewTopicDialog } from './new-topic-dialog.tsx';
 import { StaleFigures } from './observed.tsx';
-import { EmptyOnceRead, SystemPage, useSystem, within } from './system.tsx';
+import { SystemPage, useSystem, within } from './system.tsx';
 import {
   LastWrite,
   PartitionTrouble,
@@ -130,11 +130,7 @@ function TopicList(): ReactNode {
       )}
     </>
   );
-  const empty = (
-    <EmptyOnceRead source="kafka">
-      <Empty title="No topics yet">A topic appears here within seconds, whoever creates it.</Empty>
-    </EmptyOnceRead>
-  );
+  const empty = <Empty title="No topics yet">A topic appears here within seconds, whoever creates it.</Empty>;
   return (
     <>
       <StaleFigures

@@ -1,10 +1,11 @@
-import { Button, CopyButton, Drawer, Group, Stack } from '@mantine/core';
+import { Button, CopyButton, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { RecordQuery, TopicRecord } from '../../../contract/schemas/records.ts';
 import type { Topic } from '../../../contract/topics/topic.ts';
 import { SubjectLink } from '../../schemas/subject-values.tsx';
 import { useApi } from '../../shared/api.ts';
 import { Facts } from '../../shared/page.tsx';
+import { SideDrawer } from '../../shared/side-drawer.tsx';
 import { Empty, Loaded } from '../../shared/states.tsx';
 import { Ago, Muted } from '../../shared/values.tsx';
 import { RecordContentView } from '../../shared/record-content.tsx';
@@ -93,7 +94,7 @@ export function RecordDrawer({
       <Empty title="No record is at this offset">Retention or compaction may have removed it.</Empty>
     );
   return (
-    <Drawer opened size={720} title={`Offset ${offset} of partition ${partition}`} onClose={onClose}>
+    <SideDrawer title={`Offset ${offset} of partition ${partition}`} onClose={onClose}>
       {record ? (
         show(record)
       ) : (
@@ -107,6 +108,6 @@ export function RecordDrawer({
           }
         </Loaded>
       )}
-    </Drawer>
+    </SideDrawer>
   );
 }

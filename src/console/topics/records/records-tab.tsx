@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import { IconActivity, IconPlus, IconRefresh } from '@tabler/icons-react';
-import { useReducer, useRef, useState, type ReactNode } from 'react';
+import { useReducer, useState, type ReactNode } from 'react';
 import type { TopicRecord } from '../../../contract/schemas/records.ts';
 import type { Topic } from '../../../contract/topics/topic.ts';
 import { ViewButton } from '../../shared/filters.tsx';
@@ -20,13 +20,11 @@ export function RecordsTab({ topic: meta }: { topic: Topic }): ReactNode {
   const [round, restart] = useReducer((count: number) => count + 1, 0);
   const [producing, setProducing] = useState<{ like?: TopicRecord }>();
   const [opened, setOpened] = useState<TopicRecord>();
-  const opener = useRef<HTMLElement>(null);
+
   const live = search.has('live');
   const position = /^\d+-\d+$/.exec(search.get('record') ?? '')?.[0];
 
   const open = (record: TopicRecord | undefined): void => {
-    if (record) opener.current = document.activeElement as HTMLElement;
-    else setTimeout(() => opener.current?.focus());
     setOpened(record);
     change({ record: record && positionOf(record) });
   };
