@@ -54,6 +54,15 @@ test.each(['get', 'describe', 'delete', 'revisions', 'rollback'])(
   },
 );
 
+test('an offset that would lose digits is refused', async () => {
+  const stdin = '[{ "partition": {}, "offset": { "lsn": 9007199254740993 } }]';
+  const outcome = await heddleCommand('offsets set a -f -', { stdin });
+  expect(outcome).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('<stdin>:1: [0].offset.lsn: is beyond'),
+  });
+});
+
 test('a time is taken with its zone or as an age, and a day that does not exist is refused', () => {
   expect(instant('2025-06-01 09:30+02:00')).toBe('2025-06-01T07:30:00.000Z');
   expect((Date.now() - Date.parse(instant('2h'))) / 3_600_000).toBeCloseTo(2, 1);

@@ -26,8 +26,12 @@ export function startCommand(args: string[], { env = {}, stdin = '', tty = false
     stdin: Object.assign(Readable.from([Buffer.from(stdin)]), { isTTY: tty }),
     stdout: sink('stdout'),
     stderr: sink('stderr'),
-    // Never the contexts of whoever runs the tests.
-    env: { HEDDLE_CONTEXTS_FILE: join(import.meta.dirname, 'no-contexts.yaml'), ...env },
+    // Never the contexts of whoever runs the tests, nor their server on the default port: fetch refuses port 1.
+    env: {
+      HEDDLE_URL: 'http://127.0.0.1:1',
+      HEDDLE_CONTEXTS_FILE: join(import.meta.dirname, 'no-contexts.yaml'),
+      ...env,
+    },
   };
   return { output, finished: run(args, terminal).then((code) => ({ code, ...output })) };
 }

@@ -42,14 +42,18 @@ test("a folder of other tools' files becomes running connectors, with every valu
   const folder = folderWith({
     'a.json': JSON.stringify({ name: a.name, config: a.config }),
     'b.properties': pairs({ name: b.name, ...b.config }, '='),
-    'c.yaml': `kind: KafkaConnector\nmetadata: { name: ${c.name} }\nspec:\n  class: FileStreamSink\n  config:\n${pairs({ ...c.config, zip: '00501', version: '1.10' }, ': ', '    ')}`,
+    'c.yaml': `kind: KafkaConnector\nmetadata: { name: ${c.name} }\nspec:\n  class: FileStreamSink\n  config:\n${pairs({ ...c.config, zip: '00501', version: '1.10', unset: '' }, ': ', '    ')}`,
   });
   expect(await heddle(`apply -f ${folder} --wait`)).toEqual({
     code: 0,
     stdout: [a, b, c].map(({ name }) => `Created job ${name}\n`).join(''),
     stderr: [a, b, c].map(({ name }) => `Job ${name} is RUNNING\n`).join(''),
   });
-  expect(await (await connector(c.name, '/config')).json()).toMatchObject({ zip: '00501', version: '1.10' });
+  expect(await (await connector(c.name, '/config')).json()).toMatchObject({
+    unset: null,
+    zip: '00501',
+    version: '1.10',
+  });
   expect((await heddle(`diff -f ${folder} --exit-code`)).code).toBe(0);
 });
 

@@ -37,9 +37,11 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
   if (typeof node.value === 'string') return fromText(expand(node, env, faults), types);
   // YAML takes NULL for null too, but as a connector's value it is a marker, such as that of an empty CSV field.
   if (node.value === null) return types.includes('string') && node.text.startsWith('N') ? node.text : null;
-  const losesDigits =
-    types.length === 0 && typeof node.value === 'number' && String(node.value) !== node.text;
-  return types.includes('string') || losesDigits ? node.text : node.value;
+  if (types.includes('string')) return node.text;
+  if (typeof node.value === 'number' && !(Math.abs(node.value) <= Number.MAX_SAFE_INTEGER)) {
+    faults.push(new FileError(node.place, 'is beyond 2^53, where a number cannot be sent with every digit'));
+  }
+  return node.value;
 }
 
 /** The variables that a text refers to. */
