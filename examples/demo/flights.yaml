@@ -19,5 +19,5 @@ connectorConfig:
   value.converter.apicurio.registry.use-id: contentId
   value.converter.apicurio.registry.headers.enabled: false
 jobConfig:
-  deadLetters: true
+  # No dead letters: while the registry is away, good rows would go there. The job fails and is restarted instead.
   autoRestart: true
