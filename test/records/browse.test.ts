@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import kafkajs from 'kafkajs';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { RecordQuery } from '../../src/contract/schemas/records.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
@@ -7,7 +6,7 @@ import { runKafkaTool, stack } from '../support/stack.ts';
 import { plain, useTopics } from './topics.ts';
 
 const heddle = useHeddle();
-const { cluster, newTopic } = useTopics();
+const { kafka, cluster, newTopic } = useTopics();
 const CONFIG_TOPIC = 'connect-configs';
 const START = Date.now() - 3_600_000;
 
@@ -127,15 +126,7 @@ describe('browsing', () => {
 
   it('shows committed transactions only', async () => {
     const topic = await newTopic();
-    const kafka = new kafkajs.Kafka({ brokers: stack().kafkaBrokers, logLevel: kafkajs.logLevel.NOTHING });
-    const producer = kafka.producer({ transactionalId: topic, idempotent: true, maxInFlightRequests: 1 });
-    await producer.connect();
-    for (const [n, end] of (['commit', 'abort', 'commit', 'abort'] as const).entries()) {
-      const transaction = await producer.transaction();
-      await transaction.send({ topic, messages: [{ value: `{"n":${n}}` }] });
-      await transaction[end]();
-    }
-    await producer.disconnect();
+    await kafka.transactions(topic, [['{"n":0}'], ['abort'], ['{"n":2}'], ['abort']]);
     await expect.poll(async () => numbers(await list(topic))).toEqual([2, 0]);
     expect(numbers(await list(topic, { limit: 1 }))).toEqual([2]);
     expect(await list(topic, { from: 'oldest' })).toMatchObject({ total: 2, totalExact: true });

@@ -11,16 +11,33 @@ import { behavesOnARegistry } from './registry-behaviour.ts';
 const registry = await startRegistry({ dir: scratchDir(), version: 3 });
 afterAll(() => registry.stop());
 const topics = useTopics();
+const client = new RegistryClient({ url: registry.url });
+const register = (subject: string, schema: string) =>
+  client.register(subject, { type: 'AVRO', schema, references: [] });
 
 describe('on Apicurio 3', () => {
   behavesOnARegistry(useHeddle({ settings: { HEDDLE_REGISTRY_URL: registry.url } }), topics);
+
+  it("lets a subject's own NONE override the registry's level", async () => {
+    const setGlobal = (compatibility: string) =>
+      fetch(`${registry.url}/config`, {
+        method: 'PUT',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ compatibility }),
+      });
+    await setGlobal('FULL');
+    onTestFinished(async () => {
+      await setGlobal('NONE');
+    });
+    await register('exempt', '"int"');
+    expect(await client.compatibility('exempt')).toBe('FULL');
+    await client.setCompatibility('exempt', 'NONE');
+    expect(await client.compatibility('exempt')).toBe('NONE');
+  });
 });
 
 describe('1,400 subjects', () => {
-  const client = new RegistryClient({ url: registry.url });
   const names = Array.from({ length: 1400 }, (_, n) => `many-${String(n).padStart(4, '0')}-value`);
-  const register = (subject: string, schema: string) =>
-    client.register(subject, { type: 'AVRO', schema, references: [] });
   const list = (heddle: TestHeddle, query = {}) =>
     heddle.api.call('subjects.list', { query: { q: 'many-', limit: 1, ...query } });
   beforeAll(() => pLimit(2).map(names, (subject) => register(subject, avroRecord('Many'))));

@@ -8,7 +8,7 @@ import { behavesOnARegistry } from './registry-behaviour.ts';
 
 const heddle = useHeddle({ registry: true });
 const topics = useTopics();
-const { cluster, newTopic } = topics;
+const { kafka, newTopic } = topics;
 
 describe('on Apicurio 2', () => behavesOnARegistry(heddle, topics));
 
@@ -34,7 +34,7 @@ describe('the topics of a subject', () => {
   ])(
     "are found under the %s strategy, and the topic's meta names the schema",
     async (strategy, subjectOf) => {
-      const [topic, record] = [unique('linked'), newRecordName()];
+      const [topic, record] = [kafka.name(), newRecordName()];
       const subject = subjectOf(topic, record);
       const schemaId = await register(subject, record);
       await newTopic(strategy === 'record' ? [{ key: null, value: framed(schemaId, '02') }] : [], { topic });
@@ -51,7 +51,7 @@ describe('the topics of a subject', () => {
   );
 
   it("tell a key's record from a value's, and ask which of several to write", async () => {
-    const topic = unique('events');
+    const topic = kafka.name();
     const [key, paid, sent] = [newRecordName(), newRecordName(), newRecordName()];
     const [keyId, paidId, sentId] = [
       await register(`${topic}-${key}`, key),
@@ -73,7 +73,7 @@ describe('the topics of a subject', () => {
 
   it('come with their jobs and groups before a change', async () => {
     const [topic, group] = [await newTopic(), unique('billing')];
-    await cluster.commitOffsets(group, [{ topic, partition: 0, offset: 0 }]);
+    await kafka.commit(group, topic, [0]);
     const dataset = { system: 'default', namespace: 'kafka://local', name: topic };
     const job = { kind: 'job', type: 'CONNECT_SINK_FILE', running: true, group: null } as const;
     await new Datasets(heddle.db).record({ ...job, id: 'a', name: 'archive', reads: [dataset], writes: [] });

@@ -80,6 +80,14 @@ describe('watching a registry', () => {
     expect(proxy.requests.filter(({ path }) => path.includes(`${prefix}-hangs`))).toHaveLength(1);
   });
 
+  it("shows the registry's level for a subject that Apicurio 2 calls NONE", async () => {
+    const subject = unique('inherits');
+    await register(subject);
+    proxy.fault = ({ path }) =>
+      path.endsWith('/config') ? { status: 200, body: { compatibilityLevel: 'FULL' } } : undefined;
+    expect((await heddle.api.call('subjects.get', { params: { subject } })).compatibility).toBe('FULL');
+  });
+
   it('does not drop a subject that is only missing from the list', async () => {
     const subject = unique('unlisted');
     await register(subject);

@@ -102,16 +102,13 @@ export class RegistryClient {
     return answer && toRegistered(subject, answer);
   }
 
-  /** The subject's own level, else the registry's. */
+  /** The level in force: the subject's own, else the registry's. */
   async compatibility(subject: string): Promise<Compatibility> {
-    type Config = { compatibilityLevel?: Compatibility };
-    const own = await this.#ask<Config>({
-      path: `/config/${segment(subject)}`,
-      query: { defaultToGlobal: true },
-    });
-    return (
-      own?.compatibilityLevel ?? (await this.#ask<Config>({ path: '/config' }))?.compatibilityLevel ?? 'NONE'
-    );
+    const own = await this.#level({ path: `/config/${segment(subject)}`, query: { defaultToGlobal: true } });
+    if (own && own !== 'NONE') return own;
+    const global = (await this.#level({ path: '/config' })) ?? 'NONE';
+    // Apicurio 2 says NONE of any subject without a rule of its own, and then enforces the global one.
+    return !own || global === 'NONE' || (await this.#isApicurio2()) ? global : own;
   }
 
   async setCompatibility(subject: string, compatibility: Compatibility): Promise<void> {
@@ -153,6 +150,17 @@ export class RegistryClient {
 
   async deleteSubject(subject: string): Promise<void> {
     await this.#require(subject, { method: 'DELETE', path: `/subjects/${segment(subject)}` });
+  }
+
+  async #level(request: OutboundRequest): Promise<Compatibility | undefined> {
+    return (await this.#ask<{ compatibilityLevel?: Compatibility }>(request))?.compatibilityLevel;
+  }
+
+  /** It has no `/schemas`, and gives an unknown route the error code 0. */
+  async #isApicurio2(): Promise<boolean> {
+    const request = { path: '/schemas', query: { limit: 1, latestOnly: true } };
+    const { status, data } = await this.#peer.send<{ error_code?: number } | null>(request);
+    return status === 404 && data?.error_code === 0;
   }
 
   async #subjectPage(offset: number, limit: number, signal?: AbortSignal): Promise<string[]> {
