@@ -107,7 +107,8 @@ describe("Connect's own API", () => {
 
       await step('PUT', `${one}/config`, { ...config, 'tasks.max': 1, extra: 'x' }, withoutTasks);
       await step('PATCH', `${one}/config`, { extra: null, more: 'y' }, withoutTasks);
-      await step('PUT', `${one}/pause`);
+      await until('RUNNING', ['RUNNING']);
+ await step('PUT', `${one}/pause`);
       await until('PAUSED', ['PAUSED']);
       await step('PUT', `${one}/stop`);
       await until('STOPPED', []);

@@ -8,7 +8,7 @@ import {
 } from '../../adapters/connect/index.ts';
 import { Choice, Nullable, Optional, Shape, Text } from '../../contract/fields.ts';
 import { ConnectorConfig, jobKind, type DesiredState } from '../../contract/jobs/job.ts';
-import { hasCode, HeddleError } from '../../platform/errors.ts';
+import { hasCode } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { RawReply } from '../../platform/http/handlers.ts';
 import { requireAccess } from '../engines/index.ts';
@@ -40,7 +40,8 @@ const isMissing = (error: unknown): boolean => error instanceof ConnectError && 
 function asConnectWould(error: unknown): never {
   if (!hasCode(error, 'invalid') || !error.errors?.every(({ path }) => path.startsWith('/connectorConfig')))
     throw error;
-  if (error.cause instanceof HeddleError) throw error.cause;
+  // For an unknown class, validating answers 500 with the words that creating answers 400 with.
+  if (error.cause instanceof ConnectError) throw new Refusal(400, error.cause.reason.replace(/^[\w.]+BadRequestException: /, ''));
   const lines = [
     `Connector configuration is invalid and contains the following ${error.errors.length} error(s):`,
     ...error.errors.map(({ path, message }) =>

@@ -101,7 +101,7 @@ export function operationRoutes(handlers: Handlers, context: RouteContext): Rout
   for (const id of Object.keys(operations) as OperationId[]) {
     const { method, path: template }: Operation = operations[id];
     const handler = handlers[id] as ((call: Call) => unknown) | undefined;
-    if (!handler) continue;
+    if (!handler) throw new Error(`No feature handles the operation ${id}.`);
     const path = fillPath(template, (name) => `:${name}`);
     router[method.toLowerCase() as Lowercase<typeof method>](path, bind(id, handler, context, queries));
     methods.set(path, [...(methods.get(path) ?? []), method]);
