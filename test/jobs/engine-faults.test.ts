@@ -1,9 +1,10 @@
 import { afterAll, afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { ConnectClient, type ExpandedConnectors } from '../../src/adapters/connect/index.ts';
 import { MASK } from '../../src/contract/fields.ts';
+import { makeCertificates } from '../kafka/secured.ts';
 import { refusal, startHeddle, useHeddle } from '../support/heddle.ts';
 import { startHttpProxy, type Fault } from '../support/proxy.ts';
-import { stack } from '../support/stack.ts';
+import { scratchDir, stack } from '../support/stack.ts';
 import { RUNNING, runsOf, untilJob, useJobs } from './fixtures.ts';
 
 const fixtures = useJobs();
@@ -204,4 +205,36 @@ it.each([
   expect(new Set(second.requests.map(({ headers }) => headers.authorization))).toEqual(
     new Set([`Basic ${btoa('heddle:pa:ss')}`]),
   );
+});
+
+it('reaches an engine over mutual TLS, and says what is wrong without a certificate or an authority', async () => {
+  const { ca, server, client } = makeCertificates(scratchDir());
+  const secured = await startHttpProxy(stack().connectUrl, { ...server, ca, requestCert: true });
+  const own = await startHeddle();
+  onTestFinished(() => own.stop().then(secured.close));
+  const params = { name: 'default' };
+  const tryWith = async (tls: object) => {
+    await own.api.call('engines.put', {
+      params,
+      body: { type: 'connect', config: { url: secured.url, tls } },
+    });
+    return (await own.api.call('engines.test', { params })).checks[0];
+  };
+  expect(await tryWith(client)).toMatchObject({
+    passed: false,
+    detail: expect.stringContaining('self-signed certificate'),
+  });
+  expect(await tryWith({ ca })).toMatchObject({
+    passed: false,
+    detail: expect.stringContaining('certificate required'),
+  });
+  expect(await tryWith({ ca, ...client })).toMatchObject({ passed: true });
+  expect((await own.api.call('engines.get', { params })).config.tls).toEqual({
+    ca,
+    cert: client.cert,
+    key: MASK,
+  });
+
+  const { name } = await own.api.call('jobs.create', { body: fixtures.sink(await fixtures.kafka.topic()) });
+  await untilJob(own.api, name, RUNNING);
 });

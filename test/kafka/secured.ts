@@ -7,7 +7,7 @@ import { scratchDir } from '../support/stack.ts';
 const MODULES = 'org.apache.kafka.common.security';
 
 /** An authority, and certificates from it for a broker on loopback and for the user `tls`. Needs openssl. */
-function makeCertificates(dir: string) {
+export function makeCertificates(dir: string) {
   const make = (name: string, ...more: string[]) => {
     const output = ['-keyout', `${name}.key`, '-out', `${name}.crt`, '-subj', `/CN=${name}`];
     execFileSync(
@@ -22,7 +22,7 @@ function makeCertificates(dir: string) {
   const ca = make('ca').cert;
   const broker = make('broker', ...signed, '-addext', 'subjectAltName=IP:127.0.0.1');
   writeFileSync(join(dir, 'broker.pem'), broker.key + broker.cert);
-  return { ca, client: make('tls', ...signed) };
+  return { ca, server: broker, client: make('tls', ...signed) };
 }
 
 /** A token for Kafka's own unsigned-token validator, which is meant for tests. */

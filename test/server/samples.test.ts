@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
+import { ratePerSecond, Samples } from '../../src/features/samples/index.ts';
 import { SampleStore } from '../../src/features/samples/store.ts';
+import type { Platform } from '../../src/platform/feature.ts';
 import { scratchDatabase } from '../support/heddle.ts';
 
 const MINUTE = 60_000;
@@ -16,7 +18,7 @@ it('answers from the roll-ups once the samples themselves have expired', async (
   const rows = async () =>
     [...(await store.lastPerStep('a', at(5), at(125), 30 * MINUTE))]
       .sort(([a], [b]) => a - b)
-      .map(([step, values]) => [step, values.rows]);
+      .map(([step, { values }]) => [step, values.rows]);
   expect(await rows()).toEqual([
     [0, 2],
     [1, 7],
@@ -37,4 +39,23 @@ it('answers from the roll-ups once the samples themselves have expired', async (
     [1, 7],
     [2, 64],
   ]);
+});
+
+it('gives a steady flow a steady rate, however sweeps fall into steps', async () => {
+  const now = new Date();
+  const samples = new Samples({
+    db: scratchDatabase(),
+    clock: { now: () => now },
+    config: { pollSeconds: 5 },
+  } as Platform);
+  const at = (second: number) => new Date(now.getTime() - 300_000 + second * 1000);
+  await samples.record(
+    Array.from({ length: 61 }, (_, sweep) => ({
+      series: 'a',
+      time: at(sweep * 5),
+      values: { rows: sweep * 100 },
+    })),
+  );
+  const { points } = await samples.read('a', { from: at(0).toISOString(), step: 12 });
+  expect(new Set(points.map((point) => ratePerSecond(point, 'rows')))).toEqual(new Set([20]));
 });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
+import { createServer as createTlsServer, type ServerOptions } from 'node:https';
 import {
   connect,
   createServer as createTcpServer,
@@ -34,9 +35,9 @@ async function listen(server: Server): Promise<number> {
 }
 
 /** Stands in front of a real HTTP server, to record requests and inject the faults that it will not produce on demand. */
-export async function startHttpProxy(target: string) {
+export async function startHttpProxy(target: string, tls?: ServerOptions) {
   const { origin, pathname } = new URL(target);
-  const server = createServer((incoming, response) => {
+  const listener: RequestListener = (incoming, response) => {
     const relay = async () => {
       const request = {
         method: incoming.method!,
@@ -61,9 +62,10 @@ export async function startHttpProxy(target: string) {
       response.end(typeof outcome.body === 'string' ? outcome.body : JSON.stringify(outcome.body));
     };
     relay().catch(() => response.destroy());
-  });
+  };
+  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
   const proxy = {
-    url: `http://127.0.0.1:${await listen(server)}${pathname.replace(/\/$/, '')}`,
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${await listen(server)}${pathname.replace(/\/$/, '')}`,
     requests: [] as SeenRequest[],
     fault: undefined as Fault | undefined,
     close() {

@@ -45,7 +45,7 @@ export function groupsFeature(catalog: Catalog, systems: Systems): Feature {
           points: points.map((point) => ({
             time: point.time,
             lag: point.values.lag ?? null,
-            consumeRate: ratePerSecond(point, 'consumed', range.step),
+            consumeRate: ratePerSecond(point, 'consumed'),
           })),
         };
       },

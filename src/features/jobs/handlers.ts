@@ -45,8 +45,8 @@ async function seriesOf(jobs: Jobs, samples: Samples, name: string, query: Serie
       time: point.time,
       rows: point.values.rows ?? null,
       rowsBad: point.values.rowsBad ?? null,
-      throughput: ratePerSecond(point, 'rows', range.step),
-      badThroughput: ratePerSecond(point, 'rowsBad', range.step),
+      throughput: ratePerSecond(point, 'rows'),
+      badThroughput: ratePerSecond(point, 'rowsBad'),
     })),
     revisions: revisions
       .map(({ revision, date, by }) => ({ revision, date: date.toISOString(), by }))

@@ -1,7 +1,7 @@
 import { MAX_POINTS, type SeriesQuery } from '../../contract/series.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
-import { SampleStore, type Sample, type Values } from './store.ts';
+import { resolutionAt, SampleStore, type Sample, type Values } from './store.ts';
 
 export type { Sample, Values };
 
@@ -13,17 +13,22 @@ export interface Series {
   to: string;
   step: number;
   /** One for each step from the first sample on. A step without a sample repeats the one before, which `before` holds. */
-  points: { time: string; values: Values; before: Values | undefined }[];
+  points: {
+    time: string;
+    values: Values;
+    before: Values | undefined;
+    /** From `before` to `values`. Sweeps do not keep time with steps, so it is seldom just one step. */
+    seconds: number;
+  }[];
 }
 
 /** The growth of a total per second over one step. Null when either end is unknown. */
 export function ratePerSecond(
-  { values, before }: Series['points'][number],
+  { values, before, seconds }: Series['points'][number],
   field: string,
-  step: number,
 ): number | null {
   const [start, end] = [before?.[field], values[field]];
-  return start == null || end == null ? null : Math.max(0, end - start) / step;
+  return start == null || end == null ? null : Math.max(0, end - start) / seconds;
 }
 
 /** Values over time: every sample for 6 hours, one per 5 minutes for 8 days, and one per hour for 100 days. */
@@ -46,19 +51,16 @@ export class Samples {
     return this.#store.lastUntil(series, time);
   }
 
-  /** `finestSeconds` is how often the series is sampled; a default step below it would show that rhythm as spikes. */
-  async read(
-    series: string,
-    query: SeriesQuery,
-    finestSeconds = this.#platform.config.pollSeconds,
-  ): Promise<Series> {
+  /** The default step is longer than the time between samples, whose rhythm would otherwise show as spikes. */
+  async read(series: string, query: SeriesQuery): Promise<Series> {
     const now = this.#platform.clock.now().getTime();
     const to = Math.min(now, query.to ? Date.parse(query.to) : now);
     const start = query.from ? Date.parse(query.from) : to - HOUR_MS;
     if (!(start < to))
       throw new HeddleError('bad_request', 'In the query, from must be before to, and in the past.');
     const seconds = (to - start) / 1000;
-    const wanted = query.step ?? Math.max(seconds / DEFAULT_POINTS, finestSeconds);
+    const finest = Math.max(2 * this.#platform.config.pollSeconds, resolutionAt((now - start) / 1000));
+    const wanted = query.step ?? Math.max(seconds / DEFAULT_POINTS, finest);
     const step = Math.ceil(Math.max(wanted, seconds / MAX_POINTS));
     const count = Math.ceil(seconds / step);
     const from = to - count * step * 1000;
@@ -67,9 +69,14 @@ export class Samples {
     const points: Series['points'] = [];
     let before = found.get(0);
     for (let index = 1; index <= count; index++) {
-      const values = found.get(index) ?? before;
-      if (values) points.push({ time: new Date(from + index * step * 1000).toISOString(), values, before });
-      before = values;
+      const sample = found.get(index) ?? before;
+      if (!sample) continue;
+      const apart = (sample.time.getTime() - (before ?? sample).time.getTime()) / 1000;
+      // After a longer silence the series was idle, and grew only in this step.
+      const isSteady = apart >= step / 2 && apart <= 2 * step;
+      const time = new Date(from + index * step * 1000).toISOString();
+      points.push({ time, values: sample.values, before: before?.values, seconds: isSteady ? apart : step });
+      before = sample;
     }
     return { from: new Date(from).toISOString(), to: new Date(to).toISOString(), step, points };
   }

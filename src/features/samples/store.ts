@@ -24,6 +24,11 @@ const BATCH = 5000;
 /** How late a sample may be written and still be rolled up. */
 const GRACE_MS = 60_000;
 
+/** The seconds between the samples that are still kept from this long ago. */
+export function resolutionAt(ageSeconds: number): number {
+  return (TIERS.find(({ keepSeconds }) => ageSeconds <= keepSeconds + HOUR / 4) ?? TIERS.at(-1)!).step;
+}
+
 const lastOfEach = (_id: unknown): Document[] => [
   { $sort: { time: 1 } },
   { $group: { _id, time: { $last: '$time' }, values: { $last: '$values' } } },
@@ -62,8 +67,13 @@ export class SampleStore {
     return undefined;
   }
 
-  /** The last values in each step up to `to`. Step 0 ends at `from`, and holds the last values before it. */
-  async lastPerStep(series: string, from: Date, to: Date, stepMs: number): Promise<Map<number, Values>> {
+  /** The last sample in each step up to `to`. Step 0 ends at `from`, and holds the last sample before it. */
+  async lastPerStep(
+    series: string,
+    from: Date,
+    to: Date,
+    stepMs: number,
+  ): Promise<Map<number, Omit<Sample, 'series'>>> {
     const match = { $match: { series, time: { $lte: to } } };
     const step = { $max: [0, { $ceil: { $divide: [{ $subtract: ['$time', from] }, stepMs] } }] };
     const [finest, ...coarser] = TIERS;
@@ -74,9 +84,9 @@ export class SampleStore {
     ];
     const steps = await this.#db
       .collection(finest!.name)
-      .aggregate<{ _id: number; values: Values }>(pipeline)
+      .aggregate<Sample & { _id: number }>(pipeline)
       .toArray();
-    return new Map(steps.map(({ _id, values }) => [Number(_id), values]));
+    return new Map(steps.map(({ _id, time, values }) => [Number(_id), { time, values }]));
   }
 
   /** Copies finished steps to the coarser tiers. A mark moves only after the copy, so a crash repeats and loses nothing. */

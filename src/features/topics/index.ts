@@ -57,7 +57,7 @@ export function topicsFeature({ clock }: Platform, parts: TopicParts): Feature {
             time: point.time,
             volumeBytes: point.values.volumeBytes ?? null,
             records: point.values.records ?? null,
-            writeRate: ratePerSecond(point, 'written', range.step),
+            writeRate: ratePerSecond(point, 'written'),
             lag: point.values.lag ?? null,
           })),
         };
