@@ -36,6 +36,8 @@ test('a new version is checked, with who is affected, before it is registered an
   await page.getByText('Compatibility: full').waitFor();
 
   await button(page, 'New version').click();
+  expect(JSON.parse(await dialog.getByLabel('Schema text').inputValue())).toEqual(JSON.parse(order()));
+  await dialog.getByLabel('Schema text').fill(order());
   await button(page, 'Check').click();
   await dialog.getByText('Version 1 already holds this schema.').waitFor();
   await dialog.getByLabel('Schema text').fill(order({ name: 'coupon', type: 'string' }));
