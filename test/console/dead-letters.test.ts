@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
+import { usePayments } from '../dead-letters/payments.ts';
+import { jsonLines } from '../jobs/fixtures.ts';
 import { accessibilityViolations } from '../support/browser.ts';
 import { unique, useHeddle } from '../support/heddle.ts';
 import { useJobPages } from './job-fixtures.ts';
@@ -7,6 +9,7 @@ import { button, cells, confirm } from './page-helpers.ts';
 
 const heddle = useHeddle({ connect: true });
 const jobs = useJobPages(heddle);
+const payments = usePayments();
 
 test('dead letters are grouped by cause; one is mended, forced past a conflict and arrives; the rest are dismissed', async () => {
   const { name, topic, connectorConfig } = await jobs.sink({
@@ -39,4 +42,28 @@ test('dead letters are grouped by cause; one is mended, forced past a conflict a
   await confirm(page, 'Dismiss 2 dead letters');
   await button(page, 'Show every cause').click();
   await page.getByText('No open dead letters').waitFor();
+});
+
+test('a long list is paged, and the page survives a reload', async () => {
+  const values = jsonLines(53, { isBroken: () => true });
+  const { name, topic } = await jobs.sink({ values, jobConfig: { deadLetters: true } });
+  const page = await jobs.openJob(name, '?tab=dead-letters&sort=offset');
+  await page.getByText('1–50 of 53').waitFor();
+  await button(page, 'Go to the next page').click();
+  await page.reload();
+  await expect
+    .poll(async () => (await cells(page, 'Dead letters')).map((row) => row[1]))
+    .toEqual([50, 51, 52].map((offset) => `${topic}/0 @ ${offset}`));
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test('a row that kills a JDBC sink is set aside from the job page, and the others arrive', async () => {
+  const { name, topic, ids } = await payments.create(heddle.api, [[1, -2, 3]]);
+  const page = await jobs.openJob(name);
+  await button(page, 'Set a rejected row aside').click();
+  await button(page, 'Find the row').click();
+  await page.getByLabel('Rows set aside').getByText(`${topic}/0 @ 1`).waitFor();
+  await confirm(page, 'Show the dead letters');
+  await expect.poll(async () => (await cells(page, 'Dead letters'))[0]?.[2]).toContain('"positive"');
+  await expect.poll(ids).toEqual([1, 3]);
 });

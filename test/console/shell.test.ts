@@ -68,7 +68,8 @@ describe('without a token', () => {
     expect(proxy.requests.map(({ headers }) => headers.authorization)).toContain(
       `Basic ${btoa('admin:hunter2')}`,
     );
-    await confirm(page, 'Close');
+    await page.keyboard.press('Escape');
+    await button(page, 'Test engine east').and(page.locator(':focus')).waitFor();
 
     proxy.fault = () => 'drop';
     await page.getByRole('alert').getByText('Kafka Connect “east” cannot be reached.').waitFor();

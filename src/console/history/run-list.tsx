@@ -1,5 +1,5 @@
 import { Group, Text, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
@@ -51,10 +51,31 @@ const runColumns: Column<Run>[] = [
   ...measureColumns,
 ];
 
+function TimeFilter({ name, label }: { name: string; label: string }): ReactNode {
+  const [search, change] = useUrlState();
+  // A half-typed time is not in the URL, and must not be overwritten from it.
+  const [draft, setDraft] = useState<string>();
+  return (
+    <TextInput
+      size="xs"
+      type="datetime-local"
+      aria-label={label}
+      leftSection={<Text size="xs">{label}</Text>}
+      leftSectionWidth={label.length * 7 + 20}
+      value={draft ?? localInputValue(search.get(name) ?? undefined)}
+      onChange={({ target: { value } }) => {
+        setDraft(value);
+        change({ [name]: value && new Date(value).toJSON() });
+      }}
+      onBlur={() => setDraft(undefined)}
+    />
+  );
+}
+
 /** Every run, or those of one job. */
 export function RunList({ taskId }: { taskId?: string }): ReactNode {
   const state = useListQuery('-startDate');
-  const [search, change] = useUrlState();
+  const [search] = useUrlState();
   const status = useUrlChoice('status', runStatuses);
   const [from, to] = ['from', 'to'].map((key) => search.get(key) ?? undefined);
   const query = useApi('history.list', { query: { ...state, taskId, status, from, to } });
@@ -66,18 +87,8 @@ export function RunList({ taskId }: { taskId?: string }): ReactNode {
         unset="Any status"
         options={runStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
       />
-      {Object.entries({ from, to }).map(([key, time]) => (
-        <TextInput
-          key={`${key} ${search.size === 0}`}
-          size="xs"
-          type="datetime-local"
-          aria-label={sentenceCase(key)}
-          leftSection={<Text size="xs">{sentenceCase(key)}</Text>}
-          leftSectionWidth={key.length * 7 + 20}
-          defaultValue={localInputValue(time)}
-          onChange={({ target: { value } }) => change({ [key]: value && new Date(value).toJSON() })}
-        />
-      ))}
+      <TimeFilter name="from" label="From" />
+      <TimeFilter name="to" label="To" />
     </>
   );
   return (
