@@ -42,7 +42,7 @@ test("a folder of other tools' files becomes running connectors, with every valu
   const folder = folderWith({
     'a.json': JSON.stringify({ name: a.name, config: a.config }),
     'b.properties': pairs({ name: b.name, ...b.config }, '='),
-    'c.yaml': `kind: KafkaConnector\nmetadata: { name: ${c.name} }\nspec:\n  class: FileStreamSink\n  config:\n${pairs({ ...c.config, zip: '00501', version: '1.10', unset: '' }, ': ', '    ')}`,
+    'c.yaml': `kind: KafkaConnector\nmetadata: { name: ${c.name} }\nspec:\n  class: FileStreamSink\n  config:\n${pairs({ ...c.config, zip: '00501', version: '1.10' }, ': ', '    ')}`,
   });
   expect(await heddle(`apply -f ${folder} --wait`)).toEqual({
     code: 0,
@@ -50,7 +50,6 @@ test("a folder of other tools' files becomes running connectors, with every valu
     stderr: [a, b, c].map(({ name }) => `Job ${name} is RUNNING\n`).join(''),
   });
   expect(await (await connector(c.name, '/config')).json()).toMatchObject({
-    unset: null,
     zip: '00501',
     version: '1.10',
   });
@@ -66,6 +65,11 @@ test("the plugin's own complaint is placed at its line, and an unknown class is 
   });
   const unknown = await validate('name=a\nconnector.class=FileSink');
   expect(unknown.stderr).toMatch(/<stdin>:2: connector.class: [^]*FileStreamSink/);
+  const stdin =
+    'kind: Job\nname: a\nconnectorConfig: { connector.class: FileStreamSink, topics: a,\n  unset: }';
+  expect((await heddle('validate -f -', { stdin })).stderr).toContain(
+    '<stdin>:4: connectorConfig.unset: Null value',
+  );
   expect((await heddle('get plugins')).stdout).toMatch(/FileStreamSinkConnector +sink/);
   expect((await heddle('describe plugin FileStreamSink')).stdout).toMatch(/\nfile +STRING/);
 });

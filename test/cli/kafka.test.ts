@@ -83,7 +83,9 @@ test('a schema is checked, registered, compared and deleted', async () => {
 test('records are produced against the schema, and read back with every digit', async () => {
   const topic = kafka.name();
   await heddle.json(`topic create ${topic} --partitions 1 --schema -`, { stdin: avro() });
-  onTestFinished(async () => void (await heddle(`delete subject ${topic}-value --force`)));
+  onTestFinished(async () => {
+    await heddle(`delete subject ${topic}-value --force`);
+  });
 
   const produced = await heddle(`produce ${topic} {"id":1152921504606846977} -k a -H from=test`);
   expect(produced.stdout).toBe(`Produced a record to ${topic} at 0:0\n`);
