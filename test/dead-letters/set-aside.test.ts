@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { SetAsideRequest } from '../../src/contract/dead-letters/set-aside.ts';
+import { SearchStore } from '../../src/features/rejected-rows/store.ts';
 import { refusal, useHeddle } from '../support/heddle.ts';
 import { startTcpProxy } from '../support/proxy.ts';
 import { scratchDir, stack } from '../support/stack.ts';
@@ -151,6 +152,47 @@ describe('setting a rejected row aside', () => {
     expect((await refusal(start(name))).detail).toContain('may only be late');
     expect((await ended(name, await start(name, { foreignKeys: true }))).rows).toMatchObject([{ offset: 1 }]);
     expect(await ids()).toEqual([1]);
+  });
+
+  it('moves past a row that was copied just before a crash, without copying it again', async () => {
+    const { name, topic, ids, deadLetterTopic } = await payments.create(heddle.api, [[-1, 2]]);
+    await untilStatus(heddle.api, name, 'FAILED');
+    const { id: jobId, revision, desiredState, engine, connector } = await jobOf(name);
+    const rows = [{ id: 'copied', topic, partition: 0, offset: 0, reason: 'Refused' }];
+    await new SearchStore(heddle.db).begin({
+      _id: 'cut-short',
+      jobId,
+      revision,
+      desiredState,
+      engine,
+      connector,
+      by: 'someone',
+      maxRows: 1,
+      foreignKeys: false,
+      status: 'RUNNING',
+      progress: '',
+      startDate: new Date(),
+      endDate: null,
+      rows,
+      error: null,
+      mayHaveProbe: true,
+    });
+    expect(await ended(name, { id: 'cut-short' })).toMatchObject({ status: 'SUCCEEDED', rows });
+    await expect.poll(ids).toEqual([2]);
+    expect(await recordsOf(payments.kafka, deadLetterTopic)).toEqual([]);
+  });
+
+  it('gives up and deletes its probe when someone stops the job', async () => {
+    const { name, params } = await payments.create(heddle.api, [range(-20, 20)]);
+    await untilStatus(heddle.api, name, 'FAILED');
+    const search = await start(name, { maxRows: 20 });
+    await expect.poll(() => worker().names()).toContain(`heddle-probe-${name}`);
+    await heddle.api.call('jobs.stop', { params });
+    expect(await ended(name, search)).toMatchObject({
+      status: 'FAILED',
+      error: 'The job was paused or stopped.',
+    });
+    expect(await worker().names()).not.toContain(`heddle-probe-${name}`);
   });
 
   it('refuses a sink that it cannot run one record at a time', async () => {
