@@ -52,7 +52,13 @@ export function usePayments() {
   async function create(
     api: HeddleClient,
     partitions: Entry[][],
-    { port = postgres.port, jobConfig = {} as JobSpec['jobConfig'], config = {}, rules = '' } = {},
+    {
+      port = postgres.port,
+      jobConfig = {} as JobSpec['jobConfig'],
+      config = {},
+      rules = '',
+      byPattern = false,
+    } = {},
   ) {
     const table = unique('payments').replace('-', '_');
     await sql(`
@@ -69,7 +75,7 @@ export function usePayments() {
     await write(partitions);
     const connectorConfig = {
       'connector.class': 'io.debezium.connector.jdbc.JdbcSinkConnector',
-      topics: topic,
+      [byPattern ? 'topics.regex' : 'topics']: topic,
       'connection.url': `jdbc:postgresql://127.0.0.1:${port}/${database}`,
       'connection.username': database,
       'connection.password': PASSWORD,

@@ -67,10 +67,14 @@ describe('setting a rejected row aside', () => {
     );
     await expect
       .poll(() => jobOf(name), { timeout: 100_000 })
-      .toMatchObject({ desiredState: 'PAUSED', notice: expect.stringContaining('maxBadRows') });
+      .toMatchObject({ desiredState: 'PAUSED', notice: expect.stringContaining('open dead letters (3)') });
     expect(await openLetters(heddle.api, name)).toEqual(['0:2', '0:3', '0:5']);
     const { items } = await heddle.api.call('deadLetters.causes', { params });
-    expect(items.map(({ stage }) => stage).sort()).toEqual(['TASK_PUT', 'TASK_PUT', 'VALUE_CONVERTER']);
+    expect(items.map(({ stage }) => String(stage)).sort()).toEqual([
+      'TASK_PUT',
+      'TASK_PUT',
+      'VALUE_CONVERTER',
+    ]);
 
     await heddle.api.call('deadLetters.dismiss', { params, body: { all: true } });
     await heddle.api.call('jobs.resume', { params });
@@ -143,10 +147,11 @@ describe('setting a rejected row aside', () => {
     expect((await heddle.api.call('setAsides.list', { params })).total).toBe(0);
   });
 
-  it('sets aside a row that breaks a foreign key only when told to', async () => {
+  it('sets aside a row that breaks a foreign key only when told to, in a sink with topics.regex', async () => {
     await payments.sql('CREATE TABLE notes (note text PRIMARY KEY)');
     const { name, ids } = await payments.create(heddle.api, [[1, { id: 2, amount: 2, note: 'late' }]], {
       rules: 'REFERENCES notes',
+      byPattern: true,
     });
     await untilStatus(heddle.api, name, 'FAILED');
     expect((await refusal(start(name))).detail).toContain('may only be late');

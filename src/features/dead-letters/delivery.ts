@@ -23,7 +23,7 @@ export function sizeOf({ key, value, headers = [] }: NewRecord): number {
 }
 
 /** Consecutive records of one topic, in their order. */
-export function batchesOf(outgoing: Outgoing[]): Outgoing[][] {
+function batchesOf(outgoing: Outgoing[]): Outgoing[][] {
   const batches: Outgoing[][] = [];
   let bytes = 0;
   for (const item of outgoing) {

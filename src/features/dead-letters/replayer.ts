@@ -11,6 +11,7 @@ import type {
 import { pointer } from '../../contract/problem.ts';
 import { HeddleError, messageOf } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
+import type { Lease } from '../../platform/lease.ts';
 import type { Records } from '../records/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { deliver, findDelivered, intentOf } from './delivery.ts';
@@ -116,7 +117,7 @@ export class Replayer {
   }
 
   async #inTurn<T>(shelf: string, signal: AbortSignal, work: (lease: AbortSignal) => Promise<T>): Promise<T> {
-    const take = async () => {
+    const take = async (): Promise<Lease> => {
       const lease = await this.#platform.leases.take(`dead-letters/${shelf}`);
       if (lease) return lease;
       throw new HeddleError('conflict', 'Another replay of these dead letters is in progress.');
