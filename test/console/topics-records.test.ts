@@ -119,7 +119,7 @@ test('a record is checked against the schema, produced, followed live and copied
   await dialog.getByRole('alert').getByText('serial').first().waitFor();
   await dialog.getByLabel('Value', { exact: true }).fill('{"serial": 1152921504606846977}');
   await dialog.getByText(/^It fits schema/).waitFor();
-  await dialog.getByLabel('Key', { exact: true }).fill('first');
+  await dialog.getByLabel('Key', { exact: true }).fill('{"id":1}');
   await button(page, 'Add a header').click();
   await dialog.getByRole('combobox', { name: 'Header 1 name' }).fill('source');
   await dialog.getByLabel('Header 1 value').fill('控制台');
@@ -138,7 +138,8 @@ test('a record is checked against the schema, produced, followed live and copied
   await expect.poll(() => offsets(page)).toEqual([1, 0]);
 
   const record = {
-    key: 'first',
+    key: { id: 1 },
+    keyInfo: { size: 8 },
     value: { serial: '1152921504606846977' },
     valueInfo: { format: 'avro' },
     headers: { source: '控制台' },

@@ -17,9 +17,9 @@ interface Draft {
   encoding: Encoding;
 }
 
-function draftOf(payload: Payload | undefined): Draft {
+function draftOf(payload: Payload | undefined, indent: number): Draft {
   if (!payload || payload.info.format === 'null') return { text: '', encoding: {} };
-  return { text: payloadText(payload.data, payload.info), encoding: encodingOf(payload.info) };
+  return { text: payloadText(payload.data, payload.info, indent), encoding: encodingOf(payload.info) };
 }
 
 function encodingLabel({ format, subject, schemaId }: Encoding): string {
@@ -91,11 +91,12 @@ export function ProduceDialog({
   const textHeaders = likeHeaders.filter(
     (pair): pair is Pair => pair[1] === null || typeof pair[1] === 'string',
   );
-  const [key, setKey] = useState(() => draftOf(like && { data: like.key, info: like.keyInfo }));
-  const [value, setValue] = useState(() => draftOf(like && { data: like.value, info: like.valueInfo }));
+  // Kafka compares keys byte by byte, so a JSON key is not indented.
+  const [key, setKey] = useState(() => draftOf(like && { data: like.key, info: like.keyInfo }, 0));
+  const [value, setValue] = useState(() => draftOf(like && { data: like.value, info: like.valueInfo }, 2));
   const [tombstone, setTombstone] = useState(like?.valueInfo.format === 'null');
   const [headers, setHeaders] = useState(textHeaders);
-  const [partition, setPartition] = useState('');
+  const [partition, setPartition] = useState(String(like?.partition ?? ''));
   const linked = useApi('subjects.list', { query: { system, topic } }, { refresh: false }).data?.items ?? [];
   const subjectsOf = (part: string): string[] =>
     linked
