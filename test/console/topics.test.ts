@@ -73,7 +73,7 @@ test('a topic is created with its schema, described, widened and given other set
   const schema = { type: 'record', name: 'Made', fields: [{ name: 'serial', type: 'long' }] };
   await dialog.getByLabel('Schema text').fill(JSON.stringify(schema));
   await button(page, 'Create').click();
-  await dialog.getByRole('alert').getByText(/soon/).waitFor();
+  await dialog.getByRole('alert').getByText(/soon/).first().waitFor();
   expect(await accessibilityViolations(page)).toEqual([]);
   await dialog.getByLabel('Setting 1 value').fill('86400000');
   await confirm(page, 'Create');
