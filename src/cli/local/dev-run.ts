@@ -9,11 +9,12 @@ import { indent, linesOf, toned } from '../output/text.ts';
 import { DEMO_NOTE, feedDemo, setUpDemo, type Demo } from './demo/index.ts';
 
 /** The usual ports, except MongoDB's: the demo writes there, and must never reach a MongoDB of the user's own. */
-const PORTS = {
+const SERVERS = {
   mongo: { port: 27_117 },
   kafka: { port: 9092 },
   registry: { port: 8081 },
-  worker: { port: 8083, jolokiaPort: 8778 },
+  // The storage topics are named after the group, and the underscore keeps them out of the topic list.
+  worker: { port: 8083, jolokiaPort: 8778, group: '_connect' },
 };
 
 export interface DevOptions {
@@ -114,7 +115,7 @@ export async function runDev(options: DevOptions): Promise<void> {
     const config = loadConfig({ ...environment, HEDDLE_MONGO_URL: 'not yet known' });
     release = await claimFolder(dir, watcher);
     const HEDDLE_PORT = String(await choosePort(config.port, options));
-    stack = await startStack({ dir, ...PORTS, ...watcher });
+    stack = await startStack({ dir, ...SERVERS, ...watcher });
     await serve(stack, config.adminToken, { ...options, environment: { ...environment, HEDDLE_PORT } });
   } catch (error) {
     if (signal.aborted) return;
