@@ -21,7 +21,7 @@ const columns: Column<GroupSummary>[] = [
     sort: 'group',
     width: '26%',
     cell: (row) => (
-      <Text span inherit fw={550}>
+      <Text inherit fw={550} miw={160} component="div">
         <GroupLink {...row} />
       </Text>
     ),

@@ -24,7 +24,7 @@ const columns: Column<SubjectSummary>[] = [
     width: '36%',
     cell: ({ subject, system, recordName }) => (
       <>
-        <Text span inherit fw={550}>
+        <Text inherit fw={550} miw={180} component="div">
           <SubjectLink {...{ subject, system }} />
         </Text>
         <Text size="xs" c="dimmed">

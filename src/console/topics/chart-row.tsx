@@ -25,7 +25,7 @@ export function ChartRow<P extends { time: string }>({ range, query, charts }: C
     <Panel title="Over time" actions={<RangePicker range={range} />}>
       <Loaded query={query}>
         {({ points }) => (
-          <SimpleGrid cols={{ base: 1, md: charts.length }} spacing="xs">
+          <SimpleGrid cols={{ base: 1, lg: charts.length }} spacing="xs">
             {charts.map(({ format, ...series }) => (
               <div key={series.label} className="small-chart">
                 <TimeChart

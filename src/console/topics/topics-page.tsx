@@ -34,7 +34,7 @@ function Name({ of }: { of: Topic }): ReactNode {
   const note = [owner, description].filter(Boolean).join(' · ');
   return (
     <>
-      <Group gap="0 8px">
+      <Group gap="0 8px" miw={180}>
         <TextLink
           fw={550}
           to={within(system, path('topics', topic), topicStatus === 'DELETED' ? { topicId } : {})}
