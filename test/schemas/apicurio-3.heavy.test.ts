@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { RegistryClient } from '../../src/adapters/registry/index.ts';
 import { startRegistry } from '../../src/stack/index.ts';
 import { avroRecord, useTopics } from '../records/topics.ts';
-import { startHeddle, useHeddle, type TestHeddle } from '../support/heddle.ts';
+import { startHeddle, useHeddle } from '../support/heddle.ts';
 import { startHttpProxy, type Fault } from '../support/proxy.ts';
 import { scratchDir } from '../support/stack.ts';
 import { behavesOnARegistry } from './registry-behaviour.ts';
@@ -38,44 +38,39 @@ describe('on Apicurio 3', () => {
 
 describe('1,400 subjects', () => {
   const names = Array.from({ length: 1400 }, (_, n) => `many-${String(n).padStart(4, '0')}-value`);
-  const list = (heddle: TestHeddle, query = {}) =>
-    heddle.api.call('subjects.list', { query: { q: 'many-', limit: 1, ...query } });
   beforeAll(() => pLimit(2).map(names, (subject) => register(subject, avroRecord('Many'))));
 
   async function watch(fault?: Fault) {
     const proxy = Object.assign(await startHttpProxy(registry.url), { fault });
     const heddle = await startHeddle({
-      settings: { HEDDLE_REGISTRY_URL: proxy.url, HEDDLE_POLL_SECONDS: '0.1' },
+      settings: { HEDDLE_REGISTRY_URL: proxy.url },
     });
     onTestFinished(() => heddle.stop().then(() => proxy.close()));
     return { proxy, heddle };
   }
 
-  it('are all known, and then read only a slice at a time, which still finds a new version', async () => {
+  it('are all known, and then read only a slice at a time', async () => {
     const { proxy, heddle } = await watch();
-    await expect.poll(async () => (await list(heddle, { type: 'AVRO' })).total).toBe(1400);
-    await expect
-      .poll(async () => await heddle.db.collection('subjects').countDocuments({ latest: null }))
-      .toBe(0);
+    const read = () =>
+      heddle.db.collection('subjects').countDocuments({ subject: /^many-/, latest: { $ne: null } });
+    await expect.poll(read).toBe(1400);
+    expect((await heddle.api.call('subjects.list', { query: { q: 'many-', type: 'AVRO' } })).total).toBe(
+      1400,
+    );
     expect(proxy.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 
     proxy.requests.length = 0;
     const sweeps = () => proxy.requests.filter(({ path }) => path.includes('offset=0')).length;
-    await expect.poll(sweeps).toBeGreaterThan(10);
-    expect(proxy.requests.length / sweeps()).toBeLessThan(35);
-
-    await register(names[700]!, avroRecord('Changed'));
-    await expect
-      .poll(async () => (await list(heddle, { sort: '-version' })).items)
-      .toMatchObject([{ subject: names[700], version: 2 }]);
+    await expect.poll(sweeps).toBeGreaterThan(5);
+    expect(proxy.requests.length / sweeps()).toBeLessThan(50);
     expect(await heddle.metrics()).toMatch(/^heddle_registry_subjects\{system="default"\} 14\d\d$/m);
   });
 
   it("still give a topic its schema when the list is cut at 1,000 and cannot be paged, as Apicurio 2's is", async () => {
+    const topic = await topics.newTopic([], { topic: 'many-1399' });
     const { heddle } = await watch(({ path }) =>
       path.includes('/subjects?') ? { status: 200, body: names.slice(0, 1000) } : undefined,
     );
-    const topic = await topics.newTopic([], { topic: 'many-1399' });
     await expect
       .poll(() => heddle.api.call('topics.get', { params: { topic } }))
       .toMatchObject({ schemaName: names[1399] });

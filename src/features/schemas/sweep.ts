@@ -74,7 +74,7 @@ export class SubjectSweep {
 
     const topics = await this.#context.topics.liveTopics(system);
     // A subject is dropped only when the registry says that it has none: a list can be cut, or shift between pages.
-    const wanted = new Set(complete ? names : [...known.keys(), ...this.#likelySubjects(topics)]);
+    const wanted = new Set(complete ? names : [...this.#likelySubjects(topics), ...known.keys()]);
     const gone = [...known.keys()].filter((subject) => !wanted.has(subject));
     const busy = busySubjects([...known.values()], topics, now);
     const due = dueSubjects({ wanted, gone, busy }, this.#readOrder).filter(
