@@ -41,7 +41,7 @@ describe('listing dead letters', () => {
     expect((await list({ status: ['DISMISSED'] })).items.map(({ key }) => key)).toEqual(['b', 'd']);
   });
 
-  it('counts and lists once a record that reached the dead-letter topic twice, until retention takes both', async () => {
+  it('lists once a record that reached the dead-letter topic twice, until retention takes both', async () => {
     const { params, deadLetterTopic, list, letters } = await fileSink(
       heddle.api,
       kafka,

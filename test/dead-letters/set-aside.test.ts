@@ -58,7 +58,7 @@ describe('setting a rejected row aside', () => {
 
   it('tells the rejected rows from an unreadable record just before them, and stops at maxBadRows', async () => {
     const tooLong = { id: 6, amount: 6, note: 'far too long' };
-    const { name, params, ids } = await payments.create(
+    const { name, params, ids, deadLetterTopic } = await payments.create(
       heddle.api,
       [[1, 2, 'not json', -4, 5, tooLong, 7, -8]],
       {
@@ -81,6 +81,8 @@ describe('setting a rejected row aside', () => {
     await expect.poll(() => openLetters(heddle.api, name)).toEqual(['0:7']);
     await expect.poll(ids).toEqual([1, 2, 5, 7]);
     await expect.poll(() => jobOf(name)).toMatchObject({ status: 'RUNNING', rows: 4, rowsBad: 4 });
+    // The unreadable record was in the batch that failed, so it reached the dead-letter topic more than once.
+    expect((await recordsOf(payments.kafka, deadLetterTopic)).length).toBeGreaterThan(4);
   });
 
   it('skips nothing when the database is down, the table is missing or a permission is lost', async () => {
