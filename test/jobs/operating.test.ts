@@ -206,7 +206,8 @@ describe('offsets', () => {
   it("of a source are the connector's own, and one that it refuses leaves the job running", async () => {
     const source = fixtures.source(await fixtures.kafka.topic());
     const params = { name: source.name };
-    const partition = { filename: source.connectorConfig.file };
+    const partition = { filename: `${source.connectorConfig.file};password=${MASK}` };
+    source.connectorConfig.file += ';password=in-the-partition';
     const move = (offset: Record<string, unknown>) =>
       heddle.api.call('jobs.changeOffsets', { params, body: { offsets: [{ partition, offset }] } });
     await fixtures.append(source, ['one', 'two']);
@@ -215,6 +216,10 @@ describe('offsets', () => {
     await expect
       .poll(() => heddle.api.call('jobs.offsets', { params }))
       .toMatchObject({ offsets: [{ partition, offset: { position: 8 } }] });
+
+    const direct = await fetch(`${heddle.url}/connect/default/connectors/${source.name}/offsets`);
+    expect(await direct.json()).toEqual({ offsets: [{ partition, offset: { position: 8 } }] });
+    expect(JSON.stringify(await heddle.api.call('jobs.get', { params }))).not.toContain('in-the-partition');
 
     expect(await refusal(move({ place: 4 }))).toMatchObject({
       status: 422,

@@ -17,7 +17,9 @@ export async function spawnHeddle(settings: Environment) {
     const [code] = await exited;
     return code as number | null;
   };
-  onTestFinished(async () => void (await kill()));
+  onTestFinished(async () => {
+    await kill();
+  });
 
   for await (const line of createInterface(child.stdout)) {
     const url = /http:\/\/[^"\s]+/.exec(line)?.[0];

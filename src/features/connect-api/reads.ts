@@ -9,11 +9,11 @@ import type {
 import type { RawReply } from '../../platform/http/handlers.ts';
 import { isReferring, WITHHELD } from '../connect/index.ts';
 import { asText } from '../jobs/index.ts';
-import { scrub } from '../resources/index.ts';
+import { scrub, scrubAll } from '../resources/index.ts';
 import { forward, read, type Exchange } from './exchange.ts';
 
-const hasTrace = ({ connector, tasks = [] }: ConnectorStatus): boolean =>
-  [connector, ...tasks].some((instance) => instance?.trace);
+const hasTrace = ({ connector, tasks }: ConnectorStatus): boolean =>
+  [connector, ...tasks].some((instance) => instance.trace);
 
 function scrubbed<T extends InstanceStatus>(instance: T, secrets: string[]): T {
   return instance.trace === undefined ? instance : { ...instance, trace: scrub(instance.trace, secrets) };
@@ -79,6 +79,11 @@ export const readConfig = cleaned<ConnectConfig>(
 export const readTaskStatus = cleaned<InstanceStatus>(async (exchange, task) =>
   task.trace ? scrubbed(task, await secretsOf(exchange)) : task,
 );
+
+export const readOffsets = cleaned<unknown>(async (exchange, offsets) => {
+  const { type } = await read<ConnectorInfo>(exchange);
+  return type === 'sink' ? offsets : scrubAll(offsets, await secretsOf(exchange));
+});
 
 /** A connector may hand its tasks a secret under another key, or inside another value. */
 export const readTasks = cleaned<{ config: ConnectConfig }[]>(async (exchange, tasks) => {

@@ -148,10 +148,8 @@ export class Connect {
         return `Connect ${version} answers, with ${names.length} connectors.`;
       },
       kafka: async () => {
-        const [about, { clusterId }] = await Promise.all([
-          client.about(signal),
-          (await this.#requireKafka(engine)).metadata([]),
-        ]);
+        const kafka = await this.#requireKafka(engine);
+        const [about, { clusterId }] = await Promise.all([client.about(signal), kafka.metadata([])]);
         if (about.kafka_cluster_id === clusterId)
           return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;
         throw new HeddleError(
@@ -172,7 +170,9 @@ export class Connect {
           tasks.flatMap(({ worker_id }) => worker_id ?? []),
         );
         await Promise.all(urls.map((url) => new MetricsAgent({ ...metricsAuth, url }).read(signal)));
-        return `${urls.length} of ${urls.length} metrics URLs answer.`;
+        return urls.length > 0
+          ? 'Every metrics URL answers.'
+          : 'No worker runs a task, so there is no host to try.';
       },
     });
   }

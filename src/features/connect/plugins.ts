@@ -51,13 +51,12 @@ export class Plugins {
 
   async secretKeys(config: TextConfig, signal?: AbortSignal): Promise<string[]> {
     const name = config['connector.class']?.trim();
-    if (name && !this.#definitions.has(name)) {
-      const definitions = await this.#client.definitions(name, signal).catch((error: unknown) => {
-        // The plugin is gone, or the worker is older than this route.
-        if (error instanceof ConnectError && [400, 404].includes(error.status)) return [];
-        throw error;
-      });
-      this.#definitions.set(name, definitions);
+    try {
+      if (name && !this.#definitions.has(name))
+        this.#definitions.set(name, await this.#client.definitions(name, signal));
+    } catch (error) {
+      // The plugin is gone, or the worker is older than this route. Either may change, so it is asked again next time.
+      if (!(error instanceof ConnectError && [400, 404].includes(error.status))) throw error;
     }
     return this.#secretKeys(config, this.#definitions.get(name ?? '') ?? []);
   }

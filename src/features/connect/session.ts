@@ -16,6 +16,7 @@ import {
   type Subject,
   type TextConfig,
 } from '../jobs/index.ts';
+import { scrubAll } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { ActiveTopics } from './active-topics.ts';
 import {
@@ -122,8 +123,8 @@ export class ConnectSession implements EngineSession {
       config,
       topics,
     );
-    const [reads, writes] =
-      direction === 'sink' ? [topics.map(topic), outside] : [outside, topics.map(topic)];
+    const named = scrubAll(outside, []);
+    const [reads, writes] = direction === 'sink' ? [topics.map(topic), named] : [named, topics.map(topic)];
     return { reads, writes, group, deadLetters: deadLetterTopic ? topic(deadLetterTopic) : null };
   }
 

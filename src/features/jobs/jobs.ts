@@ -59,7 +59,7 @@ export class Jobs {
         platform,
         states: this.#states,
         present: async (jobs, brief) => (await this.#present(jobs, brief)).views,
-        all: () => this.set.all({ tombstones: true }),
+        isLeaving: (claim) => this.set.isLeaving(claim),
       }),
     );
     parts.health.watch(async () =>

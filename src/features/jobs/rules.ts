@@ -30,8 +30,7 @@ interface RuleParts {
   jobEngines: JobEngines;
   states: JobStateStore;
   present: (jobs: JobResource[], brief: boolean) => Promise<Job[]>;
-  /** Every job, the deleted ones included. */
-  all: () => Promise<JobResource[]>;
+  isLeaving: (claim: string) => Promise<boolean>;
 }
 
 const claim = (spec: JobSpec): string => claimOf(engineOf(spec), connectorOf(spec));
@@ -88,7 +87,7 @@ export function jobRules({
   jobEngines,
   states,
   present,
-  all,
+  isLeaving,
 }: RuleParts): KindRules<JobSpec, Job, JobControl> {
   const engineFor = async (spec: JobSpec, context: Context): Promise<EngineSpec> => {
     const engine = await context.find<EngineSpec>(engineKind, engineOf(spec));
@@ -136,8 +135,7 @@ export function jobRules({
     async check(spec, context) {
       const engine = await engineFor(spec, context);
       // The connector of a job that was just deleted may still be on the engine, and is no obstacle.
-      const isLeaving = (job: JobResource): boolean => job.deleted && claim(job.masked) === claim(spec);
-      const mustBeNew = context.createOnly && !(await all()).some(isLeaving);
+      const mustBeNew = context.createOnly && !(await isLeaving(claim(spec)));
       const keys = await jobEngines[engine.type].validate(engine, spec, mustBeNew);
       return { secretPaths: keys.map((key) => ['connectorConfig', key]) };
     },

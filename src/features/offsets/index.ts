@@ -7,7 +7,7 @@ import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import type { Connect } from '../connect/index.ts';
 import { rootCause, type JobResource, type Jobs } from '../jobs/index.ts';
-import { scrub, secretsOf } from '../resources/index.ts';
+import { scrub, scrubAll, secretsOf } from '../resources/index.ts';
 import {
   positionOf,
   sinkChanges,
@@ -34,7 +34,10 @@ export class Offsets {
   feature(): Feature {
     const about = async <T>(name: string, work: (job: JobResource, view: Job) => Promise<T>): Promise<T> => {
       const job = await this.#jobs.set.get(name);
-      return work(job, await this.#jobs.set.view(job)).catch((error: unknown) => explain(error, job));
+      const view = await this.#jobs.set.view(job);
+      const answer = await work(job, view).catch((error: unknown) => explain(error, job));
+      // A source may name a partition by its URL, password included.
+      return view.direction === 'sink' ? answer : scrubAll(answer, secretsOf(job));
     };
     return {
       handlers: {
@@ -97,7 +100,8 @@ export class Offsets {
   async #preview(job: JobResource, view: Job, { offsets, time }: OffsetRequest): Promise<OffsetChange[]> {
     if (view.direction !== 'sink') {
       const current = await (await this.#connect.clientOf(job)).offsets(view.connector);
-      return sourceChanges(current, offsets ?? current.map(({ partition }) => ({ partition, offset: null })));
+      const wanted = offsets ?? current.map(({ partition }) => ({ partition, offset: null }));
+      return sourceChanges(current, wanted, (shown) => scrubAll(shown, secretsOf(job)));
     }
     const partitions = await this.#partitions(job, view);
     if (offsets) return sinkChanges(sinkTargets(partitions, offsets));

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MASK } from '../../contract/fields.ts';
 import type { OffsetResult, Position } from '../../contract/jobs/offsets.ts';
 import type { FieldError } from '../../contract/problem.ts';
 import { invalid } from '../../platform/errors.ts';
@@ -66,9 +67,21 @@ export function sinkTargets(
   return targets;
 }
 
-export function sourceChanges(current: Position[], wanted: Position[]): OffsetChange[] {
-  return wanted.flatMap(({ partition, offset: to }) => {
-    const from = current.find((position) => isDeepStrictEqual(position.partition, partition))?.offset ?? null;
+/** A partition may be named as `show` shows it, with its secrets masked. */
+export function sourceChanges(
+  current: Position[],
+  wanted: Position[],
+  show: (partition: Position['partition']) => unknown,
+): OffsetChange[] {
+  const names = current.map((position) => ({ position, shown: show(position.partition) }));
+  return wanted.flatMap(({ partition: given, offset: to }, index) => {
+    const known = names.find(({ position, shown }) =>
+      [position.partition, shown].some((name) => isDeepStrictEqual(name, given)),
+    );
+    const { partition = given, offset: from = null } = known?.position ?? {};
+    if (JSON.stringify([partition, to]).includes(MASK)) {
+      throw invalid([{ path: `/offsets/${index}`, message: 'holds a mask that stands for nothing stored' }]);
+    }
     return isDeepStrictEqual(from, to) ? [] : { partition, from, to, records: null };
   });
 }

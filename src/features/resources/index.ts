@@ -6,4 +6,4 @@ export { matchesLabels } from './labels.ts';
 export type { Path } from './leaves.ts';
 export type { ResourceSet } from './resource-set.ts';
 export { Resources } from './resources.ts';
-export { maskSecrets, restoreSecrets, scrub, secretsOf } from './secrets.ts';
+export { maskSecrets, restoreSecrets, scrub, scrubAll, secretsOf } from './secrets.ts';

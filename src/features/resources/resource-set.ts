@@ -79,6 +79,11 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     return this.#store.findById(id);
   }
 
+  /** Whether a deleted resource with this claim is still being cleaned up. */
+  isLeaving(claim: string): Promise<boolean> {
+    return this.#store.isLeaving(claim);
+  }
+
   /** Throws `not_found`. */
   async get(name: string): Promise<Resource<S, C>> {
     const resource = await this.find(name);

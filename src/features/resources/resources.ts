@@ -43,7 +43,8 @@ export class Resources {
 
   async #dependents(needed: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]> {
     const dependents = [];
-    for (const set of this.#sets.filter(({ rules }) => 'needs' in rules)) {
+    const later = this.#sets.slice(this.#sets.findIndex(({ rules }) => rules.kind === needed) + 1);
+    for (const set of later.filter(({ rules }) => 'needs' in rules)) {
       for (const resource of await set.all()) {
         const needsIt = set.rules.needs!(resource.masked).some(
           (need) => need.kind === needed && need.name === name,

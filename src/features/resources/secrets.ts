@@ -110,3 +110,8 @@ export function scrub(text: string, secrets: string[]): string {
       maskEmbedded(text),
     );
 }
+
+/** Scrubs every text of a JSON document. */
+export function scrubAll<T>(document: T, secrets: string[]): T {
+  return mapTexts(document, (text) => scrub(text, secrets));
+}

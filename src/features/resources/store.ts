@@ -62,6 +62,7 @@ export class ResourceStore<S extends CommonSpec, C> {
 
   static async prepare({ db }: Platform): Promise<void> {
     await db.collection('resources').createIndexes([
+      { key: { kind: 1, live: 1, name: 1 } },
       { key: { kind: 1, name: 1 }, unique: true, partialFilterExpression: { live: true } },
       {
         key: { kind: 1, claim: 1 },
@@ -83,6 +84,10 @@ export class ResourceStore<S extends CommonSpec, C> {
   /** In order of name. */
   all({ tombstones = false } = {}): Promise<Resource<S, C>[]> {
     return this.#read(tombstones ? {} : { live: true });
+  }
+
+  async isLeaving(claim: string): Promise<boolean> {
+    return (await this.#read({ claim, live: false })).length > 0;
   }
 
   /** Undefined when another write came first, or took the name or the claim. */
