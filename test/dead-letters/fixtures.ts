@@ -31,6 +31,10 @@ export async function createSink(
       jobConfig: { deadLetters: true, ...jobConfig },
     },
   });
+  // Otherwise a quick test would end, and clean up, before the connector exists.
+  await expect
+    .poll(async () => (await api.call('jobs.get', { params: { name } })).status)
+    .not.toBe('PENDING');
   return { name, params: { name }, deadLetterTopic };
 }
 
