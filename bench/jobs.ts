@@ -8,7 +8,7 @@ import { KafkaCluster } from '../src/adapters/kafka/index.ts';
 import { HeddleClient } from '../src/client/index.ts';
 import { startKafka, startMongo, startWorker, type ConnectWorker } from '../src/stack/index.ts';
 import { withHeddle } from './serve.ts';
-import { percentile, timedGet, valueOf } from './topics-http.ts';
+import { percentile, timedGet, valueOf } from './http.ts';
 
 const CONNECTORS = 200;
 const TOPICS = 10;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import pRetry from 'p-retry';
 import { packagePath } from '../src/platform/package-files.ts';
 import { freePort } from '../src/stack/index.ts';
-import { timedGet } from './topics-http.ts';
+import { timedGet } from './http.ts';
 
 /** Runs the built `heddle serve` with these settings for as long as `use` takes. */
 export async function withHeddle<T>(

@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { topicSortFields } from '../src/contract/topics/index.ts';
 import { type Db, openDatabase } from '../src/platform/mongo.ts';
-import { packagePath } from '../src/platform/package-files.ts';
-import { answers, freePort, launch } from '../src/stack/index.ts';
+import { withHeddle } from './serve.ts';
 import { type Bench, PARTITIONS, topicName } from './topics-cluster.ts';
-import { requireSeries, timedGet, valueOf } from './topics-http.ts';
+import { requireSeries, timedGet, valueOf } from './http.ts';
 
 /** Shorter than the default of 5, so that the run ends sooner. More of the page requests meet a sweep for it. */
 const POLL_SECONDS = 2;
@@ -66,8 +65,11 @@ function requestPages(url: string): () => Promise<number[]> {
   const timer = setInterval(() => {
     const turn = requests.length;
     const query = `q=${SEARCHES[turn % SEARCHES.length]}&sort=-${topicSortFields[turn % topicSortFields.length]}`;
-    requests.push(timedGet(`${url}/api/v1/topics?${query}`).then(({ ms }) => ms));
-  }, PAGE_EVERY_MS);
+    const request = timedGet(`${url}/api/v1/topics?${query}`).then(({ ms }) => ms);
+    // A failure is thrown when the requests are collected.
+    request.catch(() => {});
+    requests.push(request);
+  }, PAGE_EVERY_MS).unref();
   return () => {
     clearInterval(timer);
     return Promise.all(requests);
@@ -121,27 +123,11 @@ async function measure(url: string, db: Db, { load, topics, sweeps }: Setup): Pr
 
 /** Runs the built `heddle serve` on an empty database. Pages are requested during the second half of the sweeps. */
 export async function measureHeddle(setup: Setup): Promise<HeddleFigures> {
-  const port = await freePort();
-  const env = {
-    HEDDLE_PORT: String(port),
+  const settings = {
     HEDDLE_MONGO_URL: `${setup.mongoUrl}/topics-${setup.topics}`,
     HEDDLE_KAFKA_BROKERS: setup.brokers.join(),
     HEDDLE_POLL_SECONDS: String(POLL_SECONDS),
-    HEDDLE_SECRET_KEY: 'the key of the benchmark',
-    HEDDLE_LOG_LEVEL: 'warn',
   };
-  const url = `http://127.0.0.1:${port}`;
-  const args = [packagePath('dist', 'cli', 'main.js'), 'serve'];
-  const ready = (): Promise<boolean> => answers(`${url}/readyz`);
-  const server = await launch(
-    { name: 'Heddle', program: process.execPath, args, env, dir: setup.dir, ready },
-    {},
-    {},
-  );
-  const db = openDatabase(env.HEDDLE_MONGO_URL);
-  try {
-    return await measure(url, db, setup);
-  } finally {
-    await Promise.all([server.stop(), db.client.close()]);
-  }
+  const db = openDatabase(settings.HEDDLE_MONGO_URL);
+  return withHeddle(settings, (url) => measure(url, db, setup)).finally(() => db.client.close());
 }

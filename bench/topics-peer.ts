@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { answers, freePort, launch, runKafkaTool } from '../src/stack/index.ts';
 import { type Bench, PARTITIONS } from './topics-cluster.ts';
-import { requireSeries, timedGet } from './topics-http.ts';
+import { requireSeries, timedGet } from './http.ts';
 
 const WARM_UPS = 10;
 const SCRAPES = 15;

@@ -1,11 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packagePath } from '../src/platform/package-files.ts';
-import { run, startKafka, startMongo } from '../src/stack/index.ts';
+import { startKafka, startMongo } from '../src/stack/index.ts';
 import { Load, PARTITIONS, TOPICS_PER_GROUP } from './topics-cluster.ts';
 import { type HeddleFigures, measureHeddle } from './topics-heddle.ts';
-import { percentile } from './topics-http.ts';
+import { percentile } from './http.ts';
 import { timeKafkaTools, timeKminion } from './topics-peer.ts';
 import { measureStorage, type StorageFigures } from './topics-storage.ts';
 
@@ -53,7 +52,6 @@ function report({ small, large, peerMs, storage }: Results, kminion: boolean): s
 export async function benchTopics({ topics = 5000, sweeps = 200 } = {}): Promise<void> {
   const kminion = process.env.KMINION;
   const progress = (message: string): void => console.error(message);
-  await run(packagePath('node_modules', '.bin', 'tsc'), ['-p', packagePath('tsconfig.build.json')]);
   const dir = await mkdtemp(join(tmpdir(), 'heddle-bench-'));
   const mongo = await startMongo({ dir: join(dir, 'mongo'), progress });
   const { brokers, nodes } = await startKafka({ dir, heapMb: 3072, fastStart: false, progress });

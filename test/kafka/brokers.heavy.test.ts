@@ -54,7 +54,7 @@ describe('three brokers', () => {
         volumeReason: expect.stringContaining('no leader'),
       });
     const { items } = await heddle.api.call('topics.partitions', { params: { topic: 'spread' } });
-    expect(items.map(({ records }) => records).sort()).toEqual([10, 10, null]);
+    expect(items.map(({ records }) => String(records)).sort()).toEqual(['10', '10', 'null']);
 
     await expect.poll(() => meta('replicated')).toMatchObject({ records: 30, underReplicatedPartitions: 3 });
     for (const partition of [0, 1, 2]) await kafka.write('replicated', 1, { partition });

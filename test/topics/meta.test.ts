@@ -13,6 +13,8 @@ const iso = (time: number) => new Date(time).toISOString();
 
 describe('the meta document', () => {
   it('has the counts, the volume and the times of the records', async () => {
+    // A topic with the broker's own settings shows what the other one would inherit.
+    await kafka.topic();
     await sweeps(heddle, 1);
     const topic = await kafka.topic({
       topic: kafka.name('shop.eu.orders'),
@@ -176,9 +178,11 @@ describe('the list of topics', () => {
   });
 
   it('has internal topics only when asked', async () => {
+    const q = await kafka.topic({ topic: kafka.name('_private') });
     const total = async (internal: boolean) =>
-      (await heddle.api.call('topics.list', { query: { q: '__consumer_offsets', internal } })).total;
-    expect([await total(false), await total(true)]).toEqual([0, 1]);
+      (await heddle.api.call('topics.list', { query: { q, internal } })).total;
+    await expect.poll(() => total(true)).toBe(1);
+    expect(await total(false)).toBe(0);
   });
 });
 

@@ -126,8 +126,9 @@ describe('a second server, without the lease', () => {
 
 describe('a cluster that was never reached', () => {
   it('is unavailable, not empty, and does not hold up the others', async () => {
-    const { port, close, setDown } = await startTcpProxy(Number(stack().kafkaBrokers[0]!.split(':')[1]));
-    onTestFinished(close);
+    const proxy = await startTcpProxy(Number(stack().kafkaBrokers[0]!.split(':')[1]));
+    const { port, setDown } = proxy;
+    onTestFinished(() => proxy.close());
     setDown(true);
     await heddle.api.call('systems.create', {
       body: { name: 'late', type: 'kafka', config: { brokers: [`127.0.0.1:${port}`] } },

@@ -37,16 +37,9 @@ export async function createTopic(
   return { partitions: checked.numPartitions, replicationFactor: checked.replicationFactor };
 }
 
-export async function growTopic(
-  brokers: Brokers,
-  name: string,
-  count: number,
-  checkOnly: boolean,
-): Promise<void> {
+export async function growTopic(brokers: Brokers, name: string, count: number): Promise<void> {
   const request = [{ name, count, assignments: null }];
-  const answer = await (
-    await brokers.controller()
-  ).send(createPartitionsV3.api, request, TIMEOUT_MS, checkOnly);
+  const answer = await (await brokers.controller()).send(createPartitionsV3.api, request, TIMEOUT_MS, false);
   throwIfRefused(`Topic ${name}`, answer.results[0]);
 }
 

@@ -37,7 +37,7 @@ export class Broker {
   #versions = new Map<number, { minVersion: number; maxVersion: number }>();
   /** Set from a time-out until the broker answers again. Meanwhile requests fail at once, so that it delays no sweep. */
   #silence: KafkaError | undefined;
-  #probe: Promise<void> | undefined;
+  #probing = false;
   #closed = false;
 
   constructor(host: string, port: number, { tls, sasl }: Pick<ConnectionOptions, 'tls' | 'sasl'>) {
@@ -83,23 +83,27 @@ export class Broker {
     return range !== undefined && range.minVersion <= version && version <= range.maxVersion;
   }
 
-  #withConnection<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+  #withConnection<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     return this.#limit(() => {
       if (this.#closed) throw new KafkaError(`The connection to broker ${this.address} was closed`);
-      if (!this.#silence) return this.#use(use);
-      this.#probe ??= this.#use(() => Promise.resolve())
-        .catch(() => {})
-        .finally(() => (this.#probe = undefined));
+      if (!this.#silence) return this.#attempt(work);
+      if (!this.#probing) void this.#probe();
       throw this.#silence;
     });
   }
 
-  async #use<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+  async #probe(): Promise<void> {
+    this.#probing = true;
+    await this.#attempt(() => Promise.resolve()).catch(() => {});
+    this.#probing = false;
+  }
+
+  async #attempt<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     const connection = this.#take();
     const isNew = !connection.isConnected();
     try {
       if (isNew) await this.#connect(connection);
-      const result = await use(connection);
+      const result = await work(connection);
       this.#idle.push(connection);
       this.#silence = undefined;
       return result;

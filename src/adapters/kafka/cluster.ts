@@ -152,13 +152,9 @@ export class KafkaCluster {
     return true;
   }
 
-  /** Throws what Kafka would answer to growing it. */
-  checkGrowth(topic: string, partitions: number): Promise<void> {
-    return growTopic(this.#brokers, topic, partitions, true);
-  }
-
+  /** It has no dry run, because the KRaft controller of Kafka 3.1 carries out a request that only asks for a check. */
   async growTopic(topic: string, partitions: number): Promise<void> {
-    await growTopic(this.#brokers, topic, partitions, false);
+    await growTopic(this.#brokers, topic, partitions);
     await this.#untilServed(topic, partitions);
   }
 

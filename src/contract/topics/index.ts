@@ -38,7 +38,7 @@ export const topicSortFields = [
   'topicCreateDate',
   'dataUpdateDate',
 ] as const;
-export const groupSortFields = ['group', 'state', 'members', 'lag', 'lagSeconds', 'progress'] as const;
+const groupSortFields = ['group', 'state', 'members', 'lag', 'lagSeconds', 'progress'] as const;
 
 const TopicSeries = Shape({
   ...seriesRangeFields,
@@ -111,7 +111,7 @@ export const topicOperations = {
       method: 'PATCH',
       path: '/topics/{topic}',
       summary: 'Describe a topic, add partitions or change settings',
-      description: 'A dry run has Kafka check the change, and answers with the topic as it is.',
+      description: 'A dry run checks the change, and answers with the topic as it is.',
       permission: 'edit',
       query: WriteQuery,
       body: TopicChange,

@@ -30,7 +30,7 @@ function checkRequest(request: OffsetReset): void {
 }
 
 /** Null leaves the partition alone: without a commit there is nothing to shift from. */
-export function targetOf(
+function targetOf(
   { to, offset = 0, shift = 0 }: OffsetReset,
   { start, end, from, atTime }: Bounds,
 ): number | null {

@@ -1,4 +1,4 @@
-import { KafkaError } from '../../adapters/kafka/index.ts';
+import { type KafkaCluster, KafkaError } from '../../adapters/kafka/index.ts';
 import type { NewTopic, Topic, TopicChange } from '../../contract/topics/topic.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { HeddleError, invalidField, messageOf, notFound } from '../../platform/errors.ts';
@@ -32,6 +32,13 @@ const FIELDS: Record<string, string> = {
 function withField(error: unknown): never {
   const field = error instanceof KafkaError ? FIELDS[error.kafkaCode ?? ''] : undefined;
   throw field ? invalidField(field, messageOf(error)) : error;
+}
+
+async function isGrowth(kafka: KafkaCluster, topic: string, wanted: number): Promise<boolean> {
+  const { length } = (await kafka.topic(topic)).partitions;
+  if (wanted < length)
+    throw invalidField('/partitions', `Kafka cannot remove partitions, and the topic has ${length}`);
+  return wanted > length;
 }
 
 function hasNotes({ description, owner, namespace }: TopicNotes): boolean {
@@ -82,15 +89,14 @@ export class TopicWrites {
   ): Promise<Topic> {
     const kafka = await this.#systems.kafka(system);
     const [document, before] = await this.#find(system, name);
-    const grows = partitions !== undefined && partitions !== document.partitions.length;
+    const grows = partitions !== undefined && (await isGrowth(kafka, name, partitions));
     const configures = Object.keys(settings).length > 0;
-    if (grows) await kafka.checkGrowth(name, partitions).catch(withField);
     if (configures) await kafka.checkSettings(name, settings).catch(withField);
     if (dryRun) return topicView(document, before);
 
     // Partitions go last, as the one change that cannot be undone.
     if (configures) await kafka.changeSettings(name, settings);
-    if (grows) await kafka.growTopic(name, partitions);
+    if (grows) await kafka.growTopic(name, partitions).catch(withField);
     if (hasNotes(notes)) await this.#catalog.setNotes(system, document.id, notes);
     const after = await (grows || configures
       ? this.#catalog.refresh(system, name)
