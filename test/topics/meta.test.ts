@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { Datasets } from '../../src/features/datasets/index.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, startHeddle, unique, useHeddle } from '../support/heddle.ts';
@@ -212,6 +212,22 @@ describe('over time', () => {
     expect(points.at(-1)).toMatchObject({ records: 40, lag: 36 });
     expect(points.at(-3)).toMatchObject({ records: 10, lag: 6, writeRate: 0 });
     expect(points.slice(-2).map(({ writeRate }) => writeRate)).toContain(3);
+  });
+
+  it('leaves a gap in the chart for what was written while Heddle was down', async () => {
+    const [topic, own] = [await kafka.topic(), new MovableClock()];
+    const first = await startHeddle({ clock: own });
+    await first.api.call('topics.get', { params: { topic } });
+    await first.stop({ keepData: true });
+    await kafka.write(topic, 50);
+    own.advance(600_000);
+    const second = await startHeddle({ clock: own, settings: first.settings });
+    onTestFinished(() => second.stop());
+
+    const points = async () =>
+      (await second.api.call('topics.series', { params: { topic }, query: { step: 60 } })).points;
+    await expect.poll(async () => (await points()).at(-1)).toMatchObject({ records: 50, writeRate: null });
+    expect((await points()).at(-5)).toMatchObject({ records: null, writeRate: null });
   });
 
   it('finds a topic unused after seven days without a write or a consumer', async () => {

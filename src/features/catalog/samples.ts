@@ -34,3 +34,15 @@ export function changedSamples(before: Snapshot, after: Snapshot): Sample[] {
   }
   return samples;
 }
+
+/** Marks the series that changed while nobody watched as unknown from then on, or all of the change would fall in one step. */
+export function gapSamples(changed: Sample[], before: Snapshot): Sample[] {
+  const known = new Set([
+    ...[...before.topics.values()].map(({ id }) => topicSeries(id)),
+    ...[...before.groupDocuments.values()].map(({ id }) => groupSeries(id)),
+  ]);
+  const time = new Date(before.time + 1);
+  return changed
+    .filter(({ series }) => known.has(series))
+    .map(({ series }) => ({ series, time, values: {} }));
+}

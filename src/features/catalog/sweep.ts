@@ -12,7 +12,7 @@ import { nextCommits, nextGroup } from './next-group.ts';
 import type { SweepTime } from './next-topic.ts';
 import { type ClusterReading, readCluster } from './read-cluster.ts';
 import { Refusals } from './refusals.ts';
-import { changedSamples } from './samples.ts';
+import { changedSamples, gapSamples } from './samples.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { CatalogStore } from './store.ts';
 import { DetailReader } from './topic-details.ts';
@@ -75,7 +75,8 @@ export class Sweeper {
     };
     const after = before.next({ ...cluster, ...summary }, changes);
     // Samples go first: one that is written twice is harmless, and a missed one would never be made up for.
-    await samples.record(changedSamples(before, after));
+    const changed = changedSamples(before, after);
+    await samples.record(time.watching ? changed : [...gapSamples(changed, before), ...changed]);
     await mirror.publish(after, changes);
   }
 
