@@ -77,6 +77,9 @@ export function behavesOnARegistry(heddle: TestHeddle, { newTopic }: ReturnType<
         created: false,
       });
 
+      const shown = await heddle.api.call('subjects.version', { params: { subject, version: '1' } });
+      expect(await register(subject, { schema: shown.schema })).toEqual({ ...registered, created: false });
+
       expect(await check(subject, { schema: broken })).toMatchObject({
         compatible: true,
         compatibility: 'NONE',

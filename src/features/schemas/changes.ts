@@ -3,7 +3,7 @@ import type { Compatibility, NewSchema } from '../../contract/schemas/schema.ts'
 import type { Registered, SchemaCheck } from '../../contract/schemas/subjects.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Context } from './context.ts';
-import { fieldChanges } from './diff.ts';
+import { fieldChanges, isSameSchema } from './diff.ts';
 import type { Registry } from './registries.ts';
 import { refresh, usageOf } from './subject-reads.ts';
 
@@ -33,7 +33,7 @@ export async function examine(
     references: given.references ?? [],
   };
   await codecs.check(source);
-  const existing = latest && (await client.find(subject, source));
+  const existing = latest && (isSameSchema(latest, source) ? latest : await client.find(subject, source));
   const verdict =
     latest && !existing
       ? await client.verdict(subject, source, compatibility)

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'lossless-json';
 import type { SchemaSource } from '../../adapters/registry/index.ts';
 import type { FieldChange, SchemaField } from '../../contract/schemas/schema.ts';
@@ -10,6 +11,15 @@ export function indented({ type, schema }: SchemaSource): string {
   } catch {
     return schema;
   }
+}
+
+/** Whatever the layout of their JSON, which some registries would take for a new version. */
+export function isSameSchema(a: SchemaSource, b: SchemaSource): boolean {
+  return (
+    a.type === b.type &&
+    isDeepStrictEqual(a.references, b.references) &&
+    indented(a).trim() === indented(b).trim()
+  );
 }
 
 /** JSON Schema's alternatives can each have a field of one name, so a path may have several types. */
