@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { useKafka } from '../kafka/fixtures.ts';
 import { accessibilityViolations, useBrowser } from '../support/browser.ts';
-import { useHeddle } from '../support/heddle.ts';
+import { unique, useHeddle } from '../support/heddle.ts';
 import { button, cells, confirm } from './page-helpers.ts';
 
 const heddle = useHeddle({ registry: true });
@@ -107,6 +107,8 @@ test('long numbers keep every digit, and what cannot be decoded is shown as byte
 test('a record is checked against the schema, produced, followed live and copied exactly', async () => {
   const topic = kafka.name();
   const schema = JSON.stringify({ type: 'record', name: 'Tick', fields: [{ name: 'serial', type: 'long' }] });
+  // Another subject holds the same schema first, and so the same id.
+  await heddle.api.call('subjects.register', { params: { subject: unique('another') }, body: { schema } });
   await heddle.api.call('topics.create', { body: { topic, partitions: 1, schema: { schema } } });
   const page = await openRecords(topic);
   await page.getByText('This topic holds no records').waitFor();

@@ -11,22 +11,24 @@ import { Ago, Muted } from '../../shared/values.tsx';
 import { RecordContentView } from '../../shared/record-content.tsx';
 import { positionOf, recordTime } from './record-table.tsx';
 
-function SchemaOfId({ id, system }: { id: number; system: string }): ReactNode {
-  const query = useApi(
-    'subjects.schema',
-    { params: { id: String(id) }, query: { system } },
-    { refresh: false },
-  );
-  const registered = query.data?.versions[0];
+/** Equal schemas share one id across subjects, so the topic's own subject is preferred. */
+function SchemaOfId({ id, system, topic }: { id: number; system: string; topic: string }): ReactNode {
+  const once = { refresh: false } as const;
+  const schema = useApi('subjects.schema', { params: { id: String(id) }, query: { system } }, once).data;
+  const own = useApi('subjects.list', { query: { system, topic } }, once).data;
+  if (!schema || !own) return null;
+  const subjects = new Set(own.items.map(({ subject }) => subject));
+  const registered = schema.versions.find(({ subject }) => subjects.has(subject)) ?? schema.versions[0];
   return registered && <SubjectLink {...registered} system={system} />;
 }
 
 interface DetailsProps {
+  topic: string;
   system: string;
   onCopy: (record: TopicRecord) => void;
 }
 
-function Details({ record, system, onCopy }: DetailsProps & { record: TopicRecord }): ReactNode {
+function Details({ record, system, topic, onCopy }: DetailsProps & { record: TopicRecord }): ReactNode {
   const { keyInfo, valueInfo, timestamp } = record;
   return (
     <Stack>
@@ -44,7 +46,7 @@ function Details({ record, system, onCopy }: DetailsProps & { record: TopicRecor
           ),
         }}
       />
-      <RecordContentView record={record} schemaLink={(id) => <SchemaOfId {...{ id, system }} />} />
+      <RecordContentView record={record} schemaLink={(id) => <SchemaOfId {...{ id, system, topic }} />} />
       <Group gap="xs">
         <CopyButton value={location.href}>
           {({ copied, copy }) => (
@@ -89,7 +91,7 @@ export function RecordDrawer({
   );
   const show = (found: TopicRecord | undefined): ReactNode =>
     found && positionOf(found) === position ? (
-      <Details record={found} {...{ system, onCopy }} />
+      <Details record={found} {...{ system, topic, onCopy }} />
     ) : (
       <Empty title="No record is at this offset">Retention or compaction may have removed it.</Empty>
     );
