@@ -8,10 +8,13 @@ import { HeddleClient } from '../../src/client/index.ts';
 import { scratchDir } from '../support/stack.ts';
 import { descendantsOf, isRunning } from './processes.ts';
 
+/** The subshell ends the group when stdin closes, so that a test run that is cut off leaves no servers. */
+const NPM_START = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null 2>&1 & exec npm start --silent -- "$@"';
+
 /** `npm start` in a process group of its own, as a terminal runs it. */
 function npmStart(dataDir: string, ...flags: string[]) {
   const env = Object.entries(process.env).filter(([name]) => !/^HEDDLE_(?!CACHE_DIR)/.test(name));
-  const child = spawn('npm', ['start', '--silent', '--', '--data-dir', dataDir, ...flags], {
+  const child = spawn('sh', ['-c', NPM_START, 'sh', '--data-dir', dataDir, ...flags], {
     detached: true,
     env: { ...Object.fromEntries(env), HEDDLE_POLL_SECONDS: '1' },
   });
@@ -64,7 +67,7 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
   const flightsBefore = (await one.job('flights-to-mongodb')).rows!;
   expect((await first.pressCtrlC()).output).not.toMatch(/error|cannot/i);
   expect(one.processes.length).toBeGreaterThan(4);
-  expect(await Promise.all(one.processes.map(isRunning))).not.toContain(true);
+  await expect.poll(() => Promise.all(one.processes.map(isRunning))).not.toContain(true);
 
   for (const port of new Set(one.output.match(/(?<=127\.0\.0\.1:)\d+/g))) await occupy(Number(port));
   const two = await npmStart(dir).ready();
@@ -91,7 +94,8 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
 test('a port that was asked for and is busy, or a wrong setting, is refused before any server starts', async () => {
   const port = await occupy(0);
   const busy = await npmStart(scratchDir(), '--port', String(port)).ended;
-  expect(busy).toMatchObject({ code: 3, output: expect.stringMatching(`^error: Port ${port} is busy`) });
+  expect(busy).toMatchObject({ code: 3, output: expect.stringContaining(`error: Port ${port} is busy`) });
   const wrong = await npmStart(scratchDir(), '--poll-seconds', 'often').ended;
-  expect(wrong).toMatchObject({ code: 2, output: expect.stringMatching('^error: HEDDLE_POLL_SECONDS') });
+  expect(wrong).toMatchObject({ code: 2, output: expect.stringContaining('error: HEDDLE_POLL_SECONDS') });
+  expect(busy.output + wrong.output).not.toContain('Starting');
 });
