@@ -111,6 +111,13 @@ describe('without a token', () => {
     await page.waitForURL(`${heddle.url}/topics/${topic}`);
   });
 
+  test('a name keeps its slashes and percent signs on the way through the address', async () => {
+    const name = 'a/b%2Fc 100%';
+    const page = await open(`${heddle.url}/jobs/${encodeURIComponent(name)}`);
+    await page.getByText('There is no job of this name.').waitFor();
+    expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe(name);
+  });
+
   test('the API reference lists every operation and describes its fields', async () => {
     const page = await open(`${heddle.url}/reference`);
     const links = page.getByRole('navigation', { name: 'Operations' }).getByRole('link');

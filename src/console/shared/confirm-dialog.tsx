@@ -27,7 +27,9 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   // Mantine gives the focus back when a modal closes, but not when it is unmounted.
   useEffect(() => () => opener?.focus(), [opener]);
   const problem = useRef<HTMLDivElement>(null);
-  useEffect(() => void problem.current?.scrollIntoView({ block: 'nearest' }), [mutation.error]);
+  useEffect(() => {
+    problem.current?.scrollIntoView({ block: 'nearest' });
+  }, [mutation.error]);
   const ready = !props.disabled && (typeToConfirm === undefined || typed === typeToConfirm);
   return (
     <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>

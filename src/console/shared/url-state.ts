@@ -1,4 +1,4 @@
-import { useParams, useSearchParams } from 'react-router';
+import { useLocation, useParams, useSearchParams } from 'react-router';
 
 type UrlChanges = Record<string, string | string[] | null | undefined>;
 
@@ -20,7 +20,10 @@ export function useUrlState(): [URLSearchParams, (changes: UrlChanges) => void] 
 
 /** A decoded parameter of the matched route. */
 export function usePathParam(name: string): string {
-  return useParams()[name] ?? '';
+  const value = useParams()[name] ?? '';
+  // The router turns a "%2F" that is part of the name into a slash, so the name is taken from its own segment.
+  const segments = useLocation().pathname.split('/').map(decodeURIComponent);
+  return segments.find((segment) => segment.replaceAll('%2F', '/') === value) ?? value;
 }
 
 /** A console address from its segments, which may hold any character: `path('jobs', name, 'edit')`. */

@@ -44,7 +44,7 @@ interface QuantityProps {
 }
 
 export function Quantity(props: QuantityProps): ReactNode {
-  const { value, format = formatCount, formatDuration, estimate, sign = '≈', unknownReason } = props;
+  const { value, format = formatCount, estimate, sign = '≈', unknownReason } = props;
   if (value === null) return <Unknown reason={unknownReason} />;
   return (
     <span className="numeric">
