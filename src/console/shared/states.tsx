@@ -10,7 +10,9 @@ import { Ago } from './values.tsx';
 /** A failure with its hint and the fields at fault. It draws nothing for null. */
 export function ProblemAlert({ error }: { error: Error | null }): ReactNode {
   if (!error) return null;
-  const fields = fieldErrorsOf(error);
+  const all = fieldErrorsOf(error);
+  // The detail of a problem with one faulty field says it already.
+  const fields = all.length === 1 && all.every(({ message }) => error.message.includes(message)) ? [] : all;
   return (
     <Alert color="red" py="xs" icon={<IconAlertCircle size={18} />} style={{ overflowWrap: 'anywhere' }}>
       <Text fw={500}>{error.message}</Text>
