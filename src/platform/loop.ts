@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import cron, { type ScheduledTask } from 'node-cron';
 import { withDeadline } from './deadline.ts';
@@ -98,6 +99,7 @@ export class Loops {
     const lease = await this.#leases.take(`loop/${loop.name}/${key}`);
     if (!lease) return;
     const ended = AbortSignal.any([lease.signal, worker.stop.signal]);
+    setMaxListeners(0, ended);
     ended.addEventListener('abort', () => worker.rest.abort());
     const abandoned = new Promise<void>((resolve) => {
       ended.addEventListener('abort', () => setTimeout(resolve, STOP_LIMIT_MS).unref());

@@ -1,15 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { answers, findOnPath, freePort, launch } from '../../src/stack/index.ts';
+import { answers, freePort, launch } from '../../src/stack/index.ts';
 import { useHeddle } from '../support/heddle.ts';
-import { scratchDir } from '../support/stack.ts';
+import { scratchDir, tool } from '../support/stack.ts';
 import { addChannel, fastClock, outage, setSystem, startReceiver } from './fixtures.ts';
 
 const clock = fastClock();
 const heddle = useHeddle({ kafka: false, clock });
 
-async function startAlertmanager(program: string) {
+async function startAlertmanager() {
+  const program = await tool('alertmanager');
   const dir = scratchDir();
   writeFileSync(join(dir, 'config.yml'), '{ route: { receiver: nobody }, receivers: [{ name: nobody }] }');
   const address = `127.0.0.1:${await freePort()}`;
@@ -27,15 +28,10 @@ async function startAlertmanager(program: string) {
   return server;
 }
 
-it('keeps an alert alive in a real Alertmanager, even one that restarts, until it clears', async ({
-  skip,
-}) => {
-  // It cannot be fetched without root: conda-forge lacks it, and Debian's build runs only where it is installed.
-  const program = findOnPath('alertmanager') ?? findOnPath('prometheus-alertmanager');
-  if (!program) return skip('Alertmanager is not on PATH: run `apt-get install prometheus-alertmanager`.');
+it('keeps an alert alive in a real Alertmanager, even one that restarts, until it clears', async () => {
   // Heddle's clock is put forward below, and Alertmanager would hold an alert whose end lies ahead of its own.
   clock.skip(-120);
-  const alertmanager = await startAlertmanager(program);
+  const alertmanager = await startAlertmanager();
   const channel = await addChannel(heddle, `${alertmanager.url}/`, 'alertmanager');
   const labels = { 'app.kubernetes.io/part-of': 'billing', '1st': 'yes', severity: 'overruled' };
   const { name, system } = await outage(heddle, {

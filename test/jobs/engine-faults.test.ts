@@ -5,7 +5,7 @@ import { makeCertificates } from '../kafka/secured.ts';
 import { refusal, startHeddle, useHeddle } from '../support/heddle.ts';
 import { startHttpProxy, type Fault } from '../support/proxy.ts';
 import { scratchDir, stack } from '../support/stack.ts';
-import { RUNNING, runsOf, untilJob, useJobs } from './fixtures.ts';
+import { jsonLines, RUNNING, runsOf, untilJob, useJobs } from './fixtures.ts';
 
 const fixtures = useJobs();
 const proxy = await startHttpProxy(stack().connectUrl);
@@ -56,6 +56,30 @@ describe('while Connect is down', () => {
     proxy.fault = undefined;
     await untilJob(heddle.api, name, { status: 'PAUSED', settled: true, revision: 1 });
   });
+});
+
+it('leaves a gap in the series for rows that moved while the engine was out of reach', async () => {
+  let skipped = -600_000;
+  const own = await startHeddle({
+    connect: true,
+    settings: { HEDDLE_CONNECT_URL: proxy.url },
+    clock: { now: () => new Date(Date.now() + skipped) },
+  });
+  onTestFinished(() => own.stop());
+  const topic = await fixtures.kafka.topic();
+  const body = fixtures.sink(topic);
+  await own.api.call('jobs.create', { body });
+  await untilJob(own.api, body.name, { ...RUNNING, rows: 0 });
+  proxy.fault = () => 'drop';
+  await untilJob(own.api, body.name, { status: 'UNKNOWN' });
+  await fixtures.produce(topic, jsonLines(10));
+  await expect.poll(() => fixtures.delivered(body)).toHaveLength(10);
+  skipped = 0;
+  proxy.fault = undefined;
+  await untilJob(own.api, body.name, { ...RUNNING, rows: 10 });
+
+  const { points } = await own.api.call('jobs.series', { params: { name: body.name }, query: { step: 60 } });
+  expect(points.slice(-3)).toMatchObject([{ rows: null }, { rows: null }, { rows: 10, throughput: null }]);
 });
 
 describe('the list of jobs', () => {

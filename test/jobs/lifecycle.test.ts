@@ -140,6 +140,15 @@ describe('a config', () => {
     });
   });
 
+  it('is refused with a policy that cannot work for its connector', async () => {
+    const body = fixtures.sink('a', {
+      jobConfig: { deadLetters: true, maxBadRows: 5, setAsideRejectedRows: true },
+    });
+    expect((await refusal(heddle.api.call('jobs.create', { body }))).errors).toMatchObject([
+      { path: '/jobConfig/setAsideRejectedRows' },
+    ]);
+  });
+
   it.each(['a/b', '100%', 'a\\b', '...'])('is refused for the connector name %s', async (connector) => {
     const problem = await refusal(
       heddle.api.call('jobs.create', { body: { ...fixtures.sink('a'), connector } }),

@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cached, cachePath } from '../../src/stack/cache.ts';
 import { run } from '../../src/stack/index.ts';
@@ -16,4 +16,19 @@ export function fetchDebianPackage(name: string): Promise<string> {
     await run('dpkg-deb', ['--extract', join(apt, archive), staging]);
     await rm(apt, { recursive: true });
   });
+}
+
+/** Debian's build reads its templates from a fixed folder, so a copy is made that reads them from beside itself. */
+export async function fetchAlertmanager(): Promise<string> {
+  const unpacked = await fetchDebianPackage('prometheus-alertmanager');
+  const relocated = await cached(cachePath('alertmanager'), async (staging) => {
+    const fixed = '/usr/share/prometheus/alertmanager';
+    const program = await readFile(join(unpacked, 'usr/bin/prometheus-alertmanager'), 'latin1');
+    // The path must keep its length, and the launcher opens the folder as descriptor 9.
+    const moved = program.replaceAll(fixed, '/proc/self/fd/9'.padEnd(fixed.length, '/'));
+    await writeFile(join(staging, 'program'), moved, { encoding: 'latin1', mode: 0o755 });
+    const launcher = `#!/bin/sh\nexec "$(dirname "$0")/program" "$@" 9<"${join(unpacked, fixed)}"\n`;
+    await writeFile(join(staging, 'alertmanager'), launcher, { mode: 0o755 });
+  });
+  return join(relocated, 'alertmanager');
 }

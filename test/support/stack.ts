@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 import { findOnPath, findOrFetch, type PostgresAddress } from '../../src/stack/index.ts';
-import { fetchDebianPackage } from '../stack/debian.ts';
+import { fetchAlertmanager, fetchDebianPackage } from '../stack/debian.ts';
 
 export { runKafkaTool } from '../../src/stack/index.ts';
 
@@ -48,14 +48,20 @@ function chromium(): string {
 }
 
 /** The path of a program: from PATH, or else fetched without root. If neither works, the error says how to install it. */
-export async function tool(name: 'chromium' | 'docker-compose' | 'prometheus' | 'promtool'): Promise<string> {
+export async function tool(
+  name: 'alertmanager' | 'chromium' | 'docker-compose' | 'prometheus' | 'promtool',
+): Promise<string> {
   if (name === 'chromium') return chromium();
   if (name === 'docker-compose') {
     return findOrFetch({ program: name, package: name, install: 'run `brew install docker-compose`' });
   }
   const installed = findOnPath(name);
   if (installed) return installed;
-  // conda-forge's package has no promtool.
-  if (findOnPath('apt-get')) return join(await fetchDebianPackage('prometheus'), 'usr/bin', name);
+  // conda-forge has neither promtool nor Alertmanager.
+  if (findOnPath('apt-get')) {
+    return name === 'alertmanager'
+      ? fetchAlertmanager()
+      : join(await fetchDebianPackage('prometheus'), 'usr/bin', name);
+  }
   throw new Error(`${name} is not on PATH: get it from https://prometheus.io/download/.`);
 }

@@ -73,6 +73,15 @@ export class ConnectEngine implements JobEngine {
         'must be all, or left out, when deadLetters is on',
       );
     }
+    if (
+      spec.jobConfig?.setAsideRejectedRows &&
+      !this.manifests.find(config['connector.class'])?.singleRecordConfig
+    ) {
+      throw invalidField(
+        '/jobConfig/setAsideRejectedRows',
+        'works only for a sink whose manifest has singleRecordConfig',
+      );
+    }
     const client = new ConnectClient(engine.config);
     if (mustBeNew && (await client.names()).includes(connectorOf(spec))) {
       throw new HeddleError('already_exists', `The connector "${connectorOf(spec)}" exists already.`, {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Loop } from '../../platform/loop.ts';
 import type { EngineResource, Engines } from '../engines/index.ts';
-import type { Health } from '../health/index.ts';
 import { EngineSweeper, type SweeperParts, type Swept } from './engine-sweeper.ts';
 import { ENGINE_LOOP } from './job.ts';
 
@@ -10,10 +9,7 @@ const HURRY_MS = 200;
 
 export type SweepListener = (engine: EngineResource, jobs: Swept[]) => Promise<void>;
 
-export function engineLoop(
-  parts: SweeperParts & { engines: Engines; health: Health },
-  listeners: SweepListener[],
-): Loop {
+export function engineLoop(parts: SweeperParts & { engines: Engines }, listeners: SweepListener[]): Loop {
   const { platform, engines, health } = parts;
   return {
     name: ENGINE_LOOP,

@@ -4,6 +4,7 @@ import type { Tenure } from '../../platform/loop.ts';
 import { isMongoDown } from '../../platform/mongo.ts';
 import type { Datasets, Usage } from '../datasets/index.ts';
 import { allows, type EngineResource } from '../engines/index.ts';
+import type { Health } from '../health/index.ts';
 import type { HistoryStore, RunRecord } from '../history/index.ts';
 import { ClientCache } from '../resources/index.ts';
 import type { Samples } from '../samples/index.ts';
@@ -23,6 +24,7 @@ export interface SweeperParts {
   history: HistoryStore;
   samples: Samples;
   datasets: Datasets;
+  health: Health;
 }
 
 /** A job as a sweep left it. */
@@ -57,6 +59,7 @@ export class EngineSweeper {
   readonly #steps: StepRunner;
   readonly #sessions = new ClientCache<OpenEngine>();
   readonly #tracked = new Map<string, TrackedJob>();
+  #lastSweep: number | undefined;
 
   constructor(parts: SweeperParts, tenure: Tenure) {
     const { clock, log, loops } = parts.platform;
@@ -112,7 +115,7 @@ export class EngineSweeper {
     }
 
     signal.throwIfAborted();
-    await this.#store(verdicts, context);
+    await this.#store(verdicts, context, await this.#blindSince(resource, context.now));
     for (const verdict of verdicts)
       await this.#alone(verdict.job.name, () => this.#act(verdict, resource, context));
     return verdicts.filter(({ gone }) => !gone);
@@ -160,13 +163,18 @@ export class EngineSweeper {
   }
 
   /** The ledger goes first, since everything else is made from it again. */
-  async #store(verdicts: Verdict[], { engine, now }: SweepContext): Promise<void> {
+  async #store(
+    verdicts: Verdict[],
+    { engine, now }: SweepContext,
+    blindSince: Date | undefined,
+  ): Promise<void> {
     const { history, states, samples, datasets } = this.#parts;
     const { fence } = this.#tenure;
     const changed = (part: (state: JobState, job: JobResource) => unknown): Verdict[] =>
       verdicts.filter(
         ({ job, before, state }) => !before || !isDeepStrictEqual(part(before, job), part(state, job)),
       );
+
     const sampleOf = ({ totals: { rows, rowsBad } }: JobState): Record<string, number | null> => ({
       rows,
       rowsBad,
@@ -178,11 +186,12 @@ export class EngineSweeper {
       );
       await Promise.all([
         samples.record(
-          changed(sampleOf).map(({ state }) => ({
-            series: `job/${state.id}`,
-            time: now,
-            values: sampleOf(state),
-          })),
+          changed(sampleOf).flatMap(({ before, state }) => {
+            const series = `job/${state.id}`;
+            const sample = { series, time: now, values: sampleOf(state) };
+            // Rows that moved while nobody watched would otherwise all fall in one step.
+            return before && blindSince ? [{ series, time: blindSince, values: {} }, sample] : sample;
+          }),
         ),
         ...changed(({ status, datasets: used, applied }) => [status, used, applied.revision]).map(
           ({ job, state }) => datasets.record(usageOf(job, state, engine)),
@@ -198,6 +207,17 @@ export class EngineSweeper {
       throw error;
     }
     for (const verdict of verdicts) this.#tracked.get(verdict.job.id)!.commit(verdict);
+  }
+
+  /** Set if the engine has not been swept for a while. */
+  async #blindSince(resource: EngineResource, now: Date): Promise<Date | undefined> {
+    const { health, platform } = this.#parts;
+    const source = { source: resource.masked.type, name: resource.name };
+    const last = this.#lastSweep ?? Date.parse((await health.snapshot())(source).lastSuccess ?? '');
+    this.#lastSweep = now.getTime();
+    return now.getTime() - last > Math.max(60, 4 * platform.config.pollSeconds) * 1000
+      ? new Date(last + 1)
+      : undefined;
   }
 
   async #act(

@@ -36,18 +36,23 @@ async function actOnMany(jobs: Jobs, request: BulkRequest, by: string): Promise<
 }
 
 async function seriesOf(jobs: Jobs, samples: Samples, name: string, query: SeriesQuery): Promise<JobSeries> {
-  const { id } = await jobs.set.get(name);
+  const { id, status, lastSeen } = await jobs.set.view(await jobs.set.get(name));
   const { points, ...range } = await samples.read(`job/${id}`, query);
   const revisions = await jobs.set.revisions(id, { since: new Date(range.from) });
   return {
     ...range,
-    points: points.map((point) => ({
-      time: point.time,
-      rows: point.values.rows ?? null,
-      rowsBad: point.values.rowsBad ?? null,
-      throughput: ratePerSecond(point, 'rows'),
-      badThroughput: ratePerSecond(point, 'rowsBad'),
-    })),
+    points: points
+      .filter(
+        ({ time }) =>
+          status !== 'UNKNOWN' || Date.parse(time) - range.step * 1000 < Date.parse(lastSeen ?? ''),
+      )
+      .map((point) => ({
+        time: point.time,
+        rows: point.values.rows ?? null,
+        rowsBad: point.values.rowsBad ?? null,
+        throughput: ratePerSecond(point, 'rows'),
+        badThroughput: ratePerSecond(point, 'rowsBad'),
+      })),
     revisions: revisions
       .map(({ revision, date, by }) => ({ revision, date: date.toISOString(), by }))
       .filter(({ date }) => date <= range.to)
