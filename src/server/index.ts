@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import type { DestinationStream } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { systemClock, type Clock } from '../platform/clock.ts';
@@ -68,6 +69,8 @@ export async function startServer(
   environment: Environment,
   options: ServerOptions = {},
 ): Promise<RunningServer> {
+  // On a large machine V8 lets the heap grow to four times what is live, and every sweep leaves garbage to fill it.
+  setFlagsFromString('--heap-growing-percent=80');
   const config = loadConfig(environment);
   const log = createLog(config.logLevel, options.logStream);
   const db = openDatabase(config.mongoUrl);

@@ -177,6 +177,12 @@ describe('the list of topics', () => {
     expect(namespaces.items).toMatchObject([{ namespace, topics: 3, unusedTopics: 1 }]);
   });
 
+  it('is empty on a server without Kafka', async () => {
+    const alone = await startHeddle({ kafka: false });
+    onTestFinished(() => alone.stop());
+    expect(await alone.api.call('topics.list')).toEqual({ items: [], total: 0 });
+  });
+
   it('has internal topics only when asked', async () => {
     const q = await kafka.topic({ topic: kafka.name('_private') });
     const total = async (internal: boolean) =>

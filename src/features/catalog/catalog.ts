@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from '../../contract/list.ts';
 import type { SeriesQuery } from '../../contract/series.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
-import { HeddleError } from '../../platform/errors.ts';
+import { hasCode, HeddleError } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
+import { wholeList } from '../../platform/listing.ts';
 import type { Pass } from '../../platform/loop.ts';
 import type { Datasets } from '../datasets/index.ts';
 import type { Health, Source } from '../health/index.ts';
@@ -54,9 +56,8 @@ export class Catalog {
    */
   async snapshot(system = DEFAULT_NAME): Promise<Snapshot> {
     const { systems, health } = this.#parts;
-    await systems.set.get(system);
     const mirror = this.#mirror(system);
-    let snapshot = await mirror.read();
+    let [snapshot] = await Promise.all([mirror.read(), systems.set.get(system)]);
     if (snapshot.cluster.observedAt !== null) return snapshot;
 
     let error: string | null = null;
@@ -72,9 +73,18 @@ export class Catalog {
     );
   }
 
-  /** Whether a request that names no system is about nothing, because Heddle runs without Kafka. */
-  async isWithoutKafka(system: string | undefined): Promise<boolean> {
-    return system === undefined && (await this.#parts.systems.names()).length === 0;
+  /** One page of a list made from the snapshot. It is empty if no system is named and Heddle runs without Kafka. */
+  async list<T>(
+    system: string | undefined,
+    page: (snapshot: Snapshot) => Page<T> | Promise<Page<T>>,
+  ): Promise<Page<T>> {
+    try {
+      return await page(await this.snapshot(system));
+    } catch (error) {
+      const noDefault = system === undefined && hasCode(error, 'not_found');
+      if (noDefault && (await this.#parts.systems.names()).length === 0) return wholeList([]);
+      throw error;
+    }
   }
 
   /** Null while the cluster cannot be read. */
@@ -159,7 +169,7 @@ export class Catalog {
     };
   }
 
-  /** Also lets go of the copy of a system that was deleted. */
+  /** Also lets go of the copy of a system that does not exist. */
   async #systems(): Promise<string[]> {
     const names = await this.#parts.systems.names();
     for (const name of this.#mirrors.keys()) if (!names.includes(name)) this.#mirrors.delete(name);

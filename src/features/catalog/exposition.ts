@@ -1,12 +1,17 @@
-/** Each series' labels, as written between the braces, with the thing that it measures. */
+/** Each series' `labelText`, with the thing that it measures. */
 export type Rows<T> = [labels: string, item: T][];
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n' };
-/** Short enough for a piece to be collected young, once it has been sent. */
-const PIECE_LENGTH = 64 * 1024;
+/** Few enough for a piece to be collected young, once it has been sent. */
+const PIECE_LINES = 800;
 
 export function label(name: string, value: string): string {
   return `${name}="${value.replace(/[\\"\n]/g, (character) => ESCAPES[character]!)}"`;
+}
+
+/** What stands between the opening brace and the value. Joined, as that gives one flat string for several families to copy. */
+export function labelText(...parts: string[]): string {
+  return [parts.join(','), '} '].join('');
 }
 
 /**
@@ -20,14 +25,13 @@ export function* family<T>(
   valueOf: (item: T) => number | null,
 ): Generator<string> {
   if (rows.length === 0) return;
-  const start = `${name}{`;
-  let text = `# HELP ${name} ${help}\n# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n`;
-  for (const [labels, item] of rows) {
-    const value = valueOf(item);
-    if (value !== null) text += `${start}${labels}} ${value}\n`;
-    if (text.length < PIECE_LENGTH) continue;
-    yield text;
-    text = '';
+  yield `# HELP ${name} ${help}\n# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n`;
+  for (let at = 0; at < rows.length; at += PIECE_LINES) {
+    const lines: string[] = [];
+    for (const [labels, item] of rows.slice(at, at + PIECE_LINES)) {
+      const value = valueOf(item);
+      if (value !== null) lines.push(labels + value);
+    }
+    if (lines.length > 0) yield `${name}{${lines.join(`\n${name}{`)}\n`;
   }
-  yield text;
 }

@@ -1,7 +1,7 @@
 // The names that start with kafka_, and their labels, are those of kafka_exporter, so that its dashboards work.
 import type { MetricsConfig } from '../../platform/config.ts';
 import type { PartitionState, TopicDocument } from './documents.ts';
-import { family, label, type Rows } from './exposition.ts';
+import { family, label, labelText, type Rows } from './exposition.ts';
 import { commitLag, type GroupLag, type TopicLag } from './lag.ts';
 import type { Snapshot } from './snapshot.ts';
 import { endOf, isUnderReplicated, startOf, underReplicatedOf, volumeOf, writtenTo } from './totals.ts';
@@ -18,12 +18,12 @@ export function* catalogMetrics(snapshots: Snapshot[], config: MetricsConfig): G
 
 function* clusterFamilies(snapshots: Snapshot[]): Generator<string> {
   const counts: Rows<number> = snapshots.map(({ system, cluster }) => [
-    label('system', system),
+    labelText(label('system', system)),
     cluster.brokers.length,
   ]);
   const brokers: Rows<number> = snapshots.flatMap(({ system, cluster }) =>
     cluster.brokers.map(({ id, host, port }): [string, number] => [
-      `${label('address', `${host}:${port}`)},id="${id}",${label('system', system)}`,
+      labelText(label('address', `${host}:${port}`), `id="${id}"`, label('system', system)),
       1,
     ]),
   );
@@ -39,10 +39,10 @@ function* topicFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator
     for (const [name, topic] of snapshot.topics) {
       if (!isChosen(name, config.topics, config.excludeTopics)) continue;
       const labels = `${system},${label('topic', name)}`;
-      topics.push([labels, topic]);
+      topics.push([labelText(labels), topic]);
       if (config.detail !== 'partition') continue;
       topic.partitions.forEach((state, partition) =>
-        partitions.push([`partition="${partition}",${labels}`, state]),
+        partitions.push([labelText(`partition="${partition}"`, labels), state]),
       );
     }
   }
@@ -98,16 +98,16 @@ function* groupFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator
     for (const [name, group] of snapshot.groups) {
       if (!isChosen(name, config.groups, config.excludeGroups)) continue;
       const own = label('consumergroup', name);
-      groups.push([`${own},${system}`, group]);
+      groups.push([labelText(own, system), group]);
       if (group.document.error !== null) continue;
       for (const [topic, reading] of group.topics) {
         if (reading.commits.length === 0 || !isChosen(topic, config.topics, config.excludeTopics)) continue;
         const labels = `${system},${label('topic', topic)}`;
-        readings.push([`${own},${labels}`, reading]);
+        readings.push([labelText(own, labels), reading]);
         if (config.detail !== 'partition') continue;
         for (const commit of reading.commits) {
           const values = { offset: commit.offset, lag: commitLag(commit, snapshot.topics) };
-          commits.push([`${own},partition="${commit.partition}",${labels}`, values]);
+          commits.push([labelText(own, `partition="${commit.partition}"`, labels), values]);
         }
       }
     }

@@ -1,7 +1,7 @@
 import { DEFAULT_NAME } from '../../contract/systems.ts';
 import { notFound } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
-import { listPage, wholeList } from '../../platform/listing.ts';
+import { listPage } from '../../platform/listing.ts';
 import { type Catalog, type GroupLag, groupSeries, type Snapshot } from '../catalog/index.ts';
 import { ratePerSecond } from '../samples/index.ts';
 import type { Systems } from '../systems/index.ts';
@@ -20,22 +20,21 @@ export function groupsFeature(catalog: Catalog, systems: Systems): Feature {
 
   return {
     handlers: {
-      'groups.list': async ({ query }) => {
-        if (await catalog.isWithoutKafka(query.system)) return wholeList([]);
-        const snapshot = await catalog.snapshot(query.system);
-        const chosen = [...snapshot.groups.values()].filter(
-          ({ topics, state, progress }) =>
-            (query.topic === undefined || topics.has(query.topic)) &&
-            (query.state === undefined || state.toLowerCase() === query.state.toLowerCase()) &&
-            (query.progress === undefined || progress === query.progress),
-        );
-        const { items, total } = listPage(chosen, query, {
-          sort: 'group',
-          searched: ({ group, topics }) => [group, ...topics.keys()],
-          sortValues: { progress: ({ progress }) => WORST_FIRST.indexOf(progress) },
-        });
-        return { items: items.map((group) => groupSummary(group, snapshot)), total };
-      },
+      'groups.list': ({ query }) =>
+        catalog.list(query.system, (snapshot) => {
+          const chosen = [...snapshot.groups.values()].filter(
+            ({ topics, state, progress }) =>
+              (query.topic === undefined || topics.has(query.topic)) &&
+              (query.state === undefined || state.toLowerCase() === query.state.toLowerCase()) &&
+              (query.progress === undefined || progress === query.progress),
+          );
+          const { items, total } = listPage(chosen, query, {
+            sort: 'group',
+            searched: ({ group, topics }) => [group, ...topics.keys()],
+            sortValues: { progress: ({ progress }) => WORST_FIRST.indexOf(progress) },
+          });
+          return { items: items.map((group) => groupSummary(group, snapshot)), total };
+        }),
       'groups.get': async ({ params, query }) => groupView(...(await find(params.group, query.system))),
       'groups.series': async ({ params, query }) => {
         const [{ document }, { time }] = await find(params.group, query.system);

@@ -29,20 +29,16 @@ export function topicsFeature({ clock }: Platform, parts: TopicParts): Feature {
 
   return {
     handlers: {
-      'topics.list': async ({ query }) => {
-        if (await catalog.isWithoutKafka(query.system)) return wholeList([]);
-        const snapshot = await catalog.snapshot(query.system);
-        const deleted = query.topicStatus === 'DELETED';
-        return topicPage(
-          deleted ? await catalog.deletedTopics(snapshot.system) : [...snapshot.topics.values()],
-          snapshot,
-          query,
-        );
-      },
-      'topics.namespaces': async ({ query }) =>
-        (await catalog.isWithoutKafka(query.system))
-          ? wholeList([])
-          : namespacePage(await catalog.snapshot(query.system), query),
+      'topics.list': ({ query }) =>
+        catalog.list(query.system, async (snapshot) => {
+          const deleted = query.topicStatus === 'DELETED';
+          const documents = deleted
+            ? await catalog.deletedTopics(snapshot.system)
+            : [...snapshot.topics.values()];
+          return topicPage(documents, snapshot, query);
+        }),
+      'topics.namespaces': ({ query }) =>
+        catalog.list(query.system, (snapshot) => namespacePage(snapshot, query)),
       'topics.cluster': async ({ query }) => clusterView(await catalog.snapshot(query.system)),
       'topics.get': async ({ params, query }) => topicView(...(await find(params.topic, query))),
       'topics.dependents': async ({ params, query }) => dependentsOf(...(await find(params.topic, query))),
