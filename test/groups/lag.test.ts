@@ -60,6 +60,15 @@ describe('lag', () => {
     });
   });
 
+  it('is unknown for a topic whose only group has no commit', async () => {
+    const topic = await kafka.topic();
+    await kafka.write(topic, 3);
+    await kafka.consume(unique('group'), topic, { paused: true });
+    await expect
+      .poll(() => meta(topic))
+      .toMatchObject({ lag: null, consumers: [{ lag: null, uncommittedPartitions: 1 }] });
+  });
+
   it('never shows a commit beyond the end for a consumer that is faster than the sweep', async () => {
     const [topic, group] = [await kafka.topic(), unique('group')];
     await kafka.consume(group, topic);

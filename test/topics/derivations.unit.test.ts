@@ -89,6 +89,17 @@ describe("a topic's next document", () => {
     );
   });
 
+  it('has no last write when retention had emptied it, and is unused once retention and watching add up to a week', () => {
+    const emptied = { ...reading([50]), partitions: [{ ...partition(50), start: 50 }] };
+    const config = { cleanupPolicy: 'delete', retentionMs: 6 * DAY_MS, settings: [] };
+    const first = nextTopic(undefined, emptied, { config }, unused, { ...at(0), watching: false });
+    expect(first).toMatchObject({ lastWriteAt: null, status: 'ACTIVE' });
+    expect(nextTopic(first, emptied, {}, unused, at(86_400))).toMatchObject({
+      lastWriteAt: null,
+      status: 'DEACTIVE',
+    });
+  });
+
   it('counts a write that it saw, however old the record says it is', () => {
     const empty = nextTopic(undefined, reading([0]), {}, unused, at(0));
     expect(nextTopic(empty, reading([1]), { newestRecordAt: -400 * DAY_MS }, unused, at(5))).toMatchObject({

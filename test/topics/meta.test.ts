@@ -83,6 +83,25 @@ describe('the meta document', () => {
     await expect.poll(() => meta(topic)).toMatchObject({ records: 3, recordsExact: false });
   });
 
+  it('finds a transaction whose check was lost with the server that saw it written', async () => {
+    const topic = await kafka.topic();
+    await kafka.transactions(topic, [['a']]);
+    const first = await startHeddle();
+    await expect
+      .poll(() => first.api.call('topics.get', { params: { topic } }))
+      .toMatchObject({ records: 2 });
+    await first.stop({ keepData: true });
+    await heddle.db.client
+      .db(first.db.databaseName)
+      .collection('topics')
+      .updateOne({ topic }, { $set: { transactional: false } });
+    const second = await startHeddle({ settings: first.settings });
+    onTestFinished(() => second.stop());
+    await expect
+      .poll(() => second.api.call('topics.get', { params: { topic } }))
+      .toMatchObject({ recordsExact: false });
+  });
+
   it('is a new document for a topic that is deleted and made again', async () => {
     const topic = await kafka.topic();
     await kafka.write(topic, 3);

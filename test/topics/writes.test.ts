@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import type { NewTopic, TopicChange } from '../../src/contract/topics/topic.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
@@ -134,6 +134,22 @@ describe('deleting a topic', () => {
     await remove(topic);
     expect(await exists(topic)).toBe(false);
     expect(await meta(topic)).toMatchObject({ topicStatus: 'DELETED', topicDeleteDate: expect.any(String) });
+  });
+
+  it.each([
+    ['my-connect', true],
+    ['workers', false],
+  ])("is refused for what looks like Connect's storage, %s-configs", async (prefix, internal) => {
+    const topic = await kafka.topic({
+      topic: `${unique(prefix)}-configs`,
+      settings: { 'cleanup.policy': 'compact' },
+    });
+    onTestFinished(() => kafka.remove(topic));
+    expect(await refusal(remove(topic))).toMatchObject({
+      status: 409,
+      detail: expect.stringContaining('Kafka Connect'),
+    });
+    expect(await meta(topic)).toMatchObject({ internal });
   });
 
   it('is refused with the reasons while it is in use, unless forced', async () => {

@@ -57,7 +57,9 @@ export const Topic = Shape({
   kafkaTopicId: Text("Kafka's id of the topic."),
   topic: Text('The name.'),
   system: Text('The Kafka system.'),
-  internal: Flag('Whether Kafka marks it as internal, or its name starts with an underscore.'),
+  internal: Flag(
+    "Whether it is Kafka's own, has a name that starts with an underscore, or stores the state of Kafka Connect.",
+  ),
   topicStatus: TopicStatus,
   namespace: Nullable(
     Text("As a user set it; else the name up to its last dot; else the schema's namespace."),

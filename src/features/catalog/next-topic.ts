@@ -1,4 +1,4 @@
-import { documentId, type PartitionState, type TopicDocument } from './documents.ts';
+import { documentId, type PartitionState, type TopicConfig, type TopicDocument } from './documents.ts';
 import { withWrite } from './marks.ts';
 import type { TopicReading } from './read-cluster.ts';
 import type { TopicDetails } from './topic-details.ts';
@@ -44,9 +44,12 @@ export function nextTopic(
   const lastWriteAt = grew
     ? writeTime(before, comparable, newestRecordAt, time)
     : (before?.lastWriteAt ?? null);
+  const seenAt = before?.seenAt ?? now;
+  const quietSince = lastWriteAt ?? (written > 0 ? seenAt - knownQuietMs(partitions, config) : -Infinity);
+  const compacted = before?.compacted || (config?.cleanupPolicy?.includes('compact') ?? null);
   const used =
     hasLiveConsumer ||
-    (lastWriteAt !== null && now - lastWriteAt < UNUSED_AFTER_MS) ||
+    now - quietSince < UNUSED_AFTER_MS ||
     writers.some(({ running }) => running) ||
     readers.some(({ running }) => running);
 
@@ -54,16 +57,17 @@ export function nextTopic(
     id: before?.id ?? documentId(time.system, id),
     kafkaTopicId: id,
     topic: name,
-    internal: internal || name.startsWith('_'),
+    internal:
+      internal || name.startsWith('_') || (/connect/i.test(name) && mayHoldConnectState(name, compacted)),
     status: used ? 'ACTIVE' : 'DEACTIVE',
-    seenAt: before?.seenAt ?? now,
+    seenAt,
     seenAtExact: before?.seenAtExact ?? time.watching,
     deletedAt: null,
     partitions,
     replicatedBytes: reading.replicatedBytes,
     sizeError: reading.sizeError,
     config,
-    compacted: before?.compacted || (config?.cleanupPolicy?.includes('compact') ?? null),
+    compacted,
     transactional: before?.transactional || (details.transactional ?? before?.transactional ?? null),
     firstRecordAt: before?.firstRecordAt ?? details.firstRecordAt ?? null,
     newestRecordAt,
@@ -73,6 +77,11 @@ export function nextTopic(
     writers,
     readers,
   };
+}
+
+/** Connect keeps its connectors, offsets and statuses in three compacted topics, which only their names give away. */
+export function mayHoldConnectState(topic: string, compacted: boolean | null): boolean {
+  return compacted !== false && /[-_.](configs?|offsets?|status(es)?)$/i.test(topic);
 }
 
 /** For a topic that exists and could not be described. */
@@ -91,10 +100,16 @@ function writeTime(
   comparable: boolean,
   newestRecordAt: number | null,
   time: SweepTime,
-): number {
+): number | null {
   if (time.watching && (comparable || !before)) return time.now;
   const earliest = comparable ? time.before : before?.seenAtExact ? before.seenAt : before?.lastWriteAt;
+  if (earliest == null && newestRecordAt === null) return null;
   return Math.max(earliest ?? -Infinity, Math.min(time.now, newestRecordAt ?? time.now));
+}
+
+/** A topic that retention has emptied was not written for at least that long. */
+function knownQuietMs(partitions: PartitionState[], config: TopicConfig | null): number {
+  return partitions.every(({ start, end }) => start === end) ? Math.max(0, config?.retentionMs ?? 0) : 0;
 }
 
 function withLastOffsets(partition: PartitionState, before: PartitionState | undefined): PartitionState {

@@ -70,11 +70,12 @@ export class Snapshot {
     return this.#consumers.get(topic) ?? [];
   }
 
-  /** The largest lag of any group: 0 without groups, and null if that of one is unknown. */
+  /** The largest lag of any group: 0 without groups; null if none has a commit, or the lag of one that has is unknown. */
   lagOf(topic: string): number | null {
-    let largest = 0;
-    for (const { reading } of this.consumersOf(topic)) {
-      if (reading.lag !== null) largest = Math.max(largest, reading.lag);
+    const consumers = this.consumersOf(topic);
+    let largest = consumers.length === 0 ? 0 : null;
+    for (const { reading } of consumers) {
+      if (reading.lag !== null) largest = Math.max(largest ?? 0, reading.lag);
       else if (reading.committedPartitions > 0) return null;
     }
     return largest;

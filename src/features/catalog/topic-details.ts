@@ -59,7 +59,8 @@ export class DetailReader {
       }
       if (ends.length === 0 || before?.transactional || this.#refusals.has(name)) continue;
       if (before?.transactional == null) firstChecks.push(name);
-      else if (written) this.#unchecked.add(name);
+      // Also in rotation, which makes up for a queue that was lost with its server.
+      else this.#unchecked.add(name);
     }
     const laterChecks = [...this.#unchecked].slice(0, TRANSACTION_CHECKS);
     for (const name of laterChecks) this.#unchecked.delete(name);
@@ -73,7 +74,10 @@ export class DetailReader {
       readTimes(kafka, first, { time: 0 }, Math.min),
       readTimes(kafka, newest, 'newest', Math.max),
     ]);
-    for (const [name, { error }] of transactions) this.#refusals.note(name, error, now);
+    for (const [name, { error }] of transactions) {
+      this.#refusals.note(name, error, now);
+      if (error !== null && !this.#refusals.has(name)) this.#unchecked.add(name);
+    }
     const names = new Set([
       ...configs.keys(),
       ...transactions.keys(),

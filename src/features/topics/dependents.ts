@@ -1,5 +1,5 @@
 import type { TopicDependents } from '../../contract/topics/topic.ts';
-import type { Snapshot, TopicDocument } from '../catalog/index.ts';
+import { mayHoldConnectState, type Snapshot, type TopicDocument } from '../catalog/index.ts';
 import { topicView } from './view.ts';
 
 const RECENT_WRITE_MS = 10 * 60_000;
@@ -13,6 +13,9 @@ export function dependentsOf(document: TopicDocument, snapshot: Snapshot): Topic
   const { internal, writers, readers, lastWriteAt } = document;
   const reasons = [
     ...(internal ? ['It is an internal topic.'] : []),
+    ...(mayHoldConnectState(document.topic, document.compacted)
+      ? ["By its name, it may hold a Kafka Connect cluster's state."]
+      : []),
     ...writers.map(({ kind, name }) => `The ${kind} "${name}" writes it.`),
     ...readers.map(({ kind, name }) => `The ${kind} "${name}" reads it.`),
     ...consumers
