@@ -73,3 +73,12 @@ export interface KindRules<S extends CommonSpec, V, C = undefined> {
     keeps?(view: V, query: never): boolean;
   };
 }
+
+/** The fields that every kind answers with: the user's own, with their defaults, and those that are kept for it. */
+export function commonView(
+  { name, namespace = null, description = null, labels = {} }: CommonSpec,
+  kept: Omit<CommonView, keyof CommonSpec>,
+): CommonView {
+  const { id, ...rest } = kept;
+  return { id, name, namespace, description, labels, ...rest };
+}

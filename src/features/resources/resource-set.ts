@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
-import type { KindRules, Resource, WriteContext } from './kind-rules.ts';
+import { commonView, type KindRules, type Resource, type WriteContext } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
@@ -247,21 +247,17 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     { caller }: WriteOptions,
   ): Resource<S, C> {
     const now = this.#platform.clock.now().toISOString();
-    const { name, namespace = null, description = null, labels = {} } = masked;
+    const { name } = masked;
     const { id = '0'.repeat(24), applySet = null, createDate = now } = previous?.common ?? {};
     const revision = (previous?.revision ?? 0) + Number(revises);
-    const common = {
+    const common = commonView(masked, {
       id,
-      name,
-      namespace,
-      description,
-      labels,
       revision,
       applySet,
       createDate,
       updateDate: now,
       updatedBy: caller,
-    };
+    });
     return {
       id,
       name,

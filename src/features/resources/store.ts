@@ -3,7 +3,7 @@ import type { CommonSpec } from '../../contract/resource.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { isDuplicateKey } from '../../platform/mongo.ts';
 import type { SecretBox } from '../../platform/secret-box.ts';
-import type { Resource } from './kind-rules.ts';
+import { commonView, type Resource } from './kind-rules.ts';
 import type { SpecPair } from './secrets.ts';
 
 interface RevisionFields {
@@ -184,19 +184,8 @@ export class ResourceStore<S extends CommonSpec, C> {
     const { name, revision, version, applySet } = document;
     const id = document._id.toHexString();
     const pair = specPair<S>(document, this.#platform.secrets);
-    const { namespace = null, description = null, labels = {} } = pair.masked;
     const dates = { createDate: document.createDate.toISOString(), updateDate: document.date.toISOString() };
-    const common = {
-      id,
-      name,
-      namespace,
-      description,
-      labels,
-      revision,
-      applySet,
-      ...dates,
-      updatedBy: document.by,
-    };
+    const common = commonView(pair.masked, { id, revision, applySet, ...dates, updatedBy: document.by });
     return Object.assign(pair, {
       id,
       name,
