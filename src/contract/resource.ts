@@ -12,7 +12,7 @@ import {
   Time,
   Whole,
 } from './fields.ts';
-import { listQuery, PageOf, pagingQuery, type ListQueryFields, type PageSchema } from './list.ts';
+import { listQuery, PageOf, type ListQueryFields, type PageSchema } from './list.ts';
 import { operationGroup, type OperationGroup, type Permission } from './operation.ts';
 
 export const API_VERSION = 'heddle/v1';
@@ -78,7 +78,7 @@ const RevisionRange = Shape({
 });
 const RevisionDiff = Shape({ changes: Items(Change, 'What differs between the two.') });
 const Rollback = Shape({ revision: revisionNumber('The revision whose spec becomes the next one.') });
-const RevisionQuery = Shape(pagingQuery);
+const RevisionQuery = Shape(listQuery(['revision']));
 export const DryRunQuery = Shape({ dryRun: Optional(Flag('Checks the request and changes nothing.')) });
 
 export const LabelSelector = Text('Keeps those with all of these labels: `team=data,critical`.', {

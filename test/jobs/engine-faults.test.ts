@@ -115,6 +115,23 @@ describe('the list of jobs', () => {
     await untilJob(heddle.api, fresh.name, { status: 'PENDING', drift: null });
   });
 
+  it('shows a connector that Connect cannot address, and refuses orders for it', async () => {
+    const { name } = await running();
+    const params = { name: `a/${name}` };
+    const withCopy = editingList((connectors) => (connectors[params.name] = connectors[name]!));
+    proxy.fault = async (request, forward) =>
+      request.path === '/connectors'
+        ? { status: 200, body: [...JSON.parse((await forward()).body), params.name] }
+        : withCopy(request, forward);
+    await untilJob(heddle.api, params.name, { status: 'RUNNING', managed: false });
+    for (const operation of ['jobs.pause', 'jobs.delete'] as const) {
+      expect(await refusal(heddle.api.call(operation, { params }))).toMatchObject({
+        status: 409,
+        detail: expect.stringContaining('cannot address'),
+      });
+    }
+  });
+
   it('stays small with a trace of 2 MB, whose root cause is one line without secrets', async () => {
     const config = { 'db.password': 'open-sesame', 'db.url': 'jdbc:mysql://db.invalid/a?password=hunter2' };
     const { name, params } = await running({ config });
@@ -157,6 +174,20 @@ describe('a write', () => {
     proxy.requests.length = 0;
     await expect(client.create(name, body.connectorConfig)).rejects.toThrow('already exists');
     expect(proxy.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+  });
+
+  it('is tried with growing delays while the engine refuses every write', async () => {
+    const { name, params } = await running();
+    proxy.fault = ({ method }) =>
+      method === 'GET' ? undefined : { status: 403, body: { message: 'Read only' } };
+    proxy.requests.length = 0;
+    await heddle.api.call('jobs.restart', { params });
+    const count = (part: string) => proxy.requests.filter(({ path }) => path.includes(part)).length;
+    await expect.poll(() => count('/restart')).toBe(2);
+    // Sweeps went by between the two attempts.
+    expect(count('expand=')).toBeGreaterThan(count(`/${name}/`));
+    proxy.fault = undefined;
+    await untilJob(heddle.api, name, { ...RUNNING, error: null });
   });
 
   it('that hangs or fails delays no other job, and a failing one leaves its job running', async () => {

@@ -1,6 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { MASK } from '../../src/contract/fields.ts';
-import { refusal, useHeddle } from '../support/heddle.ts';
+import { refusal, startHeddle, useHeddle } from '../support/heddle.ts';
 import { stack } from '../support/stack.ts';
 import { jsonLines, RUNNING, runsOf, untilJob, useJobs } from './fixtures.ts';
 
@@ -258,4 +258,27 @@ describe('a connector found on the engine', () => {
     await untilJob(heddle.api, name, { ...RUNNING, managed: true, revision: 2 });
     expect(await fixtures.configOf(name)).toEqual({ ...connectorConfig, name, 'tasks.max': '1' });
   });
+});
+
+it('carries out a write that comes before any sweep has seen what is on the engine', async () => {
+  const slow = await startHeddle({ connect: true, settings: { HEDDLE_POLL_SECONDS: '3600' } });
+  onTestFinished(() => slow.stop());
+  await expect
+    .poll(
+      async () =>
+        (await slow.api.call('server.status')).sources.find(({ source }) => source === 'connect')?.up,
+    )
+    .toBe(true);
+  const { name, connectorConfig } = fixtures.sink(await fixtures.kafka.topic());
+  await fixtures.connect.create(name, connectorConfig);
+  await expect.poll(() => fixtures.connect.status(name)).toMatchObject({ tasks: [{ state: 'RUNNING' }] });
+  await slow.api.call('jobs.put', { params: { name }, body: { connectorConfig, desiredState: 'PAUSED' } });
+  await untilJob(slow.api, name, { status: 'PAUSED', settled: true });
+
+  await fixtures.connect.delete(name);
+  const answer = await fetch(`${slow.url}/connect/default/connectors/${name}/config`, {
+    method: 'PUT',
+    body: JSON.stringify(connectorConfig),
+  });
+  expect(answer.status).toBe(201);
 });

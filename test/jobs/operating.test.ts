@@ -193,7 +193,7 @@ describe('offsets', () => {
     expect(
       (await refusal(change({ offsets: [{ partition, offset: { kafka_offset: 16 } }] }))).detail,
     ).toContain('from 0 to 15');
-    await change({ offsets: [{ partition, offset: { kafka_offset: 13 } }] });
+    for (const kafka_offset of [11, 13]) await change({ offsets: [{ partition, offset: { kafka_offset } }] });
     await untilJob(heddle.api, sink.name, { status: 'PAUSED', settled: true });
     await heddle.api.call('jobs.resume', { params });
     await untilJob(heddle.api, sink.name, { ...RUNNING, rows: 16, exact: true });

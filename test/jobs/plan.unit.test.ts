@@ -59,7 +59,7 @@ class World {
             : connector.fresh
               ? 'fresh'
               : 'drained',
-      postponed: undefined,
+      postponed: [],
       now: (this.now += 200),
     });
     this.applied = next && !crash ? next.applied : applied;

@@ -21,6 +21,14 @@ const FORMS = [
   (secret: string) => `DefaultEndpointsProtocol=https;AccountName=a;AccountKey=${secret}==;EndpointSuffix=x`,
   (secret: string) => `https://blob.invalid/c?sv=1&sig=${secret}`,
   (secret: string) => `host=db password='${secret}' dbname=shop`,
+  (secret: string) => `jdbc:sqlserver://db:1433;user=etl@srv;password=a &${secret};encrypt=true`,
+  (secret: string) => `jdbc:postgresql://db/shop?password=a;'${secret}`,
+  (secret: string) => `postgres://app:a#/@${secret}@db/shop`,
+  (secret: string) => `mongodb://\${env:USER}:${secret}@db/shop`,
+  (secret: string) => `https://api.invalid/v1?api-key=${secret}&page=1`,
+  (secret: string) => `Accept: text/plain, Authorization: Bearer ${secret}`,
+  (secret: string) => `X-Api-Key:${secret}`,
+  (secret: string) => `{"user": "a", "password": "${secret}"}`,
 ];
 
 describe('a secret inside other text', () => {
@@ -43,6 +51,10 @@ describe('a secret inside other text', () => {
     'jdbc:postgresql://db/shop?password=${file:/run/secrets:db}',
     'mongodb://app:${env:PASSWORD}@db/shop',
     'https://example.invalid:8443/a@b',
+    'jdbc:sqlserver://db:1433;user=etl@srv',
+    'jdbc:postgresql://${file:/run/secret:host}:${env:PORT}/shop?user=a@b',
+    'PlainLoginModule required password="${env:PASSWORD}";',
+    'password=""',
     'SELECT id, tokens FROM accounts WHERE kind = 1',
   ])('is not seen in %s', (text) => {
     expect(pairOf(text).masked.connectorConfig.key).toBe(text);
@@ -57,6 +69,12 @@ describe('a secret inside other text', () => {
     expect(() => restoreSecrets({ connectorConfig: { key } }, previous, () => null)).toThrow(
       /host|no secret/,
     );
+  });
+
+  it('is not lent to another host behind a user name with an @', () => {
+    const previous = pairOf('jdbc:sqlserver://db:1433;user=etl@srv;password=real');
+    const key = previous.masked.connectorConfig.key.replace('//db', '//elsewhere');
+    expect(() => restoreSecrets({ connectorConfig: { key } }, previous, () => null)).toThrow('host');
   });
 
   it('is never part of the name of a dataset', () => {
@@ -88,9 +106,12 @@ it('knows secret keys by their names', () => {
     'value.converter.basic.auth.user.info',
     'consumer.override.sasl.jaas.config',
     'apiKey',
+    'db.pass',
+    'ssl.key',
   ];
   const plain = [
     'key.converter',
+    'ssl.keymanager.algorithm',
     'primary.key.fields',
     'sasl.oauthbearer.token.endpoint.url',
     'basic.auth.credentials.source',

@@ -12,7 +12,7 @@ import {
   Time,
   Whole,
 } from '../fields.ts';
-import { PageOf } from '../list.ts';
+import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
 import { LabelSelector, resourceOperations } from '../resource.ts';
 import { SeriesQuery, seriesRangeFields } from '../series.ts';
@@ -130,6 +130,7 @@ export const jobOperations = {
       ...read,
       path: '/jobs/{name}/restarts',
       summary: 'The latest automatic restarts, newest first',
+      query: Shape(listQuery(['date'])),
       response: Restarts,
     },
     offsets: {

@@ -41,7 +41,8 @@ function asConnectWould(error: unknown): never {
   if (!hasCode(error, 'invalid') || !error.errors?.every(({ path }) => path.startsWith('/connectorConfig')))
     throw error;
   // For an unknown class, validating answers 500 with the words that creating answers 400 with.
-  if (error.cause instanceof ConnectError) throw new Refusal(400, error.cause.reason.replace(/^[\w.]+BadRequestException: /, ''));
+  if (error.cause instanceof ConnectError)
+    throw new Refusal(400, error.cause.reason.replace(/^[\w.]+BadRequestException: /, ''));
   const lines = [
     `Connector configuration is invalid and contains the following ${error.errors.length} error(s):`,
     ...error.errors.map(({ path, message }) =>
@@ -169,6 +170,7 @@ export class ConnectorWrites {
       .write(document, { caller, reason: REASON })
       .catch(asConnectWould);
 
+    await this.#jobs.reassert(resource.name, caller);
     let info: ConnectorInfo | undefined;
     await this.#jobs.untilSettled(resource.name, signal, async () => {
       info = await read<ConnectorInfo>(exchange).catch((error: unknown) =>

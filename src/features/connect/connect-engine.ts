@@ -96,6 +96,11 @@ export class ConnectEngine implements JobEngine {
     return secretKeys;
   }
 
+  requireReachable(spec: JobSpec): void {
+    const obstacle = unaddressable(connectorOf(spec));
+    if (obstacle) throw new HeddleError('conflict', `${obstacle}.`);
+  }
+
   render(spec: JobSpec, observed: TextConfig | null): TextConfig {
     return renderConfig(spec, this.#direction(spec.connectorConfig), observed);
   }

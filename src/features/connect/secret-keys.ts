@@ -5,7 +5,7 @@ import { hostsOf } from '../resources/index.ts';
 
 /** Plugins often declare a secret as plain text, and converters' and clients' keys are not declared at all. */
 const SOUNDS_SECRET =
-  /password|passwd|passphrase|pwd|secret|token|credential|jaas|authorization|user\.info|keyfile$|(?:api|access|account|private|keystore|license|auth|sas)[._-]?key/i;
+  /password|passwd|passphrase|pwd|secret|token|credential|jaas|authorization|user\.info|keyfile$|\bpass$|(?:api|access|account|private|keystore|license|auth|sas|ssl|tls)[._-]?key(?!store|manager)/i;
 const ONLY_DESCRIBES =
   /[._-](?:url|uri|endpoint|type|source|class|provider|path|location|enabled?|id|name|ms|seconds|fields?|size)$/i;
 const NAMES_A_HOST = /(?:host|hostname|server|url|uri|endpoint|port|broker|address|addresse|point)s?$/i;

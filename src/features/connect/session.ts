@@ -1,4 +1,4 @@
-import { ConnectClient, PROBE_PREFIX, unaddressable } from '../../adapters/connect/index.ts';
+import { ConnectClient, PROBE_PREFIX } from '../../adapters/connect/index.ts';
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef } from '../../contract/history.ts';
@@ -82,8 +82,6 @@ export class ConnectSession implements EngineSession {
 
   async apply(step: Step, spec: JobSpec, observed: Observed | undefined, signal: AbortSignal): Promise<void> {
     const connector = connectorOf(spec);
-    const obstacle = unaddressable(connector);
-    if (obstacle) throw new Error(obstacle);
     switch (step.name) {
       case 'create':
         return this.#client.create(connector, await this.#configToSend(spec, observed), step.state, signal);

@@ -1,6 +1,8 @@
 import type { Restarts } from '../../contract/jobs/index.ts';
 import type { Job } from '../../contract/jobs/job.ts';
+import type { ListQuery } from '../../contract/list.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
+import { listPage } from '../../platform/listing.ts';
 import { renderMetrics } from '../../platform/metrics.ts';
 import { allows } from '../engines/index.ts';
 import { engineOf, type JobResource, type Jobs, type Swept } from '../jobs/index.ts';
@@ -57,14 +59,17 @@ export function autoRestart({ db, clock }: Platform, jobs: Jobs): Feature {
     await Promise.all(failed.map((each) => restartIfDue(each, logs.get(each.job.id)?.attempts[0])));
   });
 
-  async function restartsOf(name: string): Promise<Restarts> {
+  async function restartsOf(name: string, query: ListQuery): Promise<Restarts> {
     const job = await jobs.set.get(name);
     const { status, statusDate, settled } = await jobs.set.view(job);
-    const { attempts = [], total = 0 } = (await store.find([job.id])).get(job.id) ?? {};
+    const { attempts = [] } = (await store.find([job.id])).get(job.id) ?? {};
     const next = settled && isCovered(job, status) ? scheduleOf(job, statusDate!, attempts[0]) : undefined;
     return {
-      items: attempts.map(({ revision, order, ...attempt }) => attempt),
-      total,
+      ...listPage(
+        attempts.map(({ revision, order, ...attempt }) => attempt),
+        query,
+        { sort: '-date', searched: ({ cause }) => [cause] },
+      ),
       nextAttemptDate: typeof next === 'object' ? next.due.toISOString() : null,
       gaveUp: next === 'gaveUp',
     };
@@ -72,7 +77,7 @@ export function autoRestart({ db, clock }: Platform, jobs: Jobs): Feature {
 
   const prune = (): Promise<void> => store.prune(async () => (await jobs.set.all()).map(({ id }) => id));
   return {
-    handlers: { 'jobs.restarts': ({ params }) => restartsOf(params.name) },
+    handlers: { 'jobs.restarts': ({ params, query }) => restartsOf(params.name, query) },
     loops: [{ name: 'restart-expiry', everySeconds: 3600, begin: () => prune }],
     async metrics() {
       const all = await jobs.set.all();

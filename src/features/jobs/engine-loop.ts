@@ -36,7 +36,7 @@ export function engineLoop(parts: SweeperParts & { engines: Engines }, listeners
         );
         if (engine.deleted) await retire(engine, swept);
         else if (swept) for (const listener of listeners) await listener(engine, swept);
-        if (swept?.some(({ state }) => state.applied.transition)) {
+        if (swept?.some(({ state }) => state.applied.transition && !state.stepError)) {
           await sleep(HURRY_MS, undefined, { signal });
           platform.loops.wake(ENGINE_LOOP, tenure.key);
         }

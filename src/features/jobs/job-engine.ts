@@ -78,6 +78,8 @@ export interface JobEngine {
   destinations(config: TextConfig, key: string): unknown;
   /** Throws `invalid` with an error for each key, or `unavailable`. Returns the keys that hold secrets. */
   validate(engine: EngineSpec, spec: JobSpec, mustBeNew: boolean): Promise<string[]>;
+  /** Throws `conflict` for a job that the engine lists and can take no order for. */
+  requireReachable(spec: JobSpec): void;
   /** The config that the engine should hold for a spec. */
   render(spec: JobSpec, observed: TextConfig | null): TextConfig;
   /** The spec that renders to what the engine holds. */

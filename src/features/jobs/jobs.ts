@@ -88,8 +88,7 @@ export class Jobs {
   ): Promise<JobResource> {
     return this.set.steer(name, async (job) => {
       const { control } = job;
-      requireAccess((await this.engineOf(job)).masked, action === 'restart' ? 'operate' : 'manage');
-      await this.#requirePresent(job);
+      await this.#requireOrderable(job, action === 'restart' ? 'operate' : 'manage');
       if (action === 'restart' && control.desiredState === 'STOPPED') {
         throw new HeddleError('conflict', `The job "${name}" is stopped, so it has nothing to restart.`, {
           hint: 'Resume it.',
@@ -99,6 +98,11 @@ export class Jobs {
       if (action === 'restart') return { ...ordered(control, ['restart'], by, notice), onlyFailed };
       return { ...ordered(control, ['state'], by, notice), desiredState: DESIRED_STATES[action] };
     });
+  }
+
+  /** Has the config sent again if the engine's differs, even before a sweep has seen that. */
+  reassert(name: string, by: string): Promise<JobResource> {
+    return this.set.steer(name, ({ control }) => ordered(control, ['config'], by, control.notice));
   }
 
   revertDrift(name: string, by: string): Promise<JobResource> {
@@ -154,21 +158,23 @@ export class Jobs {
   ): Promise<T> {
     const { clock, leases } = this.#platform;
     const job = await this.set.get(name);
-    requireAccess((await this.engineOf(job)).masked, 'manage');
-    await this.#requirePresent(job);
+    await this.#requireOrderable(job, 'manage');
     const busy = (): Error =>
       new HeddleError('conflict', `Heddle is already working on the job "${name}".`, {
         hint: 'Try again when that is done.',
       });
-    const setHold = (hold: JobControl['hold']): Promise<unknown> =>
-      this.set.steer(name, ({ control }) => ({ ...control, by, hold }));
-    const extend = (): Promise<unknown> =>
-      setHold({ notice, movesOffsets, until: new Date(clock.now().getTime() + HOLD_MS) });
+    const steer = (change: (control: JobControl) => JobControl): Promise<unknown> =>
+      this.set.steer(name, ({ control }) => change(control));
+    const held = (control: JobControl): JobControl => ({
+      ...control,
+      hold: { notice, movesOffsets, until: new Date(clock.now().getTime() + HOLD_MS) },
+    });
 
     return leases.hold(`job/${job.id}`, busy, async ({ signal }) => {
-      let extended = extend();
+      // An order of its own, or the hold before this one could pass for it.
+      let extended = steer((control) => held(ordered(control, ['state'], by, control.notice)));
       await extended;
-      const renewal = setInterval(() => void (extended = extend().catch(() => {})), HOLD_MS / 4);
+      const renewal = setInterval(() => void (extended = steer(held).catch(() => {})), HOLD_MS / 4);
       try {
         const { status } = await this.untilSettled(name, signal);
         if (status !== 'STOPPED')
@@ -177,7 +183,7 @@ export class Jobs {
       } finally {
         clearInterval(renewal);
         await extended;
-        await setHold(null);
+        await steer((control) => ({ ...control, hold: null }));
       }
     });
   }
@@ -219,7 +225,10 @@ export class Jobs {
     return { views, states };
   }
 
-  async #requirePresent(job: JobResource): Promise<void> {
+  async #requireOrderable(job: JobResource, need: 'manage' | 'operate'): Promise<void> {
+    const engine = (await this.engineOf(job)).masked;
+    requireAccess(engine, need);
+    this.#parts.jobEngines[engine.type].requireReachable(job.masked);
     if ((await this.set.view(job)).status !== 'LOST') return;
     throw new HeddleError('conflict', `The job "${job.name}" is gone from its engine.`, {
       hint: 'Write its spec again to create it anew, or delete it.',

@@ -39,8 +39,8 @@ export interface Situation {
   configMatches: boolean;
   counts: Count['restart'];
   access: Access;
-  /** A step that failed lately, and is not to be tried yet. */
-  postponed: Step['name'] | undefined;
+  /** The steps that failed lately, and are not to be tried yet. */
+  postponed: Step['name'][];
   now: number;
 }
 
@@ -104,7 +104,7 @@ function whenAbsent(situation: Situation): Plan {
   const { desired, applied, access, postponed, now } = situation;
   const all = done(situation, 'config', 'state', 'restart');
   if (owed(desired, applied).config && desired.managed && !desired.deleted && access === 'manage') {
-    if (postponed === 'create') return { applied };
+    if (postponed.includes('create')) return { applied };
     const created = enter({ ...all, generation: applied.generation + 1 }, 'landing', now);
     return { applied, next: { step: { name: 'create', state: desired.state }, applied: created } };
   }
@@ -141,7 +141,7 @@ function disruption(situation: Situation): Plan['next'] {
 function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan {
   const { applied, observed, counts, access, postponed, now } = situation;
   const sparesRunningTasks = next.step.name === 'restart' && next.step.onlyFailed;
-  if (counts === 'safe' || sparesRunningTasks || access !== 'manage' || postponed === 'pause')
+  if (counts === 'safe' || sparesRunningTasks || access !== 'manage' || postponed.includes('pause'))
     return { applied, next };
   if (applied.transition?.phase !== 'draining') {
     const draining = enter(applied, 'draining', now);
@@ -151,7 +151,12 @@ function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan
   const isPatient = isWaiting(situation, 'draining');
   if (isPatient && counts === 'moving') return { applied };
   // Paused tasks keep their old config, and would run with it for a moment when they are resumed.
-  if (isPatient && next.step.name === 'configure' && observed?.state === 'PAUSED' && postponed !== 'stop') {
+  if (
+    isPatient &&
+    next.step.name === 'configure' &&
+    observed?.state === 'PAUSED' &&
+    !postponed.includes('stop')
+  ) {
     return { applied, next: { step: { name: 'stop' }, applied } };
   }
   return { applied, next };
@@ -175,7 +180,10 @@ function land(situation: Situation): Plan {
     const isThere = observed?.state === desired.state && !applied.transition;
     if (isThere || access !== 'manage') return { applied: landing };
     const leaving = applied.transition ? leave(applied, now) : applied;
-    return { applied: leaving, next: postponed === name ? undefined : { step: { name }, applied: landing } };
+    return {
+      applied: leaving,
+      next: postponed.includes(name) ? undefined : { step: { name }, applied: landing },
+    };
   }
   return {
     applied:
@@ -195,7 +203,7 @@ export function plan(given: Situation): Plan {
 
   const next = disruption(situation);
   // A step that keeps failing must not keep the job paused, so the job lands until it is time to try again.
-  if (next && next.step.name !== situation.postponed) return drainFirst(situation, next);
+  if (next && !situation.postponed.includes(next.step.name)) return drainFirst(situation, next);
   if (isWaiting(situation, 'resetting') && given.counts !== 'fresh' && given.observed.status !== 'FAILED')
     return { applied: situation.applied };
   return land(situation);

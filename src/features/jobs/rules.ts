@@ -67,10 +67,17 @@ function controlAfter(
   { previous, caller }: Context,
   state: JobState | undefined,
 ): JobControl {
-  if (!previous) return newControl(true, desiredState ?? 'RUNNING', caller);
+  // The state is an order of its own, since the connector may be on the engine already.
+  if (!previous)
+    return ordered(
+      newControl(true, desiredState ?? 'RUNNING', caller),
+      desiredState ? ['state'] : [],
+      caller,
+    );
   const { control } = previous;
   const kinds: (keyof Orders)[] = [];
-  if (state?.drift || !control.managed) kinds.push('config');
+  const configDrifted = state?.drift?.changes.some(({ path }) => path !== '/desiredState');
+  if (configDrifted || state?.status === 'LOST' || !control.managed) kinds.push('config');
   if (desiredState && (desiredState !== control.desiredState || state?.drift)) kinds.push('state');
   if (kinds.length === 0) return control;
   const notice = kinds.includes('state') ? null : control.notice;
@@ -149,7 +156,9 @@ export function jobRules({
         );
       }
       const engine = await engines.find(engineOf(job.masked));
-      if (engine && (await stateOf(job))?.status !== 'LOST') requireAccess(engine.masked, 'manage');
+      if (!engine || (await stateOf(job))?.status === 'LOST') return;
+      requireAccess(engine.masked, 'manage');
+      jobEngines[engine.masked.type].requireReachable(job.masked);
     },
 
     list: {

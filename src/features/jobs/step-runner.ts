@@ -18,7 +18,6 @@ export interface StepOutcome {
 }
 
 interface Failure {
-  step: Step['name'];
   /** A new write or order is tried at once. */
   jobVersion: number;
   count: number;
@@ -29,7 +28,7 @@ interface Failure {
 export class StepRunner {
   readonly #limit = pLimit(STEPS_AT_ONCE);
   readonly #busy = new Set<string>();
-  readonly #failures = new Map<string, Failure>();
+  readonly #failures = new Map<string, Map<Step['name'], Failure>>();
   readonly #clock: Clock;
   readonly #log: Logger;
   readonly #finished: () => void;
@@ -54,11 +53,11 @@ export class StepRunner {
     return outcomes;
   }
 
-  postponed({ id, version }: JobResource): Step['name'] | undefined {
-    const failure = this.#failures.get(id);
-    return failure?.jobVersion === version && this.#clock.now().getTime() < failure.retryAt
-      ? failure.step
-      : undefined;
+  postponed({ id, version }: JobResource): Step['name'][] {
+    const now = this.#clock.now().getTime();
+    return [...(this.#failures.get(id) ?? [])].flatMap(([step, { jobVersion, retryAt }]) =>
+      jobVersion === version && now < retryAt ? step : [],
+    );
   }
 
   start(
@@ -84,17 +83,18 @@ export class StepRunner {
 
   #succeeded(job: JobResource, step: Step, applied: Applied): StepOutcome {
     this.#log.info({ job: job.name, step: step.name }, 'carried out');
-    if (this.#failures.get(job.id)?.step === step.name) this.forget(job.id);
+    this.#failures.get(job.id)?.delete(step.name);
     const transition = applied.transition && { ...applied.transition, since: this.#clock.now().getTime() };
     return { applied: { ...applied, transition }, error: null };
   }
 
   #failed(job: JobResource, step: Step, cause: unknown): StepOutcome {
     const error = `Heddle could not ${step.name} it: ${rootCause(scrub(messageOf(cause), secretsOf(job)))}`;
-    const before = this.#failures.get(job.id);
+    const failures = this.#failures.get(job.id) ?? new Map<Step['name'], Failure>();
+    const before = failures.get(step.name);
     const count = before?.jobVersion === job.version ? before.count + 1 : 1;
     const retryAt = this.#clock.now().getTime() + Math.min(MAX_DELAY_MS, 1000 * 2 ** count);
-    this.#failures.set(job.id, { step: step.name, jobVersion: job.version, count, retryAt });
+    this.#failures.set(job.id, failures.set(step.name, { jobVersion: job.version, count, retryAt }));
     this.#log.warn({ job: job.name, step: step.name, error }, 'a step failed');
     return { applied: undefined, error };
   }

@@ -1,12 +1,23 @@
 import { MASK } from '../../contract/fields.ts';
 
-/** `scheme://user:secret@host`. The secret runs to the last `@` of the authority, since people leave `@` unescaped in it. */
-const USER_INFO = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/?#]+(?=@)/g;
-/** Oracle's `jdbc:oracle:thin:user/secret@host`. */
-const ORACLE = /(?<=jdbc:oracle:\w{1,8}:[^\s/:@]{1,256}\/)[^\s@]+(?=@)/g;
-/** `password=secret` in a query, a JDBC string or a JAAS line, bare or in quotes or braces. */
-const PARAMETER =
-  /(?<![\w.-])(?<name>[\w.-]{0,64}(?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|\bsig))\s{0,4}=\s{0,4}(?:"(?<double>(?:[^"\\]|\\.)*)"|'(?<single>[^']*)'|\{(?<braced>[^{}]*)\}(?![^\s;])|(?<bare>[^\s&;"']+))/dgi;
+const NAME = String.raw`(?<![\w.-])(?<name>[\w.-]{0,64}(?:password|passwd|pwd|secret|token|(?:api|access|account|private)[._-]?key|\bsig))`;
+const NEXT_PARAMETER = String.raw`\s{0,4}(?:[\w. -]{1,64}=|$)`;
+
+/** Each finds a `secret`, and perhaps its `name`. Where two find one at the same place, the earlier wins. */
+const PATTERNS = [
+  // scheme://user:secret@host, where people leave @, / and # unescaped. Digits up to a delimiter are a port.
+  String.raw`://(?:\$\{[^{}]{0,256}\}|[^\s/:@{[]){0,256}:(?!(?:\d+|\$\{[^{}]{0,256}\})[/?#;,])(?<secret>[^\s@]{1,512}(?:@[^\s@/?#;]{0,256})*)@`,
+  String.raw`jdbc:oracle:\w{1,8}:[^\s/:@]{1,256}/(?<secret>[^\s@]{1,256})@`,
+  // A JAAS line, or a pair of JSON.
+  String.raw`${NAME}(?:\s{0,4}=|"\s{0,4}:)\s{0,4}"(?<secret>(?:[^"\\]|\\.){0,16384})"`,
+  String.raw`${NAME}\s{0,4}=\s{0,4}'(?<secret>[^']{0,16384})'`,
+  String.raw`${NAME}\s{0,4}=\s{0,4}\{(?<secret>[^{}]*)\}(?![^\s;])`,
+  // Between semicolons a value may hold spaces.
+  String.raw`(?<=; ?)${NAME}=(?<secret>[^;"\n]{1,256})(?=;${NEXT_PARAMETER}|$)`,
+  // Elsewhere it ends at a space, or at an & or ; that the next parameter follows.
+  String.raw`${NAME}\s{0,4}=\s{0,4}(?<secret>(?:(?![&;]${NEXT_PARAMETER})[^\s"])+)`,
+  String.raw`\b(?<name>authorization|x-[\w-]{0,64}(?:key|token)|api-?key)"?\s{0,4}[:=]\s{0,4}"?(?:(?:bearer|basic|token|apikey) )?(?<secret>[^\s"',;&|]+)`,
+].map((source) => new RegExp(source, 'dgi'));
 
 interface Span {
   /** Tells the secrets of one text apart, and finds the same one in another version of it. */
@@ -21,22 +32,20 @@ export function isReference(text: string): boolean {
 }
 
 function spans(text: string): Span[] {
-  const found: Span[] = [];
-  for (const match of [...text.matchAll(USER_INFO), ...text.matchAll(ORACLE)]) {
-    found.push({ label: 'password', start: match.index, end: match.index + match[0].length });
-  }
-  for (const { groups, indices } of text.matchAll(PARAMETER)) {
-    const { double, single, braced, bare } = indices!.groups!;
-    const [start, end] = (double ?? single ?? braced ?? bare)!;
-    found.push({ label: groups!.name!.toLowerCase(), start, end });
-  }
+  const found = PATTERNS.flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(({ groups, indices }) => {
+      const [start, end] = indices!.groups!.secret!;
+      return { label: groups!.name?.toLowerCase() ?? 'password', start, end, at: indices![0]![0] };
+    }),
+  );
   const repeats = new Map<string, number>();
   let covered = 0;
   return found
-    .sort((a, b) => a.start - b.start)
-    .flatMap(({ label, start, end }) => {
-      if (start < covered || start === end || isReference(text.slice(start, end))) return [];
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ label, start, end, at }) => {
+      if (at < covered) return [];
       covered = end;
+      if (start === end || isReference(text.slice(start, end))) return [];
       const count = (repeats.get(label) ?? 0) + 1;
       repeats.set(label, count);
       return { label: count === 1 ? label : `${label}_${count}`, start, end };

@@ -1,4 +1,4 @@
-import { DEFAULT_LIMIT, type ListQuery, type Page } from '../../contract/list.ts';
+import { type ListQuery, type Page } from '../../contract/list.ts';
 import type { CommonSpec, CommonView, Revision } from '../../contract/resource.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
@@ -48,24 +48,19 @@ async function revisionOf(
   throw new HeddleError('not_found', `There is no revision ${number}; the latest is ${resource.revision}.`);
 }
 
-async function revisions(
-  set: ResourceSet,
-  name: string,
-  { limit = DEFAULT_LIMIT, offset = 0 }: ListQuery,
-): Promise<Page<Revision>> {
-  const resource = await set.get(name);
-  const to = resource.revision - offset;
-  // One more than the page, to compare its oldest with.
-  const stored = await set.revisions(resource.id, { from: to - limit, to });
-  const items = stored.slice(0, limit).map((entry, index) => ({
+async function revisions(set: ResourceSet, name: string, query: ListQuery): Promise<Page<Revision>> {
+  const { id, revision: to } = await set.get(name);
+  const stored = await set.revisions(id, { from: 1, to });
+  const page = listPage(stored, query, { sort: '-revision', searched: ({ by, reason }) => [by, reason] });
+  const items = page.items.map((entry) => ({
     revision: entry.revision,
     date: entry.date.toISOString(),
     by: entry.by,
     reason: entry.reason,
     spec: entry.masked,
-    changes: diffSpecs(stored[index + 1] ?? NOTHING, entry),
+    changes: diffSpecs(stored[to - entry.revision + 1] ?? NOTHING, entry),
   }));
-  return { items, total: resource.revision };
+  return { ...page, items };
 }
 
 /** The handlers of `resourceOperations` for one kind. */

@@ -55,18 +55,19 @@ export function restoreSecrets<S>(
     if (isCommon(path) || !text.includes(MASK)) return text;
     const value = valueAt(previous?.spec, path);
     const stored = typeof value === 'string' ? value : '';
-    const restore = (secret: string | undefined, sameHost: boolean): string => {
-      masks.push({ path, found: secret !== undefined, sameHost });
+    const mask = { path, found: true, sameHost: true };
+    const restore = (secret: string | undefined): string => {
+      if (masks.at(-1) !== mask) masks.push(mask);
+      mask.found &&= secret !== undefined;
       return secret ?? MASK;
     };
     if (text === MASK) {
       secretPaths.push(path);
-      return restore(valueAt(previous?.masked, path) === MASK ? stored : undefined, true);
+      return restore(valueAt(previous?.masked, path) === MASK ? stored : undefined);
     }
-    const sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(stored));
-    return replaceEmbedded(text, (secret, label) =>
-      secret === MASK ? restore(embeddedSecrets(stored).get(label), sameHost) : secret,
-    );
+    const secrets = embeddedSecrets(stored);
+    mask.sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(stored));
+    return replaceEmbedded(text, (secret, label) => (secret === MASK ? restore(secrets.get(label)) : secret));
   });
 
   // Destinations are compared after restoring, since the field that names a host may be masked itself.
@@ -99,7 +100,7 @@ const SHORT = 12;
 /** Masks secrets in an engine's own words, such as a trace. */
 export function scrub(text: string, secrets: string[]): string {
   const forms = secrets.flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())]);
-  return forms
+  return [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
     .reduce(
       (result, secret) =>
