@@ -25,7 +25,7 @@ export type Entry = number | string | { id: number; amount: number; note: string
 export const range = (from: number, count: number) =>
   Array.from({ length: count }, (_, index) => from + index);
 
-function valueOf(entry: Entry): Buffer {
+export function valueOf(entry: Entry): Buffer {
   if (typeof entry === 'string') return Buffer.from(entry);
   const payload = typeof entry === 'number' ? { id: Math.abs(entry), amount: entry } : entry;
   return Buffer.from(JSON.stringify({ schema: SCHEMA, payload }));

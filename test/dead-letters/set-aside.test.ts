@@ -5,7 +5,7 @@ import { refusal, useHeddle } from '../support/heddle.ts';
 import { startTcpProxy } from '../support/proxy.ts';
 import { scratchDir, stack } from '../support/stack.ts';
 import { createSink, recordsOf, untilStatus, worker } from './fixtures.ts';
-import { openLetters, PASSWORD, range, usePayments } from './payments.ts';
+import { openLetters, PASSWORD, range, usePayments, valueOf } from './payments.ts';
 
 const heddle = useHeddle({ connect: true });
 const payments = usePayments();
@@ -54,6 +54,25 @@ describe('setting a rejected row aside', () => {
       .toMatchObject({ status: 'RUNNING', notice: null, rows: next - 2, rowsBad: 1 });
     expect(await worker().names()).not.toContain(`heddle-probe-${name}`);
     expect(JSON.stringify([letter, heddle.logs])).not.toContain(PASSWORD);
+  });
+
+  it('does not blame a committed row for the refusal of an aborted one', async () => {
+    const { name, topic, ids } = await payments.create(heddle.api, [[]]);
+    const transactions = [[-1, 'abort'], [2], [-3], [4], [-5, 'abort']];
+    await payments.kafka.transactions(
+      topic,
+      transactions.map((entries) => entries.map((entry) => String(valueOf(entry)))),
+    );
+    await untilStatus(heddle.api, name, 'FAILED');
+    expect(await ended(name, await start(name, { maxRows: 5 }))).toMatchObject({
+      status: 'SUCCEEDED',
+      rows: [{ offset: 5 }],
+    });
+    expect(await ids()).toEqual([2, 4]);
+    const group = `connect-${name}`;
+    expect((await payments.kafka.cluster.committedOffsets([group])).get(group)!.offsets).toMatchObject([
+      { offset: 12 },
+    ]);
   });
 
   it('tells the rejected rows from an unreadable record just before them, and stops at maxBadRows', async () => {

@@ -50,11 +50,21 @@ export function batchSize({ config }: Site): number {
   return Number(config['consumer.override.max.poll.records']) || DEFAULT_POLL_RECORDS;
 }
 
-/** The first committed record at or after a position. */
-export async function recordAt({ kafka }: Site, position: Position): Promise<RawRecord | null> {
+/**
+ * The first committed record at or after a position, which is what a probe gets there. Without one, `offset` is as far
+ * as there is nothing but markers and aborted records.
+ */
+export async function recordAt(
+  { kafka }: Site,
+  position: Position,
+): Promise<{ record: RawRecord | null; offset: number }> {
   for (let { offset } = position; ;) {
-    const { records, nextOffset } = await kafka.fetch({ ...position, offset }, { maxRecords: 1 });
-    if (records[0] || nextOffset <= offset) return records[0] ?? null;
+    const {
+      records: [record],
+      nextOffset,
+    } = await kafka.fetch({ ...position, offset }, { maxRecords: 1 });
+    if (record) return { record, offset: record.offset };
+    if (nextOffset <= offset) return { record: null, offset };
     offset = nextOffset;
   }
 }

@@ -6,7 +6,7 @@ import { HeddleError } from '../../platform/errors.ts';
 import type { Site } from '../connect/index.ts';
 import { letterId } from '../dead-letters/index.ts';
 import { rootCause } from '../jobs/index.ts';
-import { backlogOf, batchSize, nextOffsets, recordAt } from './backlog.ts';
+import { backlogOf, batchSize, nextOffsets, recordAt, type Backlog } from './backlog.ts';
 import { letterFor } from './letter.ts';
 import { Probe } from './probe.ts';
 import { search } from './search.ts';
@@ -50,8 +50,16 @@ async function lead({ kafka, group }: Site, signal: AbortSignal): Promise<GroupL
 /** Finishes what a crash cut short: the row is with the dead letters, and the offset is still in front of it. */
 async function stepOver(site: Site, leader: GroupLeader, row: RejectedRow): Promise<void> {
   const [next] = await nextOffsets(site, [{ topic: row.topic, partition: row.partition }]);
-  if ((await recordAt(site, next!))?.offset === row.offset)
+  if ((await recordAt(site, next!)).record?.offset === row.offset)
     await leader.commit({ ...next!, offset: row.offset + 1 });
+}
+
+/** A probe commits only behind a record, so the job would be left in front of aborted ones that end a partition. */
+async function passAbortedEnds(site: Site, leader: GroupLeader, backlog: Backlog[]): Promise<void> {
+  for (const next of await nextOffsets(site, backlog)) {
+    const { record, offset } = await recordAt(site, next);
+    if (!record && offset > next.offset) await leader.commit({ ...next, offset });
+  }
 }
 
 /** Searches a job that is held stopped. It can be run again for the same search after a crash at any point. */
@@ -63,7 +71,7 @@ export async function searchHeldJob(store: SearchStore, stored: StoredSearch, jo
 
   /** The offset moves last, so a crash can repeat a dead letter and never lose a row. */
   async function setAside(position: Position, rawTrace: string): Promise<number> {
-    const record = await recordAt(site, position);
+    const { record } = await recordAt(site, position);
     if (!record) throw new HeddleError('conflict', `${position.topic} no longer has the rejected row.`);
     const trace = job.scrub(rawTrace);
     const origin = { topic: position.topic, partition: position.partition, offset: record.offset };
@@ -84,11 +92,13 @@ export async function searchHeldJob(store: SearchStore, stored: StoredSearch, jo
       foreignKeys: stored.foreignKeys,
       window: batchSize(site),
     };
-    await search(await backlogOf(site, signal), limits, {
+    const backlog = await backlogOf(site, signal);
+    await search(backlog, limits, {
       trial: (target) => probe.trial(target),
       setAside,
       report: (progress) => job.report(progress),
     });
+    await passAbortedEnds(site, leader, backlog);
   } finally {
     // Without its leader the probe would read everything, and the job's tasks cannot always share a group with it.
     await client

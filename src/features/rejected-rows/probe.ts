@@ -37,6 +37,8 @@ function probeConfig({ config, connector, group, manifest }: Site): ConnectConfi
     'consumer.override.heartbeat.interval.ms': '100',
     'consumer.override.session.timeout.ms': '10000',
     'consumer.override.max.poll.records': '1',
+    // As Heddle reads. Otherwise the refusal of an aborted record would be blamed on the next committed one.
+    'consumer.override.isolation.level': 'read_committed',
   };
 }
 
