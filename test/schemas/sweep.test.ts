@@ -1,8 +1,8 @@
-import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { RegistryClient } from '../../src/adapters/registry/index.ts';
 import { useTopics } from '../records/topics.ts';
-import { refusal, unique, useHeddle } from '../support/heddle.ts';
-import { startHttpProxy } from '../support/proxy.ts';
+import { refusal, startHeddle, unique, useHeddle } from '../support/heddle.ts';
+import { startHttpProxy, startTcpProxy } from '../support/proxy.ts';
 import { stack } from '../support/stack.ts';
 
 const proxy = await startHttpProxy(stack().registryUrl);
@@ -62,6 +62,34 @@ describe('watching a registry', () => {
 
     proxy.fault = undefined;
     await expect.poll(status).toMatchObject({ up: true, error: null });
+  });
+
+  it('does not show a registry that was never reached as empty', async () => {
+    proxy.fault = () => 'drop';
+    const fresh = await startHeddle({ settings: { HEDDLE_REGISTRY_URL: proxy.url } });
+    onTestFinished(() => fresh.stop());
+    expect(await refusal(fresh.api.call('subjects.list'))).toMatchObject({
+      status: 503,
+      detail: expect.stringContaining('cannot be reached'),
+    });
+    proxy.fault = undefined;
+    await expect.poll(() => fresh.api.call('subjects.list')).toHaveProperty('items');
+  });
+
+  it('deletes a subject only by force while Kafka has never been read', async () => {
+    const broker = await startTcpProxy(0);
+    broker.setDown(true);
+    onTestFinished(() => broker.close());
+    const fresh = await startHeddle({
+      registry: true,
+      settings: { HEDDLE_KAFKA_BROKERS: `127.0.0.1:${broker.port}` },
+    });
+    onTestFinished(() => fresh.stop());
+    const params = { subject: `${unique('unseen')}-value` };
+    await register(params.subject);
+    expect((await refusal(fresh.api.call('subjects.delete', { params }))).status).toBe(503);
+    await fresh.api.call('subjects.delete', { params, query: { force: true } });
+    expect(await registry.versions(params.subject)).toBeNull();
   });
 
   it('keeps the others current while one subject fails and another never answers', async () => {

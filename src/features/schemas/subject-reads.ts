@@ -3,6 +3,7 @@ import type { Subject, SubjectQuery, SubjectSummary, TopicUsage } from '../../co
 import { hasCode, messageOf, notFound } from '../../platform/errors.ts';
 import { listPage } from '../../platform/listing.ts';
 import { remember, type Context } from './context.ts';
+import { requireSwept } from './first-sweep.ts';
 import { dependentLinks, linksOf } from './links.ts';
 import type { Registry } from './registries.ts';
 import type { KnownSubject } from './store.ts';
@@ -18,12 +19,13 @@ function summaryOf(system: string, known: KnownSubject, live: Set<string>): Subj
   return { system, subject: known.subject, type, version, schemaId, recordName, topics, updateDate };
 }
 
-/** From stored state, so it answers while the registry is down. Empty for a system without one. */
+/** From stored state, so it answers while a registry that was once read is down. Empty for a system without one. */
 export async function listSubjects(
   context: Context,
   system: string,
   query: SubjectQuery,
 ): Promise<Page<SubjectSummary>> {
+  if ((await context.registries.names()).includes(system)) await requireSwept(context, 'registry', system);
   const [subjects, live] = await Promise.all([context.store.all(system), liveTopicNames(context, system)]);
   const found = subjects
     .map((known) => summaryOf(system, known, live))
@@ -70,6 +72,7 @@ export async function readSubject(context: Context, registry: Registry, subject:
 
 /** Who would notice a change of the subject. One that is not registered yet has the topic that its name gives. */
 export async function usageOf(context: Context, system: string, subject: string): Promise<TopicUsage[]> {
+  await Promise.all([requireSwept(context, 'kafka', system), requireSwept(context, 'registry', system)]);
   const [subjects, live, users] = await Promise.all([
     context.store.all(system),
     liveTopicNames(context, system),
