@@ -1,3 +1,4 @@
+import kafkajs from 'kafkajs';
 import { expect, onTestFinished } from 'vitest';
 import { ConnectClient } from '../../src/adapters/connect/index.ts';
 import type { RawRecord } from '../../src/adapters/kafka/index.ts';
@@ -50,4 +51,22 @@ export async function recordsOf(kafka: KafkaFixtures, topic: string, partition =
     offset = fetched.nextOffset;
     if (offset >= fetched.stableOffset) return records;
   }
+}
+
+/** Another producer's transaction, with one record on partition 0. */
+export async function openTransaction(topic: string) {
+  const client = new kafkajs.Kafka({
+    brokers: stack().kafkaBrokers,
+    logLevel: kafkajs.logLevel.NOTHING,
+    connectionTimeout: 10_000,
+  });
+  const producer = client.producer({
+    transactionalId: unique('producer'),
+    createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+  });
+  onTestFinished(() => producer.disconnect());
+  await producer.connect();
+  const transaction = await producer.transaction();
+  await transaction.send({ topic, messages: [{ partition: 0, value: '{}' }] });
+  return transaction;
 }

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { KafkaCluster, KafkaError } from '../../src/adapters/kafka/index.ts';
 import type { ReplayRequest } from '../../src/contract/dead-letters/replay.ts';
 import { intentOf } from '../../src/features/dead-letters/delivery.ts';
 import { ReplayStore } from '../../src/features/dead-letters/replay-store.ts';
@@ -6,7 +7,7 @@ import { letterFor } from '../../src/features/rejected-rows/letter.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
 import { fileSink, record } from './file-sink.ts';
-import { recordsOf } from './fixtures.ts';
+import { openTransaction, recordsOf } from './fixtures.ts';
 
 const heddle = useHeddle({ connect: true, registry: true });
 const kafka = useKafka();
@@ -137,7 +138,7 @@ describe('replaying dead letters', () => {
     expect((await list()).items.map(({ key }) => key)).toEqual(['b']);
   });
 
-  it('does not repeat what a server wrote just before it died', async () => {
+  it('does not repeat what a server wrote just before it died, even behind an open transaction', async () => {
     const records = [record('a', 'oops'), record('b', 'wrong')];
     const { params, letters, replay } = await fileSink(heddle.api, kafka, records, 2);
     const to = await kafka.topic();
@@ -147,6 +148,7 @@ describe('replaying dead letters', () => {
       kafka.cluster,
       records.map((item, index) => ({ id: letters[index]!.id, topic: to, record: item, mended: false })),
     );
+    const transaction = await openTransaction(to);
     await kafka.cluster.produce(to, [records[0]!]);
     await new ReplayStore(heddle.db).begin({
       _id: 'cut-short',
@@ -159,16 +161,61 @@ describe('replaying dead letters', () => {
       mended: 0,
       forced: false,
       error: null,
-      intent: { system: 'default', shelf, ...intent },
+      intent: {
+        system: 'default',
+        shelf,
+        ...intent,
+        interruption: { error: 'It died.', quietDate: new Date(0) },
+      },
     });
+    expect((await refusal(replay({ all: true, to }))).detail).toContain('a transaction is open');
+    expect((await heddle.api.call('deadLetters.replays', { params })).items).toMatchObject([
+      { status: 'RUNNING' },
+    ]);
 
+    await transaction.abort();
+    await expect.poll(() => recordsOf(kafka, to)).toHaveLength(1);
+    const next = await openTransaction(to);
     expect((await replay({ all: true, to })).replayed).toBe(1);
-    expect((await recordsOf(kafka, to)).map(({ key }) => String(key))).toEqual(['a', 'b']);
+    await next.abort();
+    await expect
+      .poll(async () => (await recordsOf(kafka, to)).map(({ key }) => String(key)))
+      .toEqual(['a', 'b']);
     expect((await heddle.api.call('deadLetters.replays', { params })).items[1]).toMatchObject({
       id: 'cut-short',
       status: 'FAILED',
       replayed: 1,
     });
+  });
+
+  it('does not repeat a write that timed out and then took effect', async () => {
+    const { params, replay } = await fileSink(heddle.api, kafka, [record('a', 'oops')], 1);
+    const to = await kafka.topic();
+    const statuses = async () =>
+      (await heddle.api.call('deadLetters.replays', { params })).items.map(({ status }) => status);
+    // It takes a cluster with a slow replica to get this answer from Kafka.
+    const produce = vi
+      .spyOn(KafkaCluster.prototype, 'produce')
+      .mockRejectedValueOnce(new KafkaError('The request timed out.', 'REQUEST_TIMED_OUT'));
+    onTestFinished(() => produce.mockRestore());
+    expect((await refusal(replay({ all: true, to }))).status).toBe(503);
+    expect((await refusal(replay({ all: true, to }))).status).toBe(409);
+    expect(await statuses()).toEqual(['RUNNING']);
+
+    await kafka.cluster.produce(...produce.mock.calls[0]!);
+    expect((await replay({ all: true, to })).replayed).toBe(0);
+    expect(await statuses()).toEqual(['SUCCEEDED']);
+  });
+
+  it('cannot rule out a newer record behind an open transaction', async () => {
+    const { topic, replay } = await fileSink(heddle.api, kafka, [record('a', 'oops')], 1);
+    const conflicts = async () =>
+      (await replay({ all: true, dryRun: true })).conflicts.map(({ kind }) => kind);
+    const transaction = await openTransaction(topic);
+    await kafka.cluster.produce(topic, [record('a', '{}')]);
+    expect(await conflicts()).toEqual(['unchecked']);
+    await transaction.abort();
+    await expect.poll(conflicts).toEqual(['newer-record']);
   });
 
   it('replays more than one request takes in several', async () => {

@@ -1,4 +1,10 @@
-import type { KafkaCluster, NewRecord, RecordPosition } from '../../adapters/kafka/index.ts';
+import {
+  KafkaError,
+  type KafkaCluster,
+  type NewRecord,
+  type Position,
+  type RecordPosition,
+} from '../../adapters/kafka/index.ts';
 import type { Intent } from './replay-store.ts';
 import { offsetsOf, scan } from './scan.ts';
 import { digestOf } from './sighting.ts';
@@ -74,10 +80,27 @@ export async function deliver(
   return written;
 }
 
-/** The ids of the letters that a broken-off replay did write: those whose key and value have appeared since it began. */
+/** Whether Kafka said no to a write. After any other failure, such as a time-out, the write may yet take effect. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof KafkaError && ['invalid', 'forbidden', 'not_found'].includes(error.code);
+}
+
+async function stillThere(kafka: KafkaCluster, marks: Position[]): Promise<Position[]> {
+  const { topics, failures } = await kafka.metadata([...new Set(marks.map(({ topic }) => topic))]);
+  return marks.filter(({ topic }) => topics.has(topic) || failures.has(topic));
+}
+
+export async function endsOf(kafka: KafkaCluster, { marks }: Intent): Promise<Position[]> {
+  return offsetsOf(kafka, await stillThere(kafka, marks), 'latest');
+}
+
+/**
+ * The ids of the letters that a broken-off replay did write: those whose key and value have appeared since it began.
+ * Throws `conflict` while an open transaction may hide some.
+ */
 export async function findDelivered(
   kafka: KafkaCluster,
-  { marks, writes }: Intent,
+  { marks, writes, interruption }: Intent,
   signal: AbortSignal,
 ): Promise<Set<string>> {
   const expected = new Map<string, string[]>();
@@ -86,8 +109,7 @@ export async function findDelivered(
     if (!expected.has(content)) expected.set(content, []);
     expected.get(content)!.push(id);
   }
-  const { topics, failures } = await kafka.metadata([...new Set(marks.map(({ topic }) => topic))]);
-  const live = marks.filter(({ topic }) => topics.has(topic) || failures.has(topic));
+  const live = await stillThere(kafka, marks);
   const [starts, ends] = await Promise.all([
     offsetsOf(kafka, live, 'earliest'),
     offsetsOf(kafka, live, 'latest'),
@@ -95,7 +117,11 @@ export async function findDelivered(
   const found = new Set<string>();
   for (const [index, mark] of live.entries()) {
     const from = { ...mark, offset: Math.max(mark.offset, starts[index]!.offset) };
-    for await (const { records } of scan(kafka, from, ends[index]!.offset)) {
+    const kept = interruption?.ends?.find(
+      ({ topic, partition }) => topic === mark.topic && partition === mark.partition,
+    );
+    const end = Math.min(ends[index]!.offset, kept?.offset ?? Infinity);
+    for await (const { records } of scan(kafka, from, end)) {
       signal.throwIfAborted();
       for (const record of records) {
         const id = expected.get(`${mark.topic} ${digestOf(record)}`)?.pop();

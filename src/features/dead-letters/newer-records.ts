@@ -61,7 +61,7 @@ async function spansToRead(
   const time = Math.max(0, Math.min(...letters.map(({ timestamp }) => timestamp)));
   const [starts, ends, since] = await Promise.all([
     offsetsOf(kafka, partitions, 'earliest'),
-    offsetsOf(kafka, partitions, 'stable'),
+    offsetsOf(kafka, partitions, 'latest'),
     kafka.offsets(partitions, { time }),
   ]);
   return ends.map(({ partition, offset: end }) => {

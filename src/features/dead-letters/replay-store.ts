@@ -12,6 +12,15 @@ export interface IntendedWrite {
   mended: boolean;
 }
 
+/** What is known of a replay that did not get to its end. */
+export interface Interruption {
+  error: string;
+  /** Until then, a write that Kafka never confirmed may still appear. */
+  quietDate: Date;
+  /** The end of every target partition after that. They are kept, as a busy topic always has a transaction open at its end. */
+  ends?: Position[];
+}
+
 /** Stored before the first write, so that what was written can be told after a crash. */
 export interface Intent {
   system: string;
@@ -19,6 +28,7 @@ export interface Intent {
   /** The end of every target partition before the replay. */
   marks: Position[];
   writes: IntendedWrite[];
+  interruption?: Interruption;
 }
 
 export interface StoredReplay extends Omit<Replay, 'id' | 'date'> {
@@ -48,6 +58,13 @@ export class ReplayStore {
 
   async begin(replay: OpenReplay): Promise<void> {
     await this.#replays.insertOne(replay);
+  }
+
+  async interrupt(id: string, interruption: Interruption): Promise<void> {
+    await this.#replays.updateOne(
+      { _id: id, status: 'RUNNING' },
+      { $set: { 'intent.interruption': interruption } },
+    );
   }
 
   async end(id: string, outcome: Pick<Replay, 'status' | 'replayed' | 'mended' | 'error'>): Promise<void> {

@@ -9,15 +9,15 @@ import type {
   ReplayResult,
 } from '../../contract/dead-letters/replay.ts';
 import { pointer } from '../../contract/problem.ts';
-import { HeddleError, messageOf } from '../../platform/errors.ts';
+import { hasCode, HeddleError, messageOf } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { Lease } from '../../platform/lease.ts';
 import type { Records } from '../records/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { deliver, findDelivered, intentOf } from './delivery.ts';
+import { deliver, endsOf, findDelivered, intentOf, isRefusal } from './delivery.ts';
 import type { LetterStore } from './letter-store.ts';
 import { planReplay, type ReplayPlan } from './replay-plan.ts';
-import type { OpenReplay, ReplayStore } from './replay-store.ts';
+import type { Interruption, OpenReplay, ReplayStore } from './replay-store.ts';
 import { namedLetters } from './selection.ts';
 import { catchUp } from './shelves.ts';
 import type { LetterSource } from './source.ts';
@@ -25,6 +25,8 @@ import type { LetterSource } from './source.ts';
 const CATCH_UP_MS = 10_000;
 /** Longer than a dead server's lease lasts. */
 const TURN_WAIT_MS = 15_000;
+/** A write that waits for a slow replica appears once that is dropped, which takes a broker up to 45 s by default. */
+const LATE_WRITE_MS = 60_000;
 const CONFLICTS_SHOWN = 100;
 
 interface Asker {
@@ -42,6 +44,12 @@ function refusal(conflicts: Conflict[], { items = [] }: ReplayRequest): HeddleEr
   return new HeddleError('conflict', `Nothing was replayed. ${errors[0]!.message}${more}`, {
     errors,
     hint: 'Dismiss the dead letters that are out of date, replay to another topic, or force it.',
+  });
+}
+
+function unsettled(why: string): HeddleError {
+  return new HeddleError('conflict', `It is not yet known what an earlier replay wrote. ${why}`, {
+    hint: 'Try again in a minute.',
   });
 }
 
@@ -103,7 +111,7 @@ export class Replayer {
     });
   }
 
-  /** Closes the replays that a dead server left running, without waiting for anyone to ask again. */
+  /** Closes the replays that a dead server or a failed write left running, without waiting for anyone to ask again. */
   async settleAbandoned(signal: AbortSignal): Promise<void> {
     for (const shelf of await this.#replays.shelvesWithRunning()) {
       const lease = await this.#platform.leases.take(`dead-letters/${shelf}`);
@@ -159,8 +167,9 @@ export class Replayer {
     };
     await this.#replays.begin(replay);
     const written = await deliver(kafka, outgoing, lease).catch(async (error: unknown) => {
-      // If Kafka is out of reach the replay stays RUNNING, and is settled before the next one.
-      await this.#settle(kafka, replay, messageOf(error), lease).catch(() => {});
+      const interruption = this.#interruption(messageOf(error), isRefusal(error) ? 0 : LATE_WRITE_MS);
+      // If it cannot be settled now it stays RUNNING, and holds up the next one.
+      await this.#settle(kafka, replay, interruption, lease).catch(() => {});
       throw error;
     });
     await this.#end(replay, new Set(written.keys()), null);
@@ -172,14 +181,35 @@ export class Replayer {
       await this.#settle(
         await this.#systems.kafka(replay.intent.system),
         replay,
-        'It was broken off.',
+        replay.intent.interruption ?? this.#interruption('It was broken off.', LATE_WRITE_MS),
         signal,
       );
     }
   }
 
-  async #settle(kafka: KafkaCluster, replay: OpenReplay, error: string, signal: AbortSignal): Promise<void> {
-    await this.#end(replay, await findDelivered(kafka, replay.intent, signal), error);
+  #interruption(error: string, waitMs: number): Interruption {
+    return { error, quietDate: new Date(this.#platform.clock.now().getTime() + waitMs) };
+  }
+
+  /** Throws `conflict`, and leaves the replay RUNNING, while a record that was not found may still turn up. */
+  async #settle(
+    kafka: KafkaCluster,
+    replay: OpenReplay,
+    known: Interruption,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { _id: id, intent } = replay;
+    const isQuiet = this.#platform.clock.now() >= known.quietDate;
+    const interruption = isQuiet && !known.ends ? { ...known, ends: await endsOf(kafka, intent) } : known;
+    await this.#replays.interrupt(id, interruption);
+    const written = await findDelivered(kafka, { ...intent, interruption }, signal).catch(
+      (error: unknown) => {
+        throw hasCode(error, 'conflict') ? unsettled(error.message) : error;
+      },
+    );
+    if (!isQuiet && written.size < intent.writes.length)
+      throw unsettled('Kafka may still take its last write.');
+    await this.#end(replay, written, known.error);
   }
 
   /** The letters are marked first, so that a crash in between leaves the replay to be settled again. */

@@ -19,15 +19,27 @@ export async function offsetsOf(
   });
 }
 
-/** The committed records from a position up to `end`, a fetch at a time, each with the offset to go on from. */
+/**
+ * The committed records from a position up to `end`, a fetch at a time, each with the offset to go on from.
+ * Throws `conflict` on reaching an open transaction, which hides every producer's records behind it.
+ */
 export async function* scan(
   kafka: KafkaCluster,
   from: Position,
   end: number,
 ): AsyncGenerator<{ records: RawRecord[]; nextOffset: number }> {
   for (let { offset } = from; offset < end;) {
-    const { records, nextOffset } = await kafka.fetch({ ...from, offset }, { maxRecords: 20_000 });
-    if (nextOffset <= offset) return;
+    const { records, nextOffset, stableOffset, endOffset } = await kafka.fetch(
+      { ...from, offset },
+      { maxRecords: 20_000 },
+    );
+    if (nextOffset <= offset) {
+      if (stableOffset >= Math.min(end, endOffset)) return;
+      throw new HeddleError(
+        'conflict',
+        `Partition ${from.partition} of ${from.topic} cannot be read past offset ${stableOffset} while a transaction is open there.`,
+      );
+    }
     yield { records, nextOffset };
     offset = nextOffset;
   }
