@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { letterFor } from '../../src/features/rejected-rows/letter.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, useHeddle } from '../support/heddle.ts';
 import { scratchDir } from '../support/stack.ts';
@@ -72,6 +73,41 @@ describe('listing dead letters', () => {
     expect((await refusal(replay({ all: true }))).errors).toMatchObject([{ path: '/to' }]);
     const to = await kafka.topic();
     expect((await replay({ all: true, to })).replayed).toBe(1);
+  });
+
+  it('cuts large letters to their share of a page, and says so', async () => {
+    const { name, params, topic, deadLetterTopic, list } = await fileSink(heddle.api, kafka, [], 0);
+    await kafka.topic({ topic: deadLetterTopic });
+    const large = Buffer.alloc(100_000, 'x');
+    const headers = [
+      { key: 'large', value: large },
+      { key: 'small', value: Buffer.from('kept') },
+    ];
+    const letters = Array.from({ length: 500 }, (_, offset) =>
+      letterFor(
+        {
+          key: null,
+          offset,
+          timestamp: -1,
+          ...(offset === 0 ? { value: large, headers } : { value: null, headers: [] }),
+        },
+        { topic, partition: 0 },
+        { connector: name, trace: 'Refused' },
+      ),
+    );
+    await kafka.cluster.produce(deadLetterTopic, letters);
+    await expect.poll(() => list({ limit: 1 })).toMatchObject({ total: 500, unread: 0 });
+
+    const { items } = await list({ limit: 1000 });
+    expect(items).toHaveLength(500);
+    expect(items.filter(({ headersTruncated }) => headersTruncated)).toEqual([items[0]]);
+    expect(items[0]).toMatchObject({
+      value: 'x'.repeat(8388),
+      valueInfo: { truncated: true, size: 100_000 },
+    });
+    expect(items[0]!.headers).toEqual({ small: 'kept' });
+    const whole = await heddle.api.call('deadLetters.get', { params: { ...params, id: items[0]!.id } });
+    expect(whole).toMatchObject({ value: String(large), headers: { large: String(large) } });
   });
 
   it('is empty for a job without a dead-letter topic', async () => {

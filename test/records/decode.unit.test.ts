@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { MASK } from '../../src/contract/fields.ts';
 import { PLAIN_FORMATS, type PlainFormat } from '../../src/contract/schemas/payload.ts';
 import { decodeContent, shorten } from '../../src/features/records/decode.ts';
 import { encodePlain } from '../../src/features/records/encode.ts';
@@ -64,6 +65,20 @@ describe('decoding without a schema', () => {
   ])("masks the record %s only if it is Connect's own", async (key, json, shown) => {
     const raw = { key: Buffer.from(key), value: Buffer.from(JSON.stringify(json)), headers: [] };
     expect(JSON.stringify(await decodeContent(raw, null)).includes('secret')).toBe(shown);
+  });
+
+  it("masks every copy of a dead letter's message and trace, and keeps its origin", async () => {
+    const headers = ['exception.message', 'exception.stacktrace', 'exception.stacktrace', 'topic'].map(
+      (name) => ({
+        key: `__connect.errors.${name}`,
+        value: Buffer.from(name === 'topic' ? 'orders' : 'Login failed with hunter2'),
+      }),
+    );
+    expect((await decodeContent({ key: null, value: null, headers }, null)).headers).toEqual({
+      '__connect.errors.exception.message': MASK,
+      '__connect.errors.exception.stacktrace': [MASK, MASK],
+      '__connect.errors.topic': 'orders',
+    });
   });
 
   it('cuts a very long value and says so', async () => {

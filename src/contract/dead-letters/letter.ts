@@ -1,5 +1,5 @@
 import type { Static } from 'typebox';
-import { Choice, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
+import { Choice, Flag, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
 import { listQuery, PageOf, pagingQuery } from '../list.ts';
 import { recordContentFields } from '../schemas/payload.ts';
 
@@ -22,6 +22,7 @@ const DeadLetter = Shape({
   stage,
   cause: CauseId,
   ...recordContentFields,
+  headersTruncated: Optional(Flag('True in a list that left out headers for their size. Absent otherwise.')),
   status: LetterStatus,
   statusDate: Nullable(Time('When it was replayed or dismissed.')),
   statusBy: Nullable(Text('Who replayed or dismissed it.')),

@@ -25,6 +25,8 @@ import { locate, type Located } from './source.ts';
 import { letterView } from './view.ts';
 
 const READ_BUDGET_MS = 2000;
+/** The characters that the letters of a page share for their values, and again for their keys and their headers. */
+const PAGE_ROOM = 4 * 2 ** 20;
 const NO_LETTERS = { items: [], total: 0, unread: 0 };
 
 interface Parts {
@@ -135,9 +137,11 @@ export class DeadLetters {
     const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
     const filter = { shelf: source.shelf, status, cause, q };
     const letters = await this.#store.find(filter, { ...sortOrder(sort), offset, limit });
+    const decode = await this.#parts.records.decoder(source.system);
+    const room = Math.floor(PAGE_ROOM / letters.length);
     const views = new Map<string, DeadLetter>();
     for await (const [letter, record] of withRecords(this.#store, source, letters)) {
-      views.set(letter.id, await letterView(this.#parts.records, source.system, letter, record));
+      views.set(letter.id, await letterView(decode, letter, record, room));
     }
     const items = letters.flatMap(({ id }) => views.get(id) ?? []);
     return { items, total: await this.#store.count(filter), deadLetterTopic, unread };
@@ -150,7 +154,7 @@ export class DeadLetters {
       const letters = await this.#store.find({ shelf: source.shelf, ids: [id] });
       for await (const [letter, record] of withRecords(this.#store, source, letters)) {
         const { trace } = readDeadLetter(record);
-        const view = await letterView(this.#parts.records, source.system, letter, record);
+        const view = await letterView(await this.#parts.records.decoder(source.system), letter, record);
         return { ...view, trace: trace && source.scrub(trace) };
       }
     }

@@ -1,15 +1,31 @@
-import type { RawRecord } from '../../adapters/kafka/index.ts';
+import type { RawRecord, RecordHeader } from '../../adapters/kafka/index.ts';
 import type { DeadLetter } from '../../contract/dead-letters/letter.ts';
-import type { Records } from '../records/index.ts';
+import type { Decoder } from '../records/index.ts';
 import type { Letter } from './letter-store.ts';
 import { ownHeaders } from './sighting.ts';
 
+/** What a header takes in JSON besides its name and value. */
+const HEADER_OVERHEAD = 8;
+
+function headersWithin(headers: RecordHeader[], bytes: number): RecordHeader[] {
+  let left = bytes;
+  return headers.filter(({ key, value }) => {
+    const size = HEADER_OVERHEAD + key.length + (value?.length ?? 0);
+    if (size > left) return false;
+    left -= size;
+    return true;
+  });
+}
+
+/** The key, the value and the headers each get `room` characters at most. */
 export async function letterView(
-  records: Records,
-  system: string,
+  decode: Decoder,
   { id, origin, reason, stage, cause, status, closed }: Letter,
   record: RawRecord,
+  room = Infinity,
 ): Promise<DeadLetter> {
+  const own = ownHeaders(record);
+  const headers = headersWithin(own, room);
   return {
     id,
     topic: origin?.topic ?? null,
@@ -19,7 +35,8 @@ export async function letterView(
     reason,
     stage,
     cause,
-    ...(await records.decode(system, { ...record, headers: ownHeaders(record) })),
+    ...(await decode({ ...record, headers }, room)),
+    ...(headers.length < own.length && { headersTruncated: true }),
     status,
     statusDate: closed?.date.toISOString() ?? null,
     statusBy: closed?.by ?? null,

@@ -1,8 +1,13 @@
+import { ERROR_HEADER_PREFIX } from '../../adapters/connect/index.ts';
+import type { RecordHeader } from '../../adapters/kafka/index.ts';
 import { MASK } from '../../contract/fields.ts';
 import { isObject } from '../schemas/index.ts';
 
 const WORKER_KEY = /^(connector-|task-|status-(connector|task)-|session-key$)/;
 const HARMLESS = new Set(['name', 'connector.class', 'task.class', 'tasks.max', 'topics', 'topics.regex']);
+const FAILURE_TEXTS = new Set(
+  ['message', 'stacktrace'].map((name) => `${ERROR_HEADER_PREFIX}exception.${name}`),
+);
 
 function parsed(bytes: Buffer): unknown {
   try {
@@ -34,4 +39,12 @@ export function withoutConnectSecrets(key: Buffer | null, value: Buffer | null):
   const record = parsed(value);
   const safe = isObject(record) ? masked(record) : null;
   return safe ? Buffer.from(JSON.stringify(safe)) : value;
+}
+
+/** A dead letter's account of its failure may quote any connector's password. Only its job knows which to scrub. */
+export function withoutFailureTexts(headers: RecordHeader[]): RecordHeader[] {
+  return headers.map(({ key, value }) => ({
+    key,
+    value: value && FAILURE_TEXTS.has(key) ? Buffer.from(MASK) : value,
+  }));
 }

@@ -3,7 +3,7 @@ import type { RawRecord, RecordHeader } from '../../adapters/kafka/index.ts';
 import type { PayloadInfo, PlainFormat, RecordContent } from '../../contract/schemas/payload.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { checkNesting, decodeJson, schemaIdOf, showInteger, type Codecs } from '../schemas/index.ts';
-import { withoutConnectSecrets } from './connect-secrets.ts';
+import { withoutConnectSecrets, withoutFailureTexts } from './connect-secrets.ts';
 
 /** A longer key or value is cut to this many characters in a list. */
 const SHOWN_LENGTH = 256 * 1024;
@@ -110,18 +110,21 @@ export async function decodeContent(
     valueFormat,
     codecs,
   );
-  return { key, keyInfo, value, valueInfo, headers: decodeHeaders(raw.headers) };
+  return { key, keyInfo, value, valueInfo, headers: decodeHeaders(withoutFailureTexts(raw.headers)) };
 }
 
-function shortenPayload(value: unknown, info: PayloadInfo): [unknown, PayloadInfo] {
-  if ((info.size ?? 0) <= SHOWN_LENGTH) return [value, info];
+function shortenPayload(value: unknown, info: PayloadInfo, length: number): [unknown, PayloadInfo] {
+  if ((info.size ?? 0) <= length) return [value, info];
   const text = typeof value === 'string' ? value : (info.exactJson ?? JSON.stringify(value));
-  if (text.length <= SHOWN_LENGTH) return [value, info];
-  return [text.slice(0, SHOWN_LENGTH), { ...info, truncated: true, exactJson: null }];
+  if (text.length <= length) return [value, info];
+  // A copy, since a slice would keep the whole text in memory.
+  return [Buffer.from(text.slice(0, length)).toString(), { ...info, truncated: true, exactJson: null }];
 }
 
-export function shorten<T extends RecordContent>(record: T): T {
-  const [key, keyInfo] = shortenPayload(record.key, record.keyInfo);
-  const [value, valueInfo] = shortenPayload(record.value, record.valueInfo);
+/** Cuts the key and the value to `length` characters each, and never shows more than SHOWN_LENGTH. */
+export function shorten<T extends RecordContent>(record: T, length = SHOWN_LENGTH): T {
+  const shown = Math.min(length, SHOWN_LENGTH);
+  const [key, keyInfo] = shortenPayload(record.key, record.keyInfo, shown);
+  const [value, valueInfo] = shortenPayload(record.value, record.valueInfo, shown);
   return { ...record, key, keyInfo, value, valueInfo };
 }

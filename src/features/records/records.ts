@@ -21,6 +21,9 @@ import { follow } from './follow.ts';
 /** Each follower asks Kafka several times a second. */
 const MAX_FOLLOWERS = 50;
 
+/** Cuts the key and the value to `length` characters. What cannot be decoded is given as bytes, with the reason. */
+export type Decoder = (raw: RawContent, length: number) => Promise<RecordContent>;
+
 /** Turns a Mismatch into the API's error, with its paths below `at`. */
 function refuseAt(at: string): (error: unknown) => never {
   return (error) => {
@@ -41,9 +44,10 @@ export class Records {
     this.#schemas = schemas;
   }
 
-  /** What cannot be decoded is given as bytes, with the reason. */
-  async decode(system: string, raw: RawContent): Promise<RecordContent> {
-    return shorten(await decodeContent(raw, (await this.#schemas.registries.find(system))?.codecs ?? null));
+  /** For the records of one request: the system's registry is looked up once. */
+  async decoder(system: string): Promise<Decoder> {
+    const codecs = (await this.#schemas.registries.find(system))?.codecs ?? null;
+    return async (raw, length) => shorten(await decodeContent(raw, codecs), length);
   }
 
   /**
