@@ -108,7 +108,7 @@ describe("Connect's own API", () => {
       await step('PUT', `${one}/config`, { ...config, 'tasks.max': 1, extra: 'x' }, withoutTasks);
       await step('PATCH', `${one}/config`, { extra: null, more: 'y' }, withoutTasks);
       await until('RUNNING', ['RUNNING']);
- await step('PUT', `${one}/pause`);
+      await step('PUT', `${one}/pause`);
       await until('PAUSED', ['PAUSED']);
       await step('PUT', `${one}/stop`);
       await until('STOPPED', []);
