@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { usePayments } from '../dead-letters/payments.ts';
 import { unique, useHeddle } from '../support/heddle.ts';
 import { scratchDir, stack } from '../support/stack.ts';
+import { fetchConnect } from '../support/worker.ts';
 import { commandFor, folderWith } from './heddle-command.ts';
 
 const server = useHeddle({ connect: true });
@@ -14,7 +15,7 @@ const { kafka } = payments;
 /** Connect's own API, behind Heddle's back. */
 function connector(name: string, path = '', init: RequestInit = {}) {
   const url = `${stack().connectUrl}/connectors/${encodeURIComponent(name)}${path}`;
-  return fetch(url, { ...init, headers: { 'content-type': 'application/json' } });
+  return fetchConnect(url, { ...init, headers: { 'content-type': 'application/json' } });
 }
 
 /** A file sink on a topic of its own, not yet applied. */

@@ -107,6 +107,10 @@ test('a registry that has never answered is not called empty', async () => {
   const config = { brokers: stack().kafkaBrokers, registry: { url: `http://127.0.0.1:${await freePort()}` } };
   await heddle.api.call('systems.create', { body: { name: 'cut-off', type: 'kafka', config } });
   const page = await open(`${heddle.url}/schemas?system=cut-off`);
-  await page.getByText('The registry has not answered yet').waitFor();
+  await page
+    .getByRole('main')
+    .getByText(/registry.*cannot be reached/)
+    .last()
+    .waitFor();
   expect(await page.getByText('No subjects yet').count()).toBe(0);
 });

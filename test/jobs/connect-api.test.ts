@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { MASK } from '../../src/contract/fields.ts';
 import { useHeddle } from '../support/heddle.ts';
 import { stack } from '../support/stack.ts';
+import { fetchConnect } from '../support/worker.ts';
 import { jsonLines, RUNNING, untilJob, useJobs } from './fixtures.ts';
 
 const TOKEN = 'a-token-for-the-tests';
@@ -16,7 +17,7 @@ async function send(
   authorization = `Basic ${btoa(`kcctl:${TOKEN}`)}`,
 ) {
   const headers = { 'content-type': 'application/json', authorization };
-  const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });
+  const response = await fetchConnect(base + path, { method, headers, body: JSON.stringify(body) });
   const text = await response.text();
   return { status: response.status, body: text ? JSON.parse(text) : undefined };
 }

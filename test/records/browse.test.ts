@@ -151,10 +151,10 @@ describe('browsing', () => {
     const body = JSON.stringify({ name, config, initial_state: 'STOPPED' });
     const connectors = `${stack().connectUrl}/connectors`;
     const create = () =>
-      fetch(connectors, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
-    await expect.poll(async () => (await create()).status).toBe(201);
+      fetchConnect(connectors, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    expect((await create()).status).toBe(201);
     onTestFinished(async () => {
-      await fetch(`${connectors}/${name}`, { method: 'DELETE' });
+      await fetchConnect(`${connectors}/${name}`, { method: 'DELETE' });
     });
 
     const where = [`key=connector-${name}`];

@@ -26,6 +26,7 @@ export async function fetchAlertmanager(): Promise<string> {
     const program = await readFile(join(unpacked, 'usr/bin/prometheus-alertmanager'), 'latin1');
     // The path must keep its length, and the launcher opens the folder as descriptor 9.
     const moved = program.replaceAll(fixed, '/proc/self/fd/9'.padEnd(fixed.length, '/'));
+    await mkdir(staging);
     await writeFile(join(staging, 'program'), moved, { encoding: 'latin1', mode: 0o755 });
     const launcher = `#!/bin/sh\nexec "$(dirname "$0")/program" "$@" 9<"${join(unpacked, fixed)}"\n`;
     await writeFile(join(staging, 'alertmanager'), launcher, { mode: 0o755 });

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { Compatibility, SchemaType } from '../../contract/schemas/schema.ts';
-import { useApi } from '../shared/api.ts';
 import { Panel } from '../shared/page.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
@@ -45,18 +44,5 @@ export function NoRegistry(): ReactNode {
         Give it the address of one to see subjects, and to decode Avro, JSON Schema and Protobuf records.
       </Empty>
     </Panel>
-  );
-}
-
-/** The empty state of a list of subjects, which says "none" only once the registry has been read. */
-export function EmptyOnceRead({ system, children }: { system: string; children: ReactNode }): ReactNode {
-  const { data } = useApi('server.status', {});
-  const status = data?.sources.find(({ source, name }) => source === 'registry' && name === system);
-  if (status?.lastSuccess) return children;
-  if (status?.up !== false) return <Empty title="Reading the registry…" />;
-  return (
-    <Empty title="The registry has not answered yet" action={goToSystems}>
-      What it holds is unknown until it does.
-    </Empty>
   );
 }

@@ -13,7 +13,7 @@ import { Ago, Quantity, Unknown } from '../shared/values.tsx';
 import { Names } from '../shared/names.tsx';
 import { SystemPage } from '../topics/system.tsx';
 import { RegisterDialog } from './register-dialog.tsx';
-import { EmptyOnceRead, NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
+import { NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
 
 const NOT_READ = 'Its latest version has not been read yet.';
 
@@ -75,11 +75,7 @@ function SubjectList({ system }: { system: string }): ReactNode {
       rowKey={({ subject }) => subject}
       toolbar={<UrlSelect name="type" label="Type" unset="Any type" options={options} />}
       filterKeys={['type']}
-      empty={
-        <EmptyOnceRead system={system}>
-          <Empty title="No subjects yet">Register a schema here, or let a producer do it.</Empty>
-        </EmptyOnceRead>
-      }
+      empty={<Empty title="No subjects yet">Register a schema here, or let a producer do it.</Empty>}
     />
   );
 }

@@ -4,7 +4,7 @@ import type { SubjectSummary } from '../../contract/schemas/subjects.ts';
 import type { Topic } from '../../contract/topics/topic.ts';
 import { FieldTable } from '../schemas/field-table.tsx';
 import { RegisterDialog } from '../schemas/register-dialog.tsx';
-import { EmptyOnceRead, NoRegistry, SubjectLink, typeLabels } from '../schemas/subject-values.tsx';
+import { NoRegistry, SubjectLink, typeLabels } from '../schemas/subject-values.tsx';
 import { useApi } from '../shared/api.ts';
 import { Panel } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
@@ -37,14 +37,12 @@ function Subjects({ topic, system }: Topic): ReactNode {
   const [registering, setRegistering] = useState(false);
   const empty = (
     <Panel flush>
-      <EmptyOnceRead system={system}>
-        <Empty
-          title="This topic has no schema"
-          action={<Button onClick={() => setRegistering(true)}>Register a schema</Button>}
-        >
-          No subject is named after it, and none of its records that Heddle has read names one.
-        </Empty>
-      </EmptyOnceRead>
+      <Empty
+        title="This topic has no schema"
+        action={<Button onClick={() => setRegistering(true)}>Register a schema</Button>}
+      >
+        No subject is named after it, and none of its records that Heddle has read names one.
+      </Empty>
     </Panel>
   );
   return (

@@ -42,7 +42,7 @@ function asConnectWould(error: unknown): never {
     throw error;
   // For an unknown class, validating answers 500 with the words that creating answers 400 with.
   if (error.cause instanceof ConnectError)
-    throw new Refusal(400, error.cause.reason.replace(/^[\w.]+BadRequestException: /, ''));
+    throw new Refusal(400, error.cause.reason.replace(/^(?:[\w.]+Exception: )+/, ''));
   const lines = [
     `Connector configuration is invalid and contains the following ${error.errors.length} error(s):`,
     ...error.errors.map(({ path, message }) =>
