@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import pRetry from 'p-retry';
 import { topicSortFields } from '../src/contract/topics/index.ts';
 import { type Db, openDatabase } from '../src/platform/mongo.ts';
@@ -59,20 +61,17 @@ class Watch {
   }
 }
 
-/** On a fixed beat, whether or not the request before has been answered, so that a pause is counted in full. */
+/** Asks for pages, with every search in every order, until the function that it returns collects their times. */
 function requestPages(url: string): () => Promise<number[]> {
-  const requests: Promise<number>[] = [];
-  const timer = setInterval(() => {
-    const turn = requests.length;
-    const query = `q=${SEARCHES[turn % SEARCHES.length]}&sort=-${topicSortFields[turn % topicSortFields.length]}`;
-    const request = timedGet(`${url}/api/v1/topics?${query}`).then(({ ms }) => ms);
-    // A failure is thrown when the requests are collected.
-    request.catch(() => {});
-    requests.push(request);
-  }, PAGE_EVERY_MS).unref();
-  return () => {
-    clearInterval(timer);
-    return Promise.all(requests);
+  const urls = topicSortFields.flatMap((field) =>
+    SEARCHES.map((q) => `${url}/api/v1/topics?q=${q}&sort=-${field}`),
+  );
+  const worker = new Worker(new URL('page-requests.mjs', import.meta.url), {
+    workerData: { urls, everyMs: PAGE_EVERY_MS },
+  });
+  return async () => {
+    worker.postMessage('stop');
+    return ((await once(worker, 'message')) as [number[]])[0];
   };
 }
 

@@ -13,6 +13,11 @@ export interface ListRules<T> {
   sortValues?: Record<string, (item: T) => unknown>;
 }
 
+/** The regular expression that matches `text` itself. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00');
+}
+
 export function sortOrder(sort: string): { field: string; direction: 1 | -1 } {
   return sort.startsWith('-') ? { field: sort.slice(1), direction: -1 } : { field: sort, direction: 1 };
 }
@@ -28,10 +33,10 @@ export function wholeList<T>(items: T[]): Page<T> {
 
 /** Searches, sorts and pages a list held in memory. Unknown values come last either way; ties keep their order. */
 export function listPage<T>(items: T[], query: ListQuery, rules: ListRules<T>): Page<T> {
-  const wanted = query.q?.toLowerCase();
-  const found = wanted
-    ? items.filter((item) => rules.searched(item).some((text) => text?.toLowerCase().includes(wanted)))
-    : items;
+  // A pattern, since lowering the case of each text would copy them all.
+  const pattern = query.q ? new RegExp(literalPattern(query.q), 'i') : undefined;
+  const matches = (text: string | null | undefined): boolean => text != null && pattern!.test(text);
+  const found = pattern ? items.filter((item) => rules.searched(item).some(matches)) : items;
   const { field, direction } = sortOrder(query.sort ?? rules.sort);
   const valueOf = rules.sortValues?.[field] ?? ((item: T): unknown => item[field as keyof T]);
   const sorted = found

@@ -6,6 +6,7 @@ import {
   type Db,
 } from 'mongodb';
 import { HeddleError, messageOf } from './errors.ts';
+import { literalPattern } from './listing.ts';
 
 export type { Db };
 
@@ -41,5 +42,5 @@ export function isMongoDown(error: unknown): boolean {
 
 /** A filter for text that contains `text` literally, in any letter case. */
 export function containing(text: string): { $regex: string; $options: 'i' } {
-  return { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00'), $options: 'i' };
+  return { $regex: literalPattern(text), $options: 'i' };
 }

@@ -1,3 +1,4 @@
+import { mapInSlices } from '../../platform/slices.ts';
 import type { TopicUsers, Usage } from '../datasets/index.ts';
 import type { GroupDocument, NamedUser, TopicDocument, TopicSchema } from './documents.ts';
 import { commitsByTopic } from './lag.ts';
@@ -16,12 +17,12 @@ interface TopicFacts {
   groups: GroupDocument[];
 }
 
-export function changedTopics(
+export async function changedTopics(
   before: Snapshot,
   { topics, metadata }: ClusterReading,
   facts: TopicFacts,
   time: SweepTime,
-): TopicDocument[] {
+): Promise<TopicDocument[]> {
   const liveGroups = facts.groups.filter(({ members, state }) =>
     members ? members.length > 0 : state !== 'Empty',
   );
@@ -36,7 +37,7 @@ export function changedTopics(
     const failure = metadata.failures.get(name);
     keepIfChanged(failure ? unreadTopic(document, failure) : deletedTopic(document, time.now));
   }
-  for (const [name, reading] of topics) {
+  await mapInSlices(topics, ([name, reading]) => {
     const users = facts.users.get(name);
     const context = {
       schema: facts.schemas.get(name) ?? null,
@@ -45,20 +46,21 @@ export function changedTopics(
       hasLiveConsumer: consumed.has(name),
     };
     keepIfChanged(nextTopic(facts.known.get(name), reading, facts.details.get(name) ?? {}, context, time));
-  }
+  });
   return changed;
 }
 
-export function changedGroups(
+export async function changedGroups(
   { groupDocuments }: Snapshot,
   groups: GroupDocument[],
   now: number,
-): GroupDocument[] {
+): Promise<GroupDocument[]> {
   const names = new Set(groups.map(({ group }) => group));
   const gone = [...groupDocuments.values()].filter(({ group }) => !names.has(group));
+  const unchanged = await mapInSlices(groups, (group) => same(group, groupDocuments.get(group.group)));
   return [
     ...gone.map((group) => ({ ...group, commits: [], members: [], deletedAt: now })),
-    ...groups.filter((group) => !same(group, groupDocuments.get(group.group))),
+    ...groups.filter((_, index) => !unchanged[index]),
   ];
 }
 

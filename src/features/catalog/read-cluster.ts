@@ -6,6 +6,7 @@ import type {
   ReplicaSizes,
   TopicMetadata,
 } from '../../adapters/kafka/index.ts';
+import { mapInSlices } from '../../platform/slices.ts';
 import type { GroupDocument, PartitionState } from './documents.ts';
 import { type GroupReading, readGroups } from './read-groups.ts';
 
@@ -44,14 +45,13 @@ export async function readCluster(
   ]);
 
   const sizesByBroker = new Map(sizes);
-  const topics = new Map<string, TopicReading>();
-  let at = 0;
-  for (const topic of metadata.topics.values()) {
-    const next = at + topic.partitions.length;
-    topics.set(topic.name, topicReading(topic, starts.slice(at, next), ends.slice(at, next), sizesByBroker));
-    at = next;
-  }
-  return { metadata, topics, groups };
+  let next = 0;
+  const topics = await mapInSlices(metadata.topics.values(), (topic): [string, TopicReading] => {
+    const at = next;
+    next += topic.partitions.length;
+    return [topic.name, topicReading(topic, starts.slice(at, next), ends.slice(at, next), sizesByBroker)];
+  });
+  return { metadata, topics: new Map(topics), groups };
 }
 
 function topicReading(

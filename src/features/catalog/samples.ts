@@ -1,3 +1,4 @@
+import { mapInSlices } from '../../platform/slices.ts';
 import type { Sample, Values } from '../samples/index.ts';
 import type { TopicDocument } from './documents.ts';
 import type { GroupLag } from './lag.ts';
@@ -17,16 +18,16 @@ function groupValues({ lag, document }: GroupLag): Values {
 }
 
 /** A sample for each topic and group whose charted values differ between the two. */
-export function changedSamples(before: Snapshot, after: Snapshot): Sample[] {
+export async function changedSamples(before: Snapshot, after: Snapshot): Promise<Sample[]> {
   const time = new Date(after.time);
   const samples: Sample[] = [];
-  for (const [name, topic] of after.topics) {
+  await mapInSlices(after.topics, ([name, topic]) => {
     const [earlier, lagBefore, lag] = [before.topics.get(name), before.lagOf(name), after.lagOf(name)];
-    if (earlier === topic && lagBefore === lag) continue;
+    if (earlier === topic && lagBefore === lag) return;
     const values = topicValues(topic, lag);
-    if (earlier?.id === topic.id && same(values, topicValues(earlier, lagBefore))) continue;
+    if (earlier?.id === topic.id && same(values, topicValues(earlier, lagBefore))) return;
     samples.push({ series: topicSeries(topic.id), time, values });
-  }
+  });
   for (const [name, group] of after.groups) {
     const [earlier, values] = [before.groups.get(name), groupValues(group)];
     if (earlier && same(values, groupValues(earlier))) continue;

@@ -1,4 +1,5 @@
 import { compareText } from '../../platform/listing.ts';
+import { mapInSlices } from '../../platform/slices.ts';
 import type { ClusterDocument, GroupDocument, TopicDocument, TopicNotes } from './documents.ts';
 import { type GroupLag, groupLag, type TopicLag } from './lag.ts';
 import type { Changes } from './store.ts';
@@ -50,10 +51,13 @@ export class Snapshot {
   }
 
   get groups(): ReadonlyMap<string, GroupLag> {
-    this.#groups ??= new Map(
-      [...this.groupDocuments].map(([name, group]) => [name, groupLag(group, this.topics, this.time)]),
-    );
-    return this.#groups;
+    return (this.#groups ??= new Map([...this.groupDocuments].map((entry) => this.#withLag(entry))));
+  }
+
+  /** Works out `groups` ahead of its first use, without holding up requests. */
+  async prepared(): Promise<this> {
+    this.#groups ??= new Map(await mapInSlices(this.groupDocuments, (entry) => this.#withLag(entry)));
+    return this;
   }
 
   consumersOf(topic: string): Consumer[] {
@@ -79,6 +83,10 @@ export class Snapshot {
       else if (reading.committedPartitions > 0) return null;
     }
     return largest;
+  }
+
+  #withLag([name, group]: [string, GroupDocument]): [string, GroupLag] {
+    return [name, groupLag(group, this.topics, this.time)];
   }
 }
 

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { mapInSlices } from '../../platform/slices.ts';
 import type { Datasets } from '../datasets/index.ts';
 import type { Samples } from '../samples/index.ts';
 import type { Schemas } from '../schemas/index.ts';
@@ -59,12 +59,10 @@ export class Sweeper {
       this.#nextGroups(kafka, before, reading, time),
     ]);
     const changes = {
-      topics: changedTopics(before, reading, { known, details, schemas, users, groups }, time),
-      groups: changedGroups(before, groups, time.now),
+      topics: await changedTopics(before, reading, { known, details, schemas, users, groups }, time),
+      groups: await changedGroups(before, groups, time.now),
     };
 
-    // Requests get a turn between the two long computations.
-    await nextTurn();
     signal.throwIfAborted();
     const { clusterId, brokers } = reading.metadata;
     const summary = {
@@ -73,9 +71,9 @@ export class Sweeper {
       clusterId,
       brokers: brokers.toSorted((a, b) => a.id - b.id),
     };
-    const after = before.next({ ...cluster, ...summary }, changes);
+    const after = await before.next({ ...cluster, ...summary }, changes).prepared();
     // Samples go first: one that is written twice is harmless, and a missed one would never be made up for.
-    const changed = changedSamples(before, after);
+    const changed = await changedSamples(before, after);
     await samples.record(time.watching ? changed : [...gapSamples(changed, before), ...changed]);
     await mirror.publish(after, changes);
   }
@@ -114,13 +112,17 @@ export class Sweeper {
     time: SweepTime,
   ): Promise<GroupDocument[]> {
     const earlier = groups.map(({ group }) => before.groupDocuments.get(group));
-    const commits = groups.map((group, index) => nextCommits(earlier[index], group, topics, time.now));
+    const commits = await mapInSlices(groups, (group, index) =>
+      nextCommits(earlier[index], group, topics, time.now),
+    );
     this.#arrivals.observe(topics, time.now);
     await dateWaitingRecords(
       commits.flat(),
       { kafka, topics, arrivals: this.#arrivals, refusals: this.#refusals },
       time.now,
     );
-    return groups.map((group, index) => nextGroup(earlier[index], group, commits[index]!, topics, time));
+    return mapInSlices(groups, (group, index) =>
+      nextGroup(earlier[index], group, commits[index]!, topics, time),
+    );
   }
 }
