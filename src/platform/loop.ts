@@ -6,6 +6,10 @@ import type { Lease, Leases } from './lease.ts';
 import type { Logger } from './log.ts';
 import { isMongoDown } from './mongo.ts';
 
+/** Its multiples are evenly spread, however many are taken. */
+const GOLDEN_RATIO = 0.618034;
+/** A timer may fire a little early, which must not make the same moment due twice. */
+const TIMER_SLACK_MS = 5;
 const PASS_LIMIT_MS = 10 * 60_000;
 const STOP_LIMIT_MS = 5000;
 
@@ -39,6 +43,7 @@ interface Worker {
 export class Loops {
   readonly #leases: Leases;
   readonly #log: Logger;
+  readonly #phases = new Map<number, number>();
   readonly #workers = new Map<string, Map<string, Worker>>();
   #loops: Loop[] = [];
   #timer: ScheduledTask | undefined;
@@ -113,8 +118,10 @@ export class Loops {
 
   async #repeat(loop: Loop, key: string, worker: Worker, { fence, signal }: Lease): Promise<void> {
     const pass = loop.begin({ key, fence, signal });
+    const period = loop.everySeconds * 1000;
+    const phase = this.#nextPhase(period);
     while (!signal.aborted) {
-      const due = performance.now() + loop.everySeconds * 1000;
+      const due = (Math.floor((performance.now() + TIMER_SLACK_MS - phase) / period) + 1) * period + phase;
       worker.rest = new AbortController();
       await withDeadline(signal, PASS_LIMIT_MS, pass).catch((error: unknown) => {
         if (!signal.aborted) this.#report(error, loop, key);
@@ -123,6 +130,13 @@ export class Loops {
         () => {},
       );
     }
+  }
+
+  /** Loops of one period each get their own moment in it, or they would always run at once and slow each other. */
+  #nextPhase(period: number): number {
+    const count = this.#phases.get(period) ?? 0;
+    this.#phases.set(period, count + 1);
+    return ((count * GOLDEN_RATIO) % 1) * period;
   }
 
   /** An outage of MongoDB fails every loop at once, and shows in /readyz and /status. */

@@ -30,7 +30,9 @@ export class WorkerCounters {
   set(connector: string, task: number, name: CounterName, value: number): void {
     const key = unquote(connector);
     const tasks = this.connectors.get(key) ?? new Map<number, TaskCounters>();
-    this.connectors.set(key, tasks.set(task, { ...tasks.get(task), [name]: value }));
+    const counters = tasks.get(task) ?? {};
+    counters[name] = value;
+    this.connectors.set(key, tasks.set(task, counters));
   }
 
   setClientStart(clientId: string, epochMs: number): void {

@@ -4,7 +4,7 @@ import type { GroupDocument, NamedUser, TopicDocument, TopicSchema } from './doc
 import { commitsByTopic } from './lag.ts';
 import { deletedTopic, nextTopic, type SweepTime, unreadTopic } from './next-topic.ts';
 import type { ClusterReading } from './read-cluster.ts';
-import { same } from './same.ts';
+import { same } from '../../platform/same.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { TopicDetails } from './topic-details.ts';
 

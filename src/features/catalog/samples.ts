@@ -2,7 +2,7 @@ import { mapInSlices } from '../../platform/slices.ts';
 import type { Sample, Values } from '../samples/index.ts';
 import type { TopicDocument } from './documents.ts';
 import type { GroupLag } from './lag.ts';
-import { same } from './same.ts';
+import { same } from '../../platform/same.ts';
 import type { Snapshot } from './snapshot.ts';
 import { recordsOf, volumeOf, writtenTo } from './totals.ts';
 

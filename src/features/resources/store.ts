@@ -3,6 +3,7 @@ import type { CommonSpec } from '../../contract/resource.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { isDuplicateKey } from '../../platform/mongo.ts';
 import type { SecretBox } from '../../platform/secret-box.ts';
+import { VersionedCache } from '../../platform/versioned-cache.ts';
 import { commonView, type Resource } from './kind-rules.ts';
 import type { SpecPair } from './secrets.ts';
 
@@ -50,12 +51,14 @@ export interface Write<S extends CommonSpec, C> {
 export class ResourceStore<S extends CommonSpec, C> {
   readonly #resources: Collection<ResourceDocument>;
   readonly #revisions: Collection<RevisionFields & { resource: ObjectId }>;
+  readonly #cache: VersionedCache<ResourceDocument, Resource<S, C>>;
   readonly #platform: Platform;
   readonly #kind: string;
 
   constructor(platform: Platform, kind: string) {
     this.#resources = platform.db.collection('resources');
     this.#revisions = platform.db.collection('revisions');
+    this.#cache = new VersionedCache(this.#resources, (document) => this.#toResource(document));
     this.#platform = platform;
     this.#kind = kind;
   }
@@ -82,8 +85,11 @@ export class ResourceStore<S extends CommonSpec, C> {
   }
 
   /** In order of name. */
-  all({ tombstones = false } = {}): Promise<Resource<S, C>[]> {
-    return this.#read(tombstones ? {} : { live: true });
+  async all({ tombstones = false } = {}): Promise<Resource<S, C>[]> {
+    const resources = await this.#cache.read({ kind: this.#kind });
+    return resources
+      .filter(({ deleted }) => tombstones || !deleted)
+      .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
   }
 
   async isLeaving(claim: string): Promise<boolean> {
@@ -174,9 +180,7 @@ export class ResourceStore<S extends CommonSpec, C> {
   }
 
   async #read(filter: Filter<ResourceDocument>): Promise<Resource<S, C>[]> {
-    const documents = await this.#resources
-      .find({ ...filter, kind: this.#kind }, { sort: { name: 1 }, batchSize: 10_000 })
-      .toArray();
+    const documents = await this.#resources.find({ ...filter, kind: this.#kind }).toArray();
     return documents.map((document) => this.#toResource(document));
   }
 
