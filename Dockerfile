@@ -5,9 +5,11 @@ WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci
 
-FROM packages AS plugins
-RUN apt-get update && apt-get install -y --no-install-recommends maven
-COPY src/stack src/stack
+FROM packages AS maven
+RUN apt-get update && apt-get install -y --no-install-recommends maven default-jdk-headless
+
+FROM maven AS plugins
+COPY src src
 COPY scripts scripts
 RUN npx tsx scripts/copy-worker-files.ts /worker
 
@@ -17,7 +19,7 @@ COPY --from=plugins /worker /opt/worker
 WORKDIR /home/appuser
 CMD ["/opt/kafka/bin/connect-distributed.sh", "/etc/worker.properties"]
 
-FROM packages AS build
+FROM maven AS build
 COPY . .
 RUN npm run build && npm prune --omit=dev
 

@@ -7,6 +7,22 @@ x-service: &service
   network_mode: service:network
   init: true
 
+x-flink: &flink
+  <<: *service
+  image: flink:2.2.1-java17
+  environment:
+    FLINK_PROPERTIES: |
+      jobmanager.rpc.address: 127.0.0.1
+      rest.port: 8090
+      taskmanager.host: 127.0.0.1
+      taskmanager.numberOfTaskSlots: 8
+      heartbeat.interval: 1s
+      web.refresh-interval: 300ms
+      metrics.fetcher.update-interval: 500ms
+      execution.checkpointing.dir: file:///opt/flink/log/checkpoints
+  # A new volume takes the owner of the folder that it covers, and this is one that Flink's user owns.
+  volumes: [flink:/opt/flink/log]
+
 services:
   network:
     image: registry.k8s.io/pause:3.10
@@ -14,6 +30,7 @@ services:
       - 127.0.0.1:8080:8080 # Heddle
       - 127.0.0.1:8081:8081 # the schema registry
       - 127.0.0.1:8083:8083 # Kafka Connect
+      - 127.0.0.1:8090:8090 # Flink
       - 127.0.0.1:8778:8778 # Jolokia
       - 127.0.0.1:9092:9092 # Kafka
       - 127.0.0.1:27017:27017 # MongoDB
@@ -31,6 +48,7 @@ services:
       HEDDLE_REGISTRY_URL: http://127.0.0.1:8081/apis/ccompat/v7
       HEDDLE_CONNECT_URL: http://127.0.0.1:8083
       HEDDLE_CONNECT_METRICS_URLS: http://127.0.0.1:8778/jolokia
+      HEDDLE_FLINK_URL: http://127.0.0.1:8090
 
   mongodb:
     <<: *service
@@ -95,6 +113,18 @@ services:
       interval: 3s
       start_period: 2m
 
+  flink:
+    <<: *flink
+    command: [jobmanager]
+    healthcheck:
+      test: [CMD, bash, -c, ': </dev/tcp/127.0.0.1/8090']
+      interval: 3s
+      start_period: 2m
+
+  flink-tasks:
+    <<: *flink
+    command: [taskmanager]
+
 configs:
   worker:
     content: |
@@ -120,3 +150,4 @@ volumes:
   kafka:
   connect-files:
   registry:
+  flink:

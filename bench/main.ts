@@ -1,7 +1,12 @@
 import { benchJobs } from './jobs.ts';
 import { benchTopics } from './topics.ts';
+import { benchTransforms } from './transforms.ts';
 
-const BENCHMARKS: Record<string, () => Promise<void>> = { jobs: benchJobs, topics: benchTopics };
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  jobs: benchJobs,
+  topics: benchTopics,
+  transforms: benchTransforms,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (chosen.some((name) => !Object.hasOwn(BENCHMARKS, name))) {

@@ -1,5 +1,5 @@
 // Installs the packages and builds Heddle, each only if its inputs have changed. It runs before anything is
-// installed, so it uses nothing but Node. `heddle dev` and the tests check for Java, Maven and MongoDB.
+// installed, so it uses nothing but Node. The build checks for Java and Maven, and the stack for MongoDB.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -33,9 +33,13 @@ function isInstalled() {
 }
 
 function buildInputs() {
-  const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
+  const sources = ['src', 'transforms/runner/src'].flatMap((dir) =>
+    readdirSync(dir, { recursive: true }).map((path) => join(dir, path)),
+  );
   const settings = readdirSync('.').filter((name) => /^(package|tsconfig|vite\.config)/.test(name));
-  const files = [...sources, ...settings].filter((path) => statSync(path).isFile());
+  const files = [...sources, ...settings, 'transforms/runner/pom.xml'].filter((path) =>
+    statSync(path).isFile(),
+  );
   const hash = createHash('sha256');
   for (const path of files) hash.update(path).update(readFileSync(path));
   return hash.digest('hex');

@@ -23,6 +23,7 @@ import { registerSilence } from './commands/silence.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTest } from './commands/test.ts';
 import { registerTopic } from './commands/topic.ts';
+import { registerPreview, registerUpload } from './commands/transforms.ts';
 import { exitCodes, toFailure } from './failure.ts';
 import { registerDev } from './local/dev.ts';
 import { registerServe } from './local/serve.ts';
@@ -37,6 +38,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
   'Look:': [registerGet, registerDescribe],
   'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
+  'Transforms:': [registerPreview, registerUpload],
   'Bad rows:': [registerDeadLetters, registerSetAside],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
   'Alerts:': [registerSilence],

@@ -94,11 +94,11 @@ export class HeddleClient {
       {
         method: operation.method,
         headers: {
-          ...(body !== undefined && { 'content-type': 'application/json' }),
+          ...(body !== undefined && { 'content-type': operation.upload?.type ?? 'application/json' }),
           ...(token && { authorization: `Bearer ${token}` }),
           ...(ifMatch && { 'if-match': ifMatch }),
         },
-        body: JSON.stringify(body),
+        body: operation.upload ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
         signal: AbortSignal.any([signal, timeout].filter((given) => given !== undefined)),
       },
     ).catch((cause: unknown) => {

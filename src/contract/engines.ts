@@ -1,6 +1,6 @@
 import type { Static } from 'typebox';
 import { ConnectionTest, httpAccessFields, HttpEndpoint } from './connection.ts';
-import { Choice, HttpUrl, Items, Optional, Shape, Text } from './fields.ts';
+import { Choice, HttpUrl, Items, Optional, Shape, Text, Whole } from './fields.ts';
 import { operationGroup } from './operation.ts';
 import { commonSpecFields, commonViewFields, resourceOperations } from './resource.ts';
 
@@ -10,26 +10,56 @@ const Access = Choice(
 );
 export type Access = Static<typeof Access>;
 
-const ConnectEngineConfig = Shape(
-  {
-    ...HttpEndpoint.properties,
-    system: Optional(Text('The Kafka system that the workers use; `default` unless given.')),
+/** The settings that only one type of engine has. */
+export const engineTypeFields = {
+  connect: {
     metricsUrls: Optional(
       Items(
         HttpUrl(
           "A Jolokia agent (ending in /jolokia) or a JMX exporter. {workerHost} stands for each worker's host.",
         ),
-        'Where to read exact counters. Without any, rows are counted from offsets.',
+        'Connect: where to read exact counters. Without any, rows are counted from offsets.',
         { maxItems: 200 },
       ),
     ),
-    metricsAuth: Optional(Shape(httpAccessFields, 'How to sign in to the metrics URLs.')),
+    metricsAuth: Optional(Shape(httpAccessFields, 'Connect: how to sign in to the metrics URLs.')),
   },
-  'How to reach the Connect cluster.',
-);
-export type ConnectEngineConfig = Static<typeof ConnectEngineConfig>;
+  flink: {
+    brokers: Optional(
+      Items(
+        Text('host:port', { format: 'host-port' }),
+        "Flink: the system's brokers, if it reaches them at other addresses than Heddle does.",
+        { minItems: 1, maxItems: 100 },
+      ),
+    ),
+    registryUrl: Optional(HttpUrl("Flink: the system's registry, if it reaches it at another address.")),
+    transactionTimeoutSeconds: Optional(
+      Whole(
+        "Flink: the longest outage that loses no output; 900 unless given. At most the brokers' transaction.max.timeout.ms.",
+        {
+          minimum: 1,
+          maximum: 2_000_000,
+        },
+      ),
+    ),
+  },
+};
 
-const ownFields = { type: Choice(['connect'], 'The type of engine.'), config: ConnectEngineConfig };
+const EngineConfig = Shape(
+  {
+    ...HttpEndpoint.properties,
+    system: Optional(Text('The Kafka system that it uses; `default` unless given.')),
+    ...engineTypeFields.connect,
+    ...engineTypeFields.flink,
+  },
+  "How to reach Connect's REST API, or that of Flink's JobManager.",
+);
+export type EngineConfig = Static<typeof EngineConfig>;
+
+const ownFields = {
+  type: Choice(['connect', 'flink'], 'The type of engine. It cannot change.'),
+  config: EngineConfig,
+};
 
 const EngineSpec = Shape({ ...commonSpecFields, ...ownFields, access: Optional(Access) });
 export type EngineSpec = Static<typeof EngineSpec>;

@@ -32,7 +32,7 @@ function parameters({ path, query }: Operation): Section[] {
 }
 
 function describe(id: string, operation: Operation): Section {
-  const { summary, description, permission, body, response, status = 200, stream } = operation;
+  const { summary, description, permission, body, upload, response, status = 200, stream } = operation;
   const success = response
     ? { [status]: { description: summary, ...content(response, stream && 'application/x-ndjson') } }
     : { 204: { description: 'Done' } };
@@ -46,6 +46,9 @@ function describe(id: string, operation: Operation): Section {
     ...(permission === 'public' && { security: [] }),
     parameters: parameters(operation),
     ...(body && { requestBody: { required: true, ...content(body) } }),
+    ...(upload && {
+      requestBody: { required: true, ...content({ type: 'string', format: 'binary' }, upload.type) },
+    }),
     responses: { ...success, default: { description: 'A problem', ...problem } },
   };
 }

@@ -14,6 +14,8 @@ export interface Operation {
   permission: Permission;
   query?: TObject;
   body?: TSchema;
+  /** The body is a file, not JSON. */
+  upload?: { type: string; maxMb: number };
   /** Absent for an answer of 204. */
   response?: TSchema;
   /** 200 unless given. */
@@ -37,7 +39,11 @@ type ParamNames<P> = P extends `${string}{${infer Name}}${infer Rest}` ? Name | 
 
 export type ParamsOf<O extends Operation> = Record<ParamNames<O['path']>, string>;
 export type QueryOf<O> = O extends { query: infer Q extends TSchema } ? Static<Q> : Record<string, never>;
-export type BodyOf<O> = O extends { body: infer B extends TSchema } ? Static<B> : undefined;
+export type BodyOf<O> = O extends { body: infer B extends TSchema }
+  ? Static<B>
+  : O extends { upload: object }
+    ? Uint8Array
+    : undefined;
 export type ResultOf<O> = O extends { response: infer R extends TSchema } ? Static<R> : void;
 
 /** Rewrites each `{name}` of an operation's path. */

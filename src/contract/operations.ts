@@ -3,16 +3,20 @@ import { applyOperations } from './apply.ts';
 import { deadLetterOperations } from './dead-letters/index.ts';
 import { engineOperations } from './engines.ts';
 import { historyOperations } from './history.ts';
+import { jarOperations } from './jars.ts';
 import { jobOperations } from './jobs/index.ts';
 import { pluginOperations } from './plugins.ts';
 import { schemaOperations } from './schemas/index.ts';
 import { statusOperations } from './status.ts';
 import { systemOperations } from './systems.ts';
 import { topicOperations } from './topics/index.ts';
+import { transformOperations } from './transforms.ts';
 
 /** Every route of the API. The server, OpenAPI, the client, the CLI and the console all derive from this table. */
 export const operations = {
   ...jobOperations,
+  ...transformOperations,
+  ...jarOperations,
   ...deadLetterOperations,
   ...historyOperations,
   ...topicOperations,

@@ -4,7 +4,7 @@ import { operationGroup } from './operation.ts';
 
 const SourceStatus = Shape({
   source: Choice(
-    ['mongodb', 'kafka', 'registry', 'connect', 'counters'],
+    ['mongodb', 'kafka', 'registry', 'connect', 'counters', 'flink'],
     "What is watched. `counters` are a Connect engine's metrics URLs.",
   ),
   name: Text('The system or engine.'),

@@ -27,6 +27,7 @@ export interface Config {
   registryUrl?: string;
   connectUrl?: string;
   connectMetricsUrls?: string[];
+  flinkUrl?: string;
   pollSeconds: number;
   secretKey: string;
   adminToken?: string;
@@ -142,6 +143,7 @@ export function loadConfig(environment: Environment): Config {
     registryUrl: read.text('REGISTRY_URL'),
     connectUrl: read.text('CONNECT_URL'),
     connectMetricsUrls: read.list('CONNECT_METRICS_URLS'),
+    flinkUrl: read.text('FLINK_URL'),
     pollSeconds: read.number('POLL_SECONDS', 0.05, 3600),
     adminToken,
     historyDays: read.number('HISTORY_DAYS', 1, 36_500),

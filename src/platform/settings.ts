@@ -32,6 +32,7 @@ export const settings: Setting[] = [
     'CONNECT_METRICS_URLS',
     "Comma-separated Jolokia or JMX exporter URLs. {workerHost} stands for each worker's host",
   ),
+  ...secret('FLINK_URL', 'Declares the Flink engine "flink"'),
   setting('POLL_SECONDS', 'Seconds between sweeps', '5'),
   setting(
     'DATA_DIR',

@@ -1,26 +1,28 @@
 import type { EngineSpec } from '../contract/engines.ts';
 import type { CommonSpec } from '../contract/resource.ts';
 import { DEFAULT_NAME, type SystemSpec } from '../contract/systems.ts';
+import { FLINK_ENGINE } from '../contract/transforms.ts';
 import type { Engines } from '../features/engines/index.ts';
 import type { ResourceSet } from '../features/resources/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import { HeddleError, summarize } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 
-/** Writes the system and the engine that the settings declare. What was added to them through the API, such as TLS, stays. */
+/** Writes the system and the engines that the settings declare. What was added to them through the API, such as TLS, stays. */
 export function declaredBySettings(
   { config, validator }: Platform,
   systems: Systems,
   engines: Engines,
 ): Feature {
-  const { kafkaBrokers, registryUrl, connectUrl, connectMetricsUrls } = config;
+  const { kafkaBrokers, registryUrl, connectUrl, connectMetricsUrls, flinkUrl } = config;
 
   async function declare<S extends CommonSpec, V>(
     set: ResourceSet<S, V, undefined>,
+    name: string,
     variables: string,
     merge: (before?: S) => S,
   ): Promise<void> {
-    const spec = merge((await set.find(DEFAULT_NAME))?.spec);
+    const spec = merge((await set.find(name))?.spec);
     const errors = validator.errors(set.rules.kind.spec, spec);
     if (errors.length > 0) throw new HeddleError('invalid', `In ${variables}, ${summarize(errors)}`);
     await set.write(spec, { caller: 'settings', reason: 'declared by settings' });
@@ -44,10 +46,19 @@ export function declaredBySettings(
       config: { ...before?.config, url: connectUrl!, metricsUrls },
     };
   };
+  const flink = (before?: EngineSpec): EngineSpec => ({
+    ...before,
+    name: FLINK_ENGINE,
+    type: 'flink',
+    config: { ...before?.config, url: flinkUrl! },
+  });
   return {
     async prepare() {
-      if (kafkaBrokers) await declare(systems.set, 'HEDDLE_KAFKA_BROKERS or HEDDLE_REGISTRY_URL', system);
-      if (connectUrl) await declare(engines, 'HEDDLE_CONNECT_URL or HEDDLE_CONNECT_METRICS_URLS', engine);
+      if (kafkaBrokers)
+        await declare(systems.set, DEFAULT_NAME, 'HEDDLE_KAFKA_BROKERS or HEDDLE_REGISTRY_URL', system);
+      if (connectUrl)
+        await declare(engines, DEFAULT_NAME, 'HEDDLE_CONNECT_URL or HEDDLE_CONNECT_METRICS_URLS', engine);
+      if (flinkUrl) await declare(engines, FLINK_ENGINE, 'HEDDLE_FLINK_URL', flink);
     },
   };
 }

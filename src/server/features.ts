@@ -43,16 +43,16 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const records = new Records(systems, schemas);
   const catalog = new Catalog(platform, { systems, health, samples, datasets, schemas });
 
-  const {
-    engines,
-    jobs,
-    connect,
-    features: jobFeatures,
-  } = wireJobs(platform, { resources, systems, health, samples, datasets });
-  const deadLetters = new DeadLetters(platform, { jobs, connect, records, systems });
+  const wired = wireJobs(platform, { resources, systems, schemas, health, samples, datasets });
+  const { engines, jobs, connect } = wired;
+  const deadLetters = new DeadLetters(platform, { jobs, records, systems });
 
-  const features = [about(platform), health.feature(), samples.feature(), systems.feature(), ...jobFeatures];
-  features.push(
+  const features = [
+    about(platform),
+    health.feature(),
+    samples.feature(),
+    systems.feature(),
+    ...wired.features,
     schemas.feature(),
     records.feature(),
     catalog.feature(),
@@ -61,9 +61,8 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     deadLetters.feature(),
     new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
     wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
-  );
-  return {
-    health,
-    features: [resources.feature(), ...features, declaredBySettings(platform, systems, engines)],
-  };
+    declaredBySettings(platform, systems, engines),
+  ];
+  // Its routes are those of the kinds that the others have registered.
+  return { features: [resources.feature(), ...features], health };
 }

@@ -1,7 +1,6 @@
-import { DEFAULT_NAME } from '../contract/systems.ts';
 import { Alerts } from '../features/alerts/index.ts';
 import type { Catalog } from '../features/catalog/index.ts';
-import type { Engines } from '../features/engines/index.ts';
+import { systemOf, type Engines } from '../features/engines/index.ts';
 import type { Health } from '../features/health/index.ts';
 import type { Jobs } from '../features/jobs/index.ts';
 import type { Resources } from '../features/resources/index.ts';
@@ -24,7 +23,7 @@ export function wireAlerts(platform: Platform, resources: Resources, watched: Wa
     sources: () => health.sources(),
     jobs: () => jobs.views(),
     engineSystems: async () =>
-      new Map((await engines.all()).map(({ name, masked }) => [name, masked.config.system ?? DEFAULT_NAME])),
+      new Map((await engines.all()).map(({ name, masked }) => [name, systemOf(masked)])),
     totalsAt: ({ id }, time) => samples.at(`job/${id}`, time),
     systems: () => systems.names(),
     cluster: (system) => catalog.freshSnapshot(system),

@@ -31,6 +31,31 @@ export const REGISTRY_3: MavenBundle = {
   artifacts: ['io.apicurio:apicurio-registry-app:3.3.3:tar.gz:all'],
 };
 
+export const FLINK_VERSION = '2.2.1';
+
+/** What Flink's distribution has in its lib/, which is not on Maven Central as a whole. */
+export const FLINK: MavenBundle = {
+  name: 'flink',
+  libraries: [
+    ...[
+      'runtime-web',
+      'clients',
+      'table-api-java-bridge',
+      'table-runtime',
+      'table-planner-loader',
+      'json',
+      'connector-base',
+      'connector-files',
+    ].map((part) => `org.apache.flink:flink-${part}:${FLINK_VERSION}`),
+    ...['core', 'slf4j-impl'].map((part) => `org.apache.logging.log4j:log4j-${part}:2.25.4`),
+  ],
+};
+
+export const FLINK_KAFKA: MavenBundle = {
+  name: 'flink-kafka',
+  artifacts: ['org.apache.flink:flink-sql-connector-kafka:5.0.0-2.2'],
+};
+
 export const CONNECT_PLUGINS: MavenBundle[] = [
   { name: 'file-connectors', artifacts: apacheKafka('connect-file') },
   { name: 'mirrormaker', artifacts: apacheKafka('connect-mirror', 'connect-mirror-client') },

@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { KAFKA } from './bundles.ts';
 import { findInstalled, run, type Watcher } from './commands.ts';
 import { fetchProgram } from './conda.ts';
@@ -14,6 +14,9 @@ const LOGGING: Properties = {
   'appender.out.layout.pattern': '[%d] %p %X{connector.context}%m (%c)%n',
   'rootLogger.level': 'WARN',
   'rootLogger.appenderRef.out.ref': 'out',
+  // Flink's Kafka sink warns of a name collision at every checkpoint.
+  'logger.metrics.name': 'org.apache.flink.metrics',
+  'logger.metrics.level': 'ERROR',
   'logger.started.name': 'kafka.server.KafkaRaftServer',
   'logger.started.level': 'INFO',
 };
@@ -55,12 +58,16 @@ export async function writeProperties(file: string, properties: Properties): Pro
   return file;
 }
 
-/** Creates `dir` and returns the arguments, up to the main class, of a Kafka server that runs in it. */
 export async function kafkaJvm(dir: string, options: JvmOptions & Watcher): Promise<string[]> {
-  const libraries = await fetchBundle(KAFKA, options);
+  return serverJvm(dir, [await fetchBundle(KAFKA, options)], options);
+}
+
+/** Creates `dir` and returns the arguments, up to the main class, of a server with the jars of these folders. */
+export async function serverJvm(dir: string, folders: string[], options: JvmOptions): Promise<string[]> {
+  const classPath = folders.map((folder) => join(folder, '*')).join(delimiter);
   await mkdir(dir, { recursive: true });
   await writeProperties(join(dir, 'log4j2.properties'), LOGGING);
-  return [...jvmFlags(options), '-Dlog4j2.configurationFile=log4j2.properties', '-cp', join(libraries, '*')];
+  return [...jvmFlags(options), '-Dlog4j2.configurationFile=log4j2.properties', '-cp', classPath];
 }
 
 /** Runs one of Kafka's own tools, such as `org.apache.kafka.tools.TopicCommand`, and returns its stdout. */

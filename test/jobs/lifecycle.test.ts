@@ -172,7 +172,7 @@ describe('a config', () => {
       'connection.url': `jdbc:postgresql://db.invalid/shop?user=a&password=${MASK}`,
     });
 
-    const url = `${read.connectorConfig['connection.url']}&ssl=true`;
+    const url = `${read.connectorConfig['connection.url'] as string}&ssl=true`;
     await heddle.api.call('jobs.put', {
       params,
       body: { ...read, connectorConfig: { ...read.connectorConfig, 'tasks.max': 1, 'connection.url': url } },

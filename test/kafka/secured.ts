@@ -6,6 +6,9 @@ import { scratchDir } from '../support/stack.ts';
 
 const MODULES = 'org.apache.kafka.common.security';
 
+/** Of the user `odd`, who may do everything, with PLAIN. */
+export const ODD_PASSWORD = `s'e"c\\r;et odd`;
+
 /** An authority, and certificates from it for a broker on loopback and for the user `tls`. Needs openssl. */
 export function makeCertificates(dir: string) {
   const make = (name: string, ...more: string[]) => {
@@ -48,14 +51,14 @@ export async function startSecuredKafka() {
     ],
     properties: {
       'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
-      'super.users': 'User:ANONYMOUS;User:root;User:CN=tls',
+      'super.users': 'User:ANONYMOUS;User:root;User:odd;User:CN=tls',
       'ssl.keystore.type': 'PEM',
       'ssl.keystore.location': join(dir, 'broker.pem'),
       'ssl.truststore.type': 'PEM',
       'ssl.truststore.location': join(dir, 'ca.crt'),
       'listener.name.mutual.ssl.client.auth': 'required',
       'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER',
-      'listener.name.sasl.plain.sasl.jaas.config': `${MODULES}.plain.PlainLoginModule required user_root="secret-root";`,
+      'listener.name.sasl.plain.sasl.jaas.config': `${MODULES}.plain.PlainLoginModule required user_root="secret-root" user_odd=${JSON.stringify(ODD_PASSWORD)};`,
       'listener.name.sasl.scram-sha-256.sasl.jaas.config': scram,
       'listener.name.sasl.scram-sha-512.sasl.jaas.config': scram,
       'listener.name.sasl.oauthbearer.sasl.jaas.config': `${MODULES}.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="root";`,

@@ -3,8 +3,10 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import type { KafkaSystemConfig } from '../../src/contract/systems.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
 import { startHttpProxy } from '../support/proxy.ts';
+import { stack } from '../support/stack.ts';
+import { deploy, flinkAt, produce, rowsOf, sqlJob } from '../transforms/fixtures.ts';
 import { KafkaFixtures, openCluster } from './fixtures.ts';
-import { startSecuredKafka, unsignedToken } from './secured.ts';
+import { ODD_PASSWORD, startSecuredKafka, unsignedToken } from './secured.ts';
 
 type Acl = [keyof typeof kafkajs.AclResourceTypes, keyof typeof kafkajs.AclOperationTypes];
 
@@ -202,4 +204,54 @@ describe('ACLs', () => {
     ).toMatchObject({ applied: true });
     await heddle.api.call('topics.delete', { params: { topic }, query });
   });
+});
+
+describe('a transform', () => {
+  const ways = {
+    'a password that needs quoting': () =>
+      withSasl({ mechanism: 'PLAIN', username: 'odd', password: ODD_PASSWORD }),
+    'mutual TLS': () => ({ brokers: broker.listeners.MUTUAL, tls: { ca: broker.ca, ...broker.client } }),
+  };
+
+  it.each(Object.entries(ways))(
+    'signs in with %s, to a registry with TLS too, and shows no secret',
+    async (_, configOf) => {
+      const proxy = await startHttpProxy(stack().registryUrl, broker.server);
+      onTestFinished(() => proxy.close());
+      const [system, engine] = [unique('system'), unique('engine')];
+      const registry = { url: proxy.url, tls: { ca: broker.ca }, token: 'the-token-of-the-registry' };
+      await heddle.api.call('systems.create', {
+        body: { name: system, type: 'kafka', config: { ...configOf(), registry } },
+      });
+      await heddle.api.call('engines.create', {
+        body: { name: engine, type: 'flink', config: { url: stack().flinkUrl, system } },
+      });
+      const [from, to] = [await kafka.topic(), kafka.name('out')];
+      const schema = JSON.stringify({ type: 'record', name: 'R', fields: [{ name: 'id', type: 'int' }] });
+      const { schemaId } = await heddle.api.call('subjects.register', {
+        params: { subject: `${from}-value` },
+        query: { system },
+        body: { schema },
+      });
+      await produce(kafka.cluster, from, [Buffer.from([0, 0, 0, schemaId >> 8, schemaId & 255, 14])]);
+
+      const job = await deploy(
+        heddle.api,
+        sqlJob({ sql: `SELECT * FROM ${from}`, output: { topic: to } }, { engine }),
+      );
+      await expect.poll(() => rowsOf(kafka.cluster, to)).toEqual([{ id: 7 }]);
+      const fromFlink = proxy.requests.filter(({ headers }) =>
+        String(headers['user-agent']).startsWith('Java'),
+      );
+      expect(fromFlink).toMatchObject([{ headers: { authorization: `Bearer ${registry.token}` } }]);
+      const { jid } = (await flinkAt().jobs()).find(({ name }) => name === job.name)!;
+      const pages = ['', '/config', '/jobmanager/config'].map(async (path) =>
+        (await fetch(`${stack().flinkUrl}/jobs/${jid}${path}`)).text(),
+      );
+      const stored = await heddle.db.collection('flink_deployments').find().toArray();
+      expect(JSON.stringify([job, stored, heddle.logs, await Promise.all(pages)])).not.toMatch(
+        /et odd|PRIVATE KEY|token-of-the/,
+      );
+    },
+  );
 });

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { RecordQuery } from '../../src/contract/schemas/records.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
 import { runKafkaTool, stack } from '../support/stack.ts';
+import { fetchConnect } from '../support/worker.ts';
 import { plain, useTopics } from './topics.ts';
 
 const heddle = useHeddle();

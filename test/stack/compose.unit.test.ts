@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { KAFKA, REGISTRY_2 } from '../../src/stack/bundles.ts';
+import { FLINK_VERSION, KAFKA, REGISTRY_2 } from '../../src/stack/bundles.ts';
 import { run } from '../../src/stack/index.ts';
 import { tool } from '../support/stack.ts';
 import { COMPOSE_FILES, composeVariables, DOCKER_ADDRESSES } from './docker-stack.ts';
@@ -26,10 +26,11 @@ test('every address that the tests use is published, under its own number and on
 });
 
 test('the images have the versions of the native stack', async () => {
-  const { kafka, registry } = await services(['docker-compose.yml'], composeVariables('/tmp/stack'));
+  const { kafka, registry, flink } = await services(['docker-compose.yml'], composeVariables('/tmp/stack'));
   const tagOf = (service?: Service) => service?.image?.split(':')[1];
   expect(tagOf(kafka)).toBe(KAFKA.libraries?.[0]?.split(':')[2]);
   expect(tagOf(registry)).toBe(REGISTRY_2.artifacts?.[0]?.split(':')[2]);
+  expect(tagOf(flink)).toBe(`${FLINK_VERSION}-java17`);
   expect(await readFile('Dockerfile', 'utf8')).toContain(`FROM ${kafka?.image} AS connect`);
 });
 

@@ -56,6 +56,7 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
   const one = await first.ready();
   await expect.poll(async () => (await one.job('earthquakes-archive')).rowsBad).toBeGreaterThan(0);
   await expect.poll(async () => (await one.job('flights-to-mongodb')).rows).toBeGreaterThan(0);
+  await expect.poll(async () => (await one.job('delays-by-airport')).rows).toBeGreaterThan(0);
   const flights = await one.api.call('topics.get', { params: { topic: 'demo.flights' } });
   expect(flights).toMatchObject({ schemaName: 'demo.flights-value', schemaVersion: 1 });
   expect(await (await fetch(`${one.url}/jobs`)).text()).toContain('<title>Heddle');
@@ -80,6 +81,13 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
     .poll(async () => (await two.job('flights-to-mongodb')).rows)
     .toBeGreaterThan(flightsBefore + 10);
   expect(await two.job('flights-to-mongodb')).toMatchObject({ rowsBad: 0 });
+  await expect
+    .poll(() => two.job('delays-by-airport'))
+    .toMatchObject({
+      status: 'RUNNING',
+      exact: true,
+      rows: expect.toSatisfy((rows) => rows > flightsBefore + 10),
+    });
 
   // With the source paused, the counts over both runs come to rest at what the sink really wrote.
   await two.api.call('jobs.pause', { params: { name: 'earthquakes-from-file' } });

@@ -18,6 +18,7 @@ export const DOCKER_ADDRESSES: Omit<TestStack, 'filesDir'> = {
   jmxExporterUrl: 'http://127.0.0.1:9404/metrics',
   strimziExporterUrl: 'http://127.0.0.1:9405/metrics',
   registryUrl: 'http://127.0.0.1:8081/apis/ccompat/v7',
+  flinkUrl: 'http://127.0.0.1:8090',
   postgres: { host: '127.0.0.1', port: 15_432, user: 'postgres', password: 'local-only' },
 };
 
@@ -43,8 +44,9 @@ export async function startDockerStack(): Promise<RunningStack> {
     .withDefaultWaitStrategy(Wait.forHealthCheck())
     // It only holds the network, so there is nothing to wait for.
     .withWaitStrategy('network-1', Wait.forAll([]))
+    .withWaitStrategy('flink-tasks-1', Wait.forLogMessage(/Successful registration at resource manager/))
     .withStartupTimeout(180_000)
-    .up(['mongodb', 'registry', 'connect', 'postgres']);
+    .up(['mongodb', 'registry', 'connect', 'postgres', 'flink', 'flink-tasks']);
   return {
     addresses: { ...DOCKER_ADDRESSES, filesDir },
     async stop() {

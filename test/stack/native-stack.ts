@@ -43,6 +43,7 @@ export async function startNativeStack(
     progress,
     mongo: { port: portOf(previous?.mongoUrl) },
     registry: { port: portOf(previous?.registryUrl) },
+    flink: { port: portOf(previous?.flinkUrl) },
     kafka: { heapMb: 1536, port: portOf(previous?.kafkaBrokers[0]) },
     worker: {
       heapMb: 1024,
@@ -54,7 +55,14 @@ export async function startNativeStack(
     await postgres.stop();
     throw error;
   });
-  const servers = [local.worker, local.registry, local.mongo, ...local.kafka.nodes];
+  const servers = [
+    local.worker,
+    local.registry,
+    local.mongo,
+    local.flink.jobManager,
+    local.flink.taskManager,
+    ...local.kafka.nodes,
+  ];
 
   return {
     addresses: {
@@ -65,6 +73,7 @@ export async function startNativeStack(
       jmxExporterUrl: `http://${plain}/metrics`,
       strimziExporterUrl: `http://${strimzi}/metrics`,
       registryUrl: local.registry.url,
+      flinkUrl: local.flink.url,
       postgres: postgres.address,
       filesDir,
     },

@@ -51,6 +51,7 @@ export interface HeddleOptions {
   registry?: boolean;
   /** With Jolokia as its metrics URL. */
   connect?: boolean;
+  flink?: boolean;
   /** These win. Pass another server's `settings` to share its database. */
   settings?: Environment;
   clock?: Clock;
@@ -60,6 +61,7 @@ export function heddleSettings({
   kafka = true,
   registry,
   connect,
+  flink,
   settings,
 }: HeddleOptions = {}): Environment {
   const servers = stack();
@@ -75,6 +77,7 @@ export function heddleSettings({
       HEDDLE_CONNECT_URL: servers.connectUrl,
       HEDDLE_CONNECT_METRICS_URLS: servers.jolokiaUrl,
     }),
+    ...(flink && { HEDDLE_FLINK_URL: servers.flinkUrl }),
     ...settings,
   };
 }

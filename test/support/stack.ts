@@ -19,6 +19,7 @@ export interface TestStack {
   strimziExporterUrl: string;
   /** Includes the base path of the Confluent-compatible API. */
   registryUrl: string;
+  flinkUrl: string;
   postgres: PostgresAddress;
   /** A folder that the tests and the worker both see under this path. */
   filesDir: string;

@@ -5,7 +5,7 @@ import { Arrivals } from '../../src/features/catalog/arrivals.ts';
 import type { WriteMark } from '../../src/features/catalog/documents.ts';
 import { withWrite, writeRate } from '../../src/features/catalog/marks.ts';
 import { nextTopic } from '../../src/features/catalog/next-topic.ts';
-import { same } from '../../src/features/catalog/same.ts';
+import { same } from '../../src/platform/same.ts';
 import { volumeText } from '../../src/features/topics/view.ts';
 import { at, partition, topicsWith } from './readings.ts';
 

@@ -5,6 +5,7 @@ import { CliError, toFailure } from '../failure.ts';
 import { fileFlags } from '../flags/files.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { silenceListing } from '../listings/alerts.ts';
+import { jarListing } from '../listings/jars.ts';
 import { subjectListing } from '../listings/kafka.ts';
 import { callNamed, operationOf, typeCommand, type AnyListing, type Query } from '../listings/listing.ts';
 import { resourceListings } from '../listings/resources.ts';
@@ -41,7 +42,7 @@ export function registerDelete(program: Command, session: Session): void {
     await deleteAll(session, targets, { dryRun });
   });
 
-  for (const type of [...resourceListings, subjectListing, silenceListing]) {
+  for (const type of [...resourceListings, jarListing, subjectListing, silenceListing]) {
     const command = typeCommand(remove, type)
       .argument(`<${type.singular}...>`)
       .description(`Delete ${type.plural}`);

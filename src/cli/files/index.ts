@@ -1,7 +1,9 @@
 import type { Readable } from 'node:stream';
 import type { Document } from '../../contract/apply.ts';
+import { jobKind } from '../../contract/jobs/job.ts';
 import { resourceKinds } from '../../contract/kinds.ts';
 import { pointerKeys } from '../../contract/problem.ts';
+import { isTransform, JarConfig, SqlConfig } from '../../contract/transforms.ts';
 import { CliError } from '../failure.ts';
 import { findFiles, formatOf, type Format } from './find.ts';
 import type { ConnectorDefaults } from './foreign.ts';
@@ -76,14 +78,21 @@ export async function parseFile(
   }
 }
 
+/** A transform's config has types of its own, where a connector's is all text. */
+function schemasOf(kind: string, node: MapNode): TypeSchema[] {
+  const schemas = resourceKinds.filter((known) => known.kind === kind).map(({ spec }) => spec as TypeSchema);
+  if (kind !== jobKind.kind || !isTransform(valueOf(node, [], {}, []) as object)) return schemas;
+  const connectorConfig = { oneOf: [SqlConfig, JarConfig] as TypeSchema[] };
+  return schemas.map(({ properties }) => ({ properties: { ...properties, connectorConfig } }));
+}
+
 function toResource(node: MapNode, { env, namesOnly }: ReadOptions, faults: Error[]): FileResource {
   const kind = textAt(node, 'kind') ?? '';
   if (!textAt(node, 'name')) throw new FileError(placeOf(node, ['name']), 'is required');
-  const schemas = resourceKinds.filter((known) => known.kind === kind).map(({ spec }) => spec as TypeSchema);
   const wanted = namesOnly
     ? { ...node, entries: new Map([...node.entries].filter(([key]) => key === 'name')) }
     : node;
-  const document = valueOf(wanted, schemas, env, faults) as Document;
+  const document = valueOf(wanted, schemasOf(kind, node), env, faults) as Document;
   const locate = (pointer: string): string => describePlace(placeOf(node, pointerKeys(pointer)));
   return { kind, name: document.name as string, document, locate };
 }

@@ -1,5 +1,6 @@
 import { alertListing, silenceListing } from './alerts.ts';
 import { runListing } from './history.ts';
+import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
 import { resourceListings } from './resources.ts';
 
@@ -7,6 +8,7 @@ import { resourceListings } from './resources.ts';
 export const listings = [
   ...resourceListings,
   runListing,
+  jarListing,
   topicListing,
   namespaceListing,
   groupListing,

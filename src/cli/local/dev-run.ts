@@ -13,6 +13,7 @@ const SERVERS = {
   mongo: { port: 27_117 },
   kafka: { port: 9092 },
   registry: { port: 8081 },
+  flink: { port: 8090 },
   // The storage topics are named after the group, and the underscore keeps them out of the topic list.
   worker: { port: 8083, jolokiaPort: 8778, group: '_connect' },
 };
@@ -25,13 +26,14 @@ export interface DevOptions {
   signal: AbortSignal;
 }
 
-function addressesOf({ mongo, kafka, registry, worker }: LocalStack): Record<string, string> {
+function addressesOf({ mongo, kafka, registry, worker, flink }: LocalStack): Record<string, string> {
   return {
     HEDDLE_MONGO_URL: `${mongo.url}/heddle`,
     HEDDLE_KAFKA_BROKERS: kafka.brokers.join(),
     HEDDLE_REGISTRY_URL: registry.url,
     HEDDLE_CONNECT_URL: worker.url,
     HEDDLE_CONNECT_METRICS_URLS: worker.jolokiaUrl,
+    HEDDLE_FLINK_URL: flink.url,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Session } from '../session.ts';
 import { settingFlags } from './setting-flags.ts';
 
 /** The settings that the local servers answer for. Values left in the shell from a real cluster are not used. */
-const NAMES_A_SERVER = /^HEDDLE_(MONGO|KAFKA|REGISTRY|CONNECT)_/;
+const NAMES_A_SERVER = /^HEDDLE_(MONGO|KAFKA|REGISTRY|CONNECT|FLINK)_/;
 
 /** Lines of JSON for every request would bury the progress. */
 const LOG_LEVEL = 'warn';
@@ -14,7 +14,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 export function registerDev(program: Command, session: Session): void {
   const command = program
     .command('dev')
-    .description('Run Heddle with a local MongoDB, Kafka, Kafka Connect, schema registry and demo')
+    .description('Run Heddle with a local MongoDB, Kafka, Kafka Connect, schema registry, Flink and demo')
     .option('--no-demo', "Neither sets up nor feeds the demo's jobs.");
   const offered = settings
     .filter(({ variable }) => !NAMES_A_SERVER.test(variable))

@@ -87,7 +87,7 @@ const Condition = Tagged(
       type: Choice(['unreachable'], 'An engine or a system cannot be read.'),
       sources: Optional(
         Items(
-          Choice(['connect', 'counters', 'kafka', 'registry'], 'A kind of source, as in /status.'),
+          Choice(['connect', 'counters', 'flink', 'kafka', 'registry'], 'A kind of source, as in /status.'),
           'The kinds of source to watch; all unless given.',
           { minItems: 1, uniqueItems: true },
         ),

@@ -49,6 +49,15 @@ export const ConnectorConfig = Dictionary(
 );
 export type ConnectorConfig = Static<typeof ConnectorConfig>;
 
+const JobSettings = Dictionary(
+  Type.Unsafe<unknown>({
+    type: ['string', 'number', 'boolean', 'null', 'object', 'array'],
+    description: "A value. A connector's is text, or a number or boolean that becomes text.",
+  }),
+  "A connector's config, sent to the engine with every key kept; or a transform's, as its type describes it.",
+  { maxProperties: 5000 },
+);
+
 const RestartPolicy = Shape({
   maxAttempts: Optional(
     Whole('Restarts in a row before giving up; 5 unless given.', { minimum: 1, maximum: 1000 }),
@@ -65,7 +74,9 @@ export type RestartPolicy = Static<typeof RestartPolicy>;
 
 const JobConfig = Shape(
   {
-    deadLetters: Optional(Flag('Makes the job tolerate bad rows. A sink keeps them in a dead-letter topic.')),
+    deadLetters: Optional(
+      Flag('Makes the job tolerate bad rows. A sink or a SQL transform keeps them in a dead-letter topic.'),
+    ),
     autoRestart: Optional(
       Type.Unsafe<boolean | RestartPolicy>({
         ...RestartPolicy,
@@ -98,8 +109,10 @@ const connector = Text('The name on the engine; the same as `name` unless given.
   minLength: 1,
   maxLength: 400,
 });
-const engine = Text('Where it runs; `default` unless given. It cannot change.');
-const connectorType = Text('Such as CONNECT_SINK_JDBC. It is inferred from the connector class.');
+const engine = Text('Where it runs; `default`, or `flink` for a transform, unless given. It cannot change.');
+const connectorType = Text(
+  'Such as CONNECT_SINK_JDBC or TRANSFORM_FLINK_SQL. It is inferred from the config.',
+);
 const udfUpload = Nullable(Text('The id of an uploaded jar. Connectors have none.'));
 
 const JobSpec = Shape({
@@ -108,7 +121,7 @@ const JobSpec = Shape({
   connector: Optional(connector),
   engine: Optional(engine),
   connectorType: Optional(connectorType),
-  connectorConfig: ConnectorConfig,
+  connectorConfig: JobSettings,
   jobConfig: Optional(JobConfig),
   udfUpload: Optional(udfUpload),
   desiredState: Optional(DesiredState),
@@ -141,8 +154,8 @@ export const Job = Shape({
   engine,
   connectorCategory: Choice(['connect', 'transform'], 'The kind of engine that runs it.'),
   connectorType,
-  direction: Nullable(Choice(['source', 'sink'], 'Whether it writes to Kafka or reads from it.')),
-  connectorConfig: ConnectorConfig,
+  direction: Nullable(Choice(['source', 'sink'], 'Whether a connector writes to Kafka or reads from it.')),
+  connectorConfig: JobSettings,
   jobConfig: JobConfig,
   udfUpload,
   desiredState: DesiredState,

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectorManifest } from '../../contract/connector-manifest.ts';
 import type { JobSpec } from '../../contract/jobs/job.ts';
-import { asText, connectorOf, type TextConfig } from '../jobs/index.ts';
+import { asText, connectorOf, deadLetterTopicFor, type TextConfig } from '../jobs/index.ts';
 
 export const TOLERANCE = 'errors.tolerance';
 export const DEAD_LETTER_TOPIC = 'errors.deadletterqueue.topic.name';
@@ -36,14 +35,6 @@ export function isTolerant(config: TextConfig): boolean {
   return config[TOLERANCE]?.trim().toLowerCase() === 'all';
 }
 
-/** A name that Kafka cannot take as it is gets a hash, so that two connectors never share a topic. */
-function deadLetterTopicFor(connector: string): string {
-  const legal = connector.replace(/[^\w.-]+/g, '-').slice(0, 200);
-  const hash =
-    legal === connector ? '' : `-${createHash('sha256').update(connector).digest('hex').slice(0, 8)}`;
-  return `heddle.dlq.${legal}${hash}`;
-}
-
 /** The replication factor depends on the cluster, so it is chosen when first applied, and whatever the engine has is right. */
 function addedKeys(spec: JobSpec, direction: Direction, observed: TextConfig | null): TextConfig {
   if (!spec.jobConfig?.deadLetters) return {};
@@ -64,6 +55,12 @@ export function renderConfig(spec: JobSpec, direction: Direction, observed: Text
     ...asText(spec.connectorConfig),
     name: connectorOf(spec),
   };
+}
+
+/** What `renderConfig` would give for this one key. */
+export function deadLetterTopicOf(spec: JobSpec, direction: Direction): string | null {
+  const own = spec.connectorConfig[DEAD_LETTER_TOPIC] as string | null | undefined;
+  return (own === undefined ? addedKeys(spec, direction, null)[DEAD_LETTER_TOPIC] : own) || null;
 }
 
 /** Keeps `deadLetters` on for as long as the engine's config still amounts to it. */

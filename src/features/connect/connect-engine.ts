@@ -1,18 +1,21 @@
 import { ConnectClient, PROBE_PREFIX, unaddressable } from '../../adapters/connect/index.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
-import type { Job, JobSpec } from '../../contract/jobs/job.ts';
+import { Shape } from '../../contract/fields.ts';
+import { ConnectorConfig, type Job, type JobSpec } from '../../contract/jobs/job.ts';
 import { pointer } from '../../contract/problem.ts';
 import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { packagePath } from '../../platform/package-files.ts';
 import type { EngineResource } from '../engines/index.ts';
 import type { Health } from '../health/index.ts';
-import { connectorOf, type EngineSession, type JobEngine, type TextConfig } from '../jobs/index.ts';
+import { asText, connectorOf, type EngineSession, type JobEngine, type TextConfig } from '../jobs/index.ts';
+import type { Path } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import {
   absorbConfig,
-  DEAD_LETTER_TOPIC,
+  deadLetterTopicOf,
   directionOf,
+  groupOf,
   isTolerant,
   renderConfig,
   TOLERANCE,
@@ -22,6 +25,8 @@ import { Manifests } from './manifests.ts';
 import { otherType, Plugins } from './plugins.ts';
 import { secretDestinations } from './secret-keys.ts';
 import { ConnectSession } from './session.ts';
+
+const FlatConfig = Shape({ connectorConfig: ConnectorConfig });
 
 function checkNames(spec: JobSpec): void {
   const connector = connectorOf(spec);
@@ -45,7 +50,6 @@ function checkNames(spec: JobSpec): void {
 /** Kafka Connect as an engine for jobs. */
 export class ConnectEngine implements JobEngine {
   readonly category = 'connect';
-  readonly destinations = secretDestinations;
   readonly manifests: Manifests;
   readonly #parts: { platform: Platform; systems: Systems; health: Health };
 
@@ -60,11 +64,25 @@ export class ConnectEngine implements JobEngine {
       connectorType:
         this.manifests.find(spec.connectorConfig['connector.class'])?.type ?? otherType(direction),
       direction,
-      deadLetterTopic: renderConfig(spec, direction, null)[DEAD_LETTER_TOPIC] || null,
+      deadLetterTopic: deadLetterTopicOf(spec, direction),
     };
   }
 
-  async validate(engine: EngineSpec, spec: JobSpec, mustBeNew: boolean): Promise<string[]> {
+  groupOf(spec: JobSpec): string {
+    return groupOf(connectorOf(spec), asText(spec.connectorConfig));
+  }
+
+  normalize({ connectorConfig, udfUpload }: JobSpec): Pick<JobSpec, 'connectorConfig'> {
+    if (udfUpload) throw invalidField('/udfUpload', 'is only for transforms');
+    this.#parts.platform.validator.check(FlatConfig, { connectorConfig });
+    return { connectorConfig: asText(connectorConfig) };
+  }
+
+  destinations({ connectorConfig }: Pick<JobSpec, 'connectorConfig'>, key: string): unknown {
+    return secretDestinations(asText(connectorConfig), key);
+  }
+
+  async validate(engine: EngineSpec, spec: JobSpec, { mustBeNew }: { mustBeNew: boolean }): Promise<Path[]> {
     checkNames(spec);
     const config = this.render(spec, null);
     if (spec.jobConfig?.deadLetters && !isTolerant(config)) {
@@ -93,7 +111,7 @@ export class ConnectEngine implements JobEngine {
       messages.map((message) => ({ path: pointer(['connectorConfig', name]), message })),
     );
     if (errors.length > 0) throw invalid(errors);
-    return secretKeys;
+    return secretKeys.map((key) => [key]);
   }
 
   requireReachable(spec: JobSpec): void {

@@ -7,7 +7,7 @@ import type { ConfigField } from '../../contract/plugins.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { wholeList } from '../../platform/listing.ts';
-import type { EngineResource, Engines } from '../engines/index.ts';
+import { systemOf, unknownCluster, type EngineResource, type Engines } from '../engines/index.ts';
 import { testConnection, type Health } from '../health/index.ts';
 import {
   asText,
@@ -23,7 +23,6 @@ import { groupOf } from './config.ts';
 import type { ConnectEngine } from './connect-engine.ts';
 import { agentUrls } from './counting/counter-reader.ts';
 import { Plugins } from './plugins.ts';
-import { systemOf } from './session.ts';
 
 /** Everything needed to work on one job's connector directly. */
 export interface Site {
@@ -60,7 +59,13 @@ export class Connect {
     );
   }
 
+  /** Throws `conflict` for an engine of another type. */
   open(engine: EngineResource): { client: ConnectClient; plugins: Plugins } {
+    if (engine.masked.type !== 'connect')
+      throw new HeddleError(
+        'conflict',
+        `That is only for Kafka Connect, and the engine "${engine.name}" is ${engine.masked.type}.`,
+      );
     return this.#clients.get(engine, () => {
       const client = new ConnectClient(engine.spec.config);
       return { client, plugins: new Plugins(client, this.#parts.type.manifests) };
@@ -69,12 +74,6 @@ export class Connect {
 
   async clientOf(job: JobResource): Promise<ConnectClient> {
     return this.open(await this.#parts.jobs.engineOf(job)).client;
-  }
-
-  async kafkaOf(engine: EngineResource): Promise<KafkaCluster | undefined> {
-    const { systems } = this.#parts;
-    const system = await systems.set.find(systemOf(engine.masked));
-    return system && systems.clusterOf(system);
   }
 
   /** Throws `conflict` if Heddle does not know the engine's Kafka cluster. */
@@ -98,7 +97,6 @@ export class Connect {
     const { engines } = this.#parts;
     return {
       handlers: {
-        'engines.test': async ({ params, signal }) => this.#test(await engines.get(params.name), signal),
         'plugins.list': async ({ params, signal }) =>
           wholeList(await this.open(await engines.get(params.name)).plugins.list(signal)),
         'plugins.validate': async ({ params, body, signal }) => {
@@ -110,15 +108,10 @@ export class Connect {
   }
 
   async #requireKafka(engine: EngineResource): Promise<KafkaCluster> {
-    const kafka = await this.kafkaOf(engine);
-    if (kafka) return kafka;
-    throw new HeddleError(
-      'conflict',
-      `Heddle does not know the Kafka cluster of the engine "${engine.name}".`,
-      {
-        hint: "Set HEDDLE_KAFKA_BROKERS, or name a system in the engine's config.system.",
-      },
-    );
+    const { systems } = this.#parts;
+    const system = await systems.set.find(systemOf(engine.masked));
+    if (system) return systems.clusterOf(system);
+    throw unknownCluster(engine.name);
   }
 
   async #validate(
@@ -133,13 +126,13 @@ export class Connect {
     const { spec } = restoreSecrets(
       input,
       job as { spec: typeof input; masked: typeof input } | undefined,
-      (of, [, key]) => type.destinations(of.connectorConfig, String(key)),
+      (of, [, key]) => type.destinations(of, String(key)),
     );
     const name = job ? connectorOf(job.masked) : input.name;
     return (await this.open(engine).plugins.validate({ name, ...spec.connectorConfig }, signal)).fields;
   }
 
-  async #test(engine: EngineResource, signal: AbortSignal): Promise<ConnectionTest> {
+  async test(engine: EngineResource, signal: AbortSignal): Promise<ConnectionTest> {
     const { client } = this.open(engine);
     const { metricsUrls = [], metricsAuth } = engine.spec.config;
     return testConnection({

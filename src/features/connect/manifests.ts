@@ -11,18 +11,22 @@ export interface KnownConnector extends ConnectorManifest {
 }
 
 /** Connect also takes a class by its simple name, with or without `Connector`. */
-export function isNameOf(name: string, fullClass: string): boolean {
+function namesOf(fullClass: string): string[] {
   const simple = fullClass.slice(fullClass.lastIndexOf('.') + 1);
-  return name === fullClass || name === simple || `${name}Connector` === simple;
+  return [fullClass, simple, simple.replace(/Connector$/, '')];
+}
+
+export function isNameOf(name: string, fullClass: string): boolean {
+  return namesOf(fullClass).includes(name);
 }
 
 /** The folders of connectors/. */
 export class Manifests {
-  readonly #known: KnownConnector[];
+  readonly #byName = new Map<string, KnownConnector>();
 
   constructor(dir: string, validator: Validator) {
     const folders = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-    this.#known = folders.map(({ name }) => {
+    const known = folders.map(({ name }) => {
       const read = (file: string): unknown => parse(readFileSync(join(dir, name, file), 'utf8'));
       const manifest = read('manifest.json') as ConnectorManifest;
       const errors = validator.errors(ConnectorManifest, manifest);
@@ -32,10 +36,12 @@ export class Manifests {
         example: (read('example.yaml') as { connectorConfig: ConnectorConfig }).connectorConfig,
       };
     });
+    for (const connector of known.toReversed())
+      for (const name of connector.classes.flatMap(namesOf)) this.#byName.set(name, connector);
   }
 
   find(connectorClass: unknown): KnownConnector | undefined {
     const name = typeof connectorClass === 'string' ? connectorClass.trim() : '';
-    return this.#known.find(({ classes }) => classes.some((fullClass) => isNameOf(name, fullClass)));
+    return this.#byName.get(name);
   }
 }

@@ -3,14 +3,16 @@ import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef } from '../../contract/history.ts';
 import type { JobSpec } from '../../contract/jobs/job.ts';
-import { DEFAULT_NAME } from '../../contract/systems.ts';
 import type { Platform } from '../../platform/feature.ts';
+import { same } from '../../platform/same.ts';
+import { systemOf } from '../engines/index.ts';
 import type { Health } from '../health/index.ts';
 import {
   connectorOf,
   type Count,
   type EngineSession,
   type JobDatasets,
+  type JobResource,
   type Observed,
   type Step,
   type Subject,
@@ -44,10 +46,6 @@ interface SessionParts {
   manifests: Manifests;
 }
 
-export function systemOf({ config }: EngineSpec): string {
-  return config.system ?? DEFAULT_NAME;
-}
-
 /** One Connect cluster, as the jobs feature sees it. */
 export class ConnectSession implements EngineSession {
   readonly #engine: EngineSpec;
@@ -56,6 +54,8 @@ export class ConnectSession implements EngineSession {
   readonly #plugins: Plugins;
   readonly #activeTopics: ActiveTopics;
   readonly #counter: RowCounter;
+  /** Searching their names for secrets in every sweep would be a good part of its time. */
+  readonly #datasets = new WeakMap<JobResource, { from: unknown; datasets: JobDatasets }>();
   #kafka: { cluster: KafkaCluster; broker: string } | undefined;
 
   constructor(engine: EngineSpec, parts: SessionParts) {
@@ -80,7 +80,12 @@ export class ConnectSession implements EngineSession {
     return new Map(jobs.map((name) => [name, toObserved(details.get(name))]));
   }
 
-  async apply(step: Step, spec: JobSpec, observed: Observed | undefined, signal: AbortSignal): Promise<void> {
+  async apply(
+    step: Step,
+    { spec }: JobResource,
+    observed: Observed | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
     const connector = connectorOf(spec);
     switch (step.name) {
       case 'create':
@@ -91,6 +96,8 @@ export class ConnectSession implements EngineSession {
         return this.#client.restart(connector, step.onlyFailed, signal);
       case 'delete':
         return this.#client.delete(connector, signal);
+      case 'recover':
+        return; // Connect keeps its own connectors, so none is ever stranded.
       default:
         return this.#client.change(connector, step.name, signal);
     }
@@ -112,8 +119,20 @@ export class ConnectSession implements EngineSession {
     return this.#counter.count(flows, this.#kafka?.cluster, signal);
   }
 
-  datasets(spec: JobSpec, observed: Observed | undefined): JobDatasets {
-    const { config, direction, topics, group, deadLetterTopic } = this.#flowOf(spec, observed);
+  datasets(job: JobResource, observed: Observed | undefined): JobDatasets {
+    const from = { flow: this.#flowOf(job.spec, observed), broker: this.#kafka?.broker };
+    const known = this.#datasets.get(job);
+    if (known && same(known.from, from)) return known.datasets;
+    const datasets = this.#datasetsOf(from.flow);
+    this.#datasets.set(job, { from, datasets });
+    return datasets;
+  }
+
+  secretKeys(config: TextConfig, signal: AbortSignal): Promise<string[]> {
+    return this.#plugins.secretKeys(config, signal);
+  }
+
+  #datasetsOf({ config, direction, topics, group, deadLetterTopic }: Flow): JobDatasets {
     const namespace = `kafka://${this.#kafka?.broker ?? systemOf(this.#engine)}`;
     const topic = (name: string): DatasetRef => ({ namespace, name, system: systemOf(this.#engine) });
     const outside = datasetsByRules(
@@ -124,10 +143,6 @@ export class ConnectSession implements EngineSession {
     const named = scrubAll(outside, []);
     const [reads, writes] = direction === 'sink' ? [topics.map(topic), named] : [named, topics.map(topic)];
     return { reads, writes, group, deadLetters: deadLetterTopic ? topic(deadLetterTopic) : null };
-  }
-
-  secretKeys(config: TextConfig, signal: AbortSignal): Promise<string[]> {
-    return this.#plugins.secretKeys(config, signal);
   }
 
   #render(spec: JobSpec, observed: Observed | undefined): TextConfig {

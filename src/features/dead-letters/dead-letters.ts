@@ -11,7 +11,6 @@ import { notFound } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import type { Handlers } from '../../platform/http/handlers.ts';
 import { sortOrder } from '../../platform/listing.ts';
-import type { Connect } from '../connect/index.ts';
 import type { Jobs } from '../jobs/index.ts';
 import type { Records } from '../records/index.ts';
 import { parseExact } from '../schemas/index.ts';
@@ -31,7 +30,6 @@ const NO_LETTERS = { items: [], total: 0, unread: 0 };
 
 interface Parts {
   jobs: Jobs;
-  connect: Connect;
   records: Records;
   systems: Systems;
 }
@@ -127,7 +125,7 @@ export class DeadLetters {
   }
 
   #locate(name: string): Promise<Located> {
-    return locate(this.#parts.jobs, this.#parts.connect, name);
+    return locate(this.#parts.jobs, this.#parts.systems, name);
   }
 
   async #list(name: string, query: LetterQuery): Promise<LetterPage> {

@@ -1,8 +1,9 @@
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import { hasCode } from '../../platform/errors.ts';
-import type { Connect } from '../connect/index.ts';
-import type { JobResource, Jobs } from '../jobs/index.ts';
+import { systemOf, unknownCluster } from '../engines/index.ts';
+import { connectorOf, type JobResource, type Jobs } from '../jobs/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
+import type { Systems } from '../systems/index.ts';
 
 /** Where one job's dead letters are. */
 export interface LetterSource {
@@ -26,11 +27,14 @@ export interface Located {
   source: LetterSource | null;
 }
 
-export async function locate(jobs: Jobs, connect: Connect, name: string): Promise<Located> {
+export async function locate(jobs: Jobs, systems: Systems, name: string): Promise<Located> {
   const job = await jobs.set.get(name);
   const { deadLetterTopic: topic } = await jobs.set.view(job);
   if (topic === null) return { job, deadLetterTopic: null, source: null };
-  const { system, kafka, connector, group } = await connect.siteOf(job);
+  const engine = await jobs.engineOf(job);
+  const system = await systems.set.find(systemOf(engine.masked));
+  if (!system) throw unknownCluster(engine.name);
+  const [kafka, connector] = [systems.clusterOf(system), connectorOf(job.masked)];
   const found = await kafka.topic(topic).catch((error: unknown) => {
     if (hasCode(error, 'not_found')) return null;
     throw error;
@@ -38,12 +42,12 @@ export async function locate(jobs: Jobs, connect: Connect, name: string): Promis
   const secrets = secretsOf(job);
   const source = found && {
     shelf: `${found.id}/${connector}`,
-    system,
+    system: system.name,
     kafka,
     topic,
     topicId: found.id,
     connector,
-    group,
+    group: jobs.typeOf(engine).groupOf(job.spec),
     scrub: (text: string) => scrub(text, secrets),
   };
   return { job, deadLetterTopic: topic, source };

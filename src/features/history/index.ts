@@ -4,7 +4,7 @@ import { runView } from './run.ts';
 import type { HistoryStore } from './store.ts';
 
 export { datasetMap, throughputOf, type RunRecord } from './run.ts';
-export { HistoryStore, newRunId } from './store.ts';
+export { HistoryStore, newRunId, type RunWrite } from './store.ts';
 
 const DAY_MS = 86_400_000;
 

@@ -3,14 +3,23 @@ import type { HistoryQuery } from '../../contract/history.ts';
 import { DEFAULT_LIMIT, type Page } from '../../contract/list.ts';
 import { sortOrder } from '../../platform/listing.ts';
 import { containing } from '../../platform/mongo.ts';
+import { same } from '../../platform/same.ts';
 import type { RunRecord } from './run.ts';
 
 type RunDocument = Omit<RunRecord, 'id'> & { _id: ObjectId; fence: number };
+
+const BATCH = 250;
 
 const toRecord = ({ _id, fence, ...fields }: RunDocument): RunRecord => ({
   id: _id.toHexString(),
   ...fields,
 });
+
+/** Given the record as it is stored, only what differs is sent. */
+export interface RunWrite {
+  record: RunRecord;
+  stored?: RunRecord;
+}
 
 export function newRunId(): string {
   return new ObjectId().toHexString();
@@ -74,20 +83,26 @@ export class HistoryStore {
   }
 
   /**
-   * Writes records in order, each only if the stored one has the version before it and no later lease has written it.
-   * Otherwise the upsert meets the existing id and this throws, so a reading is never counted twice.
+   * Writes each record only if the stored one has the version before it and no later lease has written it. Otherwise
+   * this throws, so a reading is never counted twice. Those without `stored` are written in order.
    */
-  async save(records: RunRecord[], fence: number): Promise<void> {
-    if (records.length === 0) return;
-    await this.#runs.bulkWrite(
-      records.map(({ id, ...fields }) => ({
-        replaceOne: {
-          filter: { _id: new ObjectId(id), version: fields.version - 1, fence: { $lte: fence } },
-          replacement: { ...fields, fence },
-          upsert: true,
-        },
-      })),
-    );
+  async save(writes: RunWrite[], fence: number): Promise<void> {
+    const whole = writes.filter(({ stored }) => !stored);
+    if (whole.length > 0) {
+      await this.#runs.bulkWrite(
+        whole.map(({ record: { id, ...fields } }) => ({
+          // An upsert that does not match meets the existing id.
+          replaceOne: {
+            filter: { _id: new ObjectId(id), version: fields.version - 1, fence: { $lte: fence } },
+            replacement: { ...fields, fence },
+            upsert: true,
+          },
+        })),
+      );
+    }
+    const changes = writes.filter(({ stored }) => stored);
+    for (let at = 0; at < changes.length; at += BATCH)
+      await this.#change(changes.slice(at, at + BATCH), fence);
   }
 
   /** Ends the runs of a deleted owner, and lets them expire. */
@@ -102,5 +117,23 @@ export class HistoryStore {
 
   async expire(endedBefore: Date): Promise<void> {
     await this.#runs.deleteMany({ endDate: { $lt: endedBefore }, ledger: null });
+  }
+
+  /** One statement for many runs, since MongoDB takes longer to plan an update with conditions than to carry it out. */
+  async #change(writes: RunWrite[], fence: number): Promise<void> {
+    const ids = writes.map(({ record }) => new ObjectId(record.id));
+    const changes = writes.map(({ record, stored }) => {
+      const changed = Object.entries(record).filter(
+        ([key, value]) => !same(value, stored![key as keyof RunRecord]),
+      );
+      return { ...Object.fromEntries(changed), fence };
+    });
+    const ownOf = (list: string): object => ({ $arrayElemAt: [list, { $indexOfArray: ['$$ids', '$_id'] }] });
+    const { matchedCount } = await this.#runs.updateMany(
+      { _id: { $in: ids }, fence: { $lte: fence }, $expr: { $eq: ['$version', ownOf('$$versions')] } },
+      [{ $replaceWith: { $mergeObjects: ['$$ROOT', ownOf('$$changes')] } }],
+      { let: { ids, versions: writes.map(({ stored }) => stored!.version), changes: { $literal: changes } } },
+    );
+    if (matchedCount < writes.length) throw new Error('Another server has written a run meanwhile.');
   }
 }

@@ -22,6 +22,7 @@ export function engineLoop(parts: SweeperParts & { engines: Engines }, listeners
       const retire = async (engine: EngineResource, swept: Swept[] | undefined): Promise<void> => {
         if (swept?.some(({ job, state }) => job.deleted && !state.stepError)) return;
         for (const job of await sweeper.jobs()) await sweeper.purge(job);
+        await parts.states.deleteFigures(engine.name);
         await engines.purge(engine.id);
       };
 

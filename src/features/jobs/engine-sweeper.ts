@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Platform } from '../../platform/feature.ts';
 import type { Tenure } from '../../platform/loop.ts';
 import { isMongoDown } from '../../platform/mongo.ts';
+import { same } from '../../platform/same.ts';
 import type { Datasets, Usage } from '../datasets/index.ts';
 import { allows, type EngineResource } from '../engines/index.ts';
 import type { Health } from '../health/index.ts';
@@ -12,7 +12,7 @@ import { adopt, importJob, type OpenEngine } from './drift.ts';
 import type { JobEngines, Observed } from './job-engine.ts';
 import { activeHold, connectorOf, ENGINE_LOOP, engineOf, ordered, type JobResource } from './job.ts';
 import type { JobSet } from './rules.ts';
-import type { JobState, JobStateStore } from './state-store.ts';
+import { figuresOf, standingOf, type JobState, type JobStateStore } from './state-store.ts';
 import { StepRunner } from './step-runner.ts';
 import { TrackedJob, type SweepContext, type Verdict } from './tracked-job.ts';
 
@@ -162,7 +162,7 @@ export class EngineSweeper {
     for (const id of ids) this.#tracked.set(id, new TrackedJob(states.get(id), runs.get(id)));
   }
 
-  /** The ledger goes first, since everything else is made from it again. */
+  /** The ledger goes before the state, which is made from it again. A sample that is written twice is harmless. */
   async #store(
     verdicts: Verdict[],
     { engine, now }: SweepContext,
@@ -171,20 +171,18 @@ export class EngineSweeper {
     const { history, states, samples, datasets } = this.#parts;
     const { fence } = this.#tenure;
     const changed = (part: (state: JobState, job: JobResource) => unknown): Verdict[] =>
-      verdicts.filter(
-        ({ job, before, state }) => !before || !isDeepStrictEqual(part(before, job), part(state, job)),
-      );
+      verdicts.filter(({ job, before, state }) => !before || !same(part(before, job), part(state, job)));
 
     const sampleOf = ({ totals: { rows, rowsBad } }: JobState): Record<string, number | null> => ({
       rows,
       rowsBad,
     });
     try {
-      await history.save(
-        verdicts.flatMap(({ runWrites }) => runWrites),
-        fence,
-      );
       await Promise.all([
+        history.save(
+          verdicts.flatMap(({ runWrites }) => runWrites),
+          fence,
+        ),
         samples.record(
           changed(sampleOf).flatMap(({ before, state }) => {
             const series = `job/${state.id}`;
@@ -197,8 +195,13 @@ export class EngineSweeper {
           ({ job, state }) => datasets.record(usageOf(job, state, engine)),
         ),
       ]);
-      await states.save(
-        changed((state) => state).map(({ state }) => state),
+      if (changed(figuresOf).length > 0) {
+        const fresh = new Map(verdicts.map(({ state }) => [state.id, state]));
+        const all = [...this.#tracked].flatMap(([id, tracked]) => fresh.get(id) ?? tracked.state ?? []);
+        await states.saveFigures(engine.name, all, fence);
+      }
+      await states.saveStandings(
+        changed(standingOf).map(({ state }) => state),
         fence,
       );
     } catch (error) {
@@ -229,7 +232,7 @@ export class EngineSweeper {
     if (gone) return this.purge(job);
     if (next)
       return this.#steps.start(job, next, () =>
-        engine.session.apply(next.step, job.spec, observed, this.#tenure.signal),
+        engine.session.apply(next.step, job, observed, this.#tenure.signal),
       );
     if (!differs) return;
 

@@ -5,8 +5,10 @@ export {
   asText,
   claimOf,
   connectorOf,
+  deadLetterTopicFor,
   ENGINE_LOOP,
   engineOf,
+  kafkaName,
   type JobResource,
   type TextConfig,
 } from './job.ts';

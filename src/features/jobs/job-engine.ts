@@ -2,6 +2,7 @@ import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef, Run } from '../../contract/history.ts';
 import type { DesiredState, Job, JobSpec, JobStatus } from '../../contract/jobs/job.ts';
 import type { EngineResource } from '../engines/index.ts';
+import type { Path } from '../resources/index.ts';
 import type { JobResource, TextConfig } from './job.ts';
 
 /** One job as its engine reports it. The config and the traces hold secrets in clear. */
@@ -14,13 +15,15 @@ export interface Observed {
   direction: Job['direction'];
   /** Of the job itself, apart from its tasks. */
   trace: string | null;
+  /** It should be running, and the engine has lost it. Only Heddle can start it again. */
+  stranded?: boolean;
   tasks: { id: number; state: string; worker: string | null; trace: string | null }[];
 }
 
 export type Step =
   | { name: 'create'; state: DesiredState }
   | { name: 'restart'; onlyFailed: boolean }
-  | { name: 'configure' | 'pause' | 'resume' | 'stop' | 'delete' };
+  | { name: 'configure' | 'pause' | 'resume' | 'stop' | 'delete' | 'recover' };
 
 /** A job's counts over its whole life. */
 export interface Totals extends Pick<Run, 'rows' | 'rowsBad' | 'measuredBy'> {
@@ -63,10 +66,10 @@ export interface JobDatasets {
 export interface EngineSession {
   /** Every job on the engine, by its name there, in a fixed number of requests. */
   observe(signal: AbortSignal): Promise<Map<string, Observed>>;
-  apply(step: Step, spec: JobSpec, observed: Observed | undefined, signal: AbortSignal): Promise<void>;
+  apply(step: Step, job: JobResource, observed: Observed | undefined, signal: AbortSignal): Promise<void>;
   /** In the order given. Call it after `observe`. What cannot be read makes a count inexact, and does not throw. */
   count(subjects: Subject[], signal: AbortSignal): Promise<Count[]>;
-  datasets(spec: JobSpec, observed: Observed | undefined): JobDatasets;
+  datasets(job: JobResource, observed: Observed | undefined): JobDatasets;
   secretKeys(config: TextConfig, signal: AbortSignal): Promise<string[]>;
 }
 
@@ -74,10 +77,18 @@ export interface EngineSession {
 export interface JobEngine {
   category: Job['connectorCategory'];
   describe(spec: JobSpec): Pick<Job, 'connectorType' | 'direction' | 'deadLetterTopic'>;
-  /** Where the secret under `key` is sent. */
-  destinations(config: TextConfig, key: string): unknown;
-  /** Throws `invalid` with an error for each key, or `unavailable`. Returns the keys that hold secrets. */
-  validate(engine: EngineSpec, spec: JobSpec, mustBeNew: boolean): Promise<string[]>;
+  /** The consumer group that it reads with, if it reads from Kafka. */
+  groupOf(spec: JobSpec): string;
+  /** What is stored of a written job's config. Throws `invalid` for one of the wrong shape. */
+  normalize(input: JobSpec): Pick<JobSpec, 'connectorConfig' | 'udfUpload'>;
+  /** Where the secret under the config's `key` is sent. */
+  destinations(spec: JobSpec, key: string): unknown;
+  /** Throws `invalid` with an error for each key, or `unavailable`. Returns where the config holds secrets. */
+  validate(
+    engine: EngineSpec,
+    spec: JobSpec,
+    write: { previous: JobResource | undefined; mustBeNew: boolean },
+  ): Promise<Path[]>;
   /** Throws `conflict` for a job that the engine lists and can take no order for. */
   requireReachable(spec: JobSpec): void;
   /** The config that the engine should hold for a spec. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { DesiredState, JobSpec } from '../../contract/jobs/job.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
 import type { Resource } from '../resources/index.ts';
@@ -29,13 +30,13 @@ export interface JobControl {
 
 export type JobResource = Resource<JobSpec, JobControl>;
 
-/** A config as an engine holds it. A stored spec has this form too. */
+/** A config as an engine holds it. A connector's stored spec has this form too. */
 export type TextConfig = Record<string, string | null>;
 
 export function asText(config: JobSpec['connectorConfig']): TextConfig {
-  return Object.fromEntries(
-    Object.entries(config).map(([key, value]) => [key, value === null ? null : String(value)]),
-  );
+  const text = (value: unknown): string | null =>
+    value === null || typeof value === 'string' ? value : JSON.stringify(value);
+  return Object.fromEntries(Object.entries(config).map(([key, value]) => [key, text(value)]));
 }
 
 export function engineOf(spec: Pick<JobSpec, 'engine'>): string {
@@ -44,6 +45,18 @@ export function engineOf(spec: Pick<JobSpec, 'engine'>): string {
 
 export function connectorOf(spec: Pick<JobSpec, 'name' | 'connector'>): string {
   return spec.connector ?? spec.name;
+}
+
+/** A name that Kafka can take. One that it cannot gets a hash, so that two jobs never share a topic or a group. */
+export function kafkaName(connector: string): string {
+  const legal = connector.replace(/[^\w.-]+/g, '-').slice(0, 200);
+  return legal === connector
+    ? legal
+    : `${legal}-${createHash('sha256').update(connector).digest('hex').slice(0, 8)}`;
+}
+
+export function deadLetterTopicFor(connector: string): string {
+  return `heddle.dlq.${kafkaName(connector)}`;
 }
 
 export function claimOf(engine: string, connector: string): string {

@@ -12,7 +12,7 @@ import type { Resources } from '../resources/index.ts';
 import type { Samples } from '../samples/index.ts';
 import { adopt } from './drift.ts';
 import { engineLoop, type SweepListener } from './engine-loop.ts';
-import type { JobEngines } from './job-engine.ts';
+import type { JobEngine, JobEngines } from './job-engine.ts';
 import { connectorOf, engineOf, ordered, type JobControl, type JobResource } from './job.ts';
 import { jobMetrics } from './metrics.ts';
 import { jobRules, type JobSet } from './rules.ts';
@@ -76,6 +76,10 @@ export class Jobs {
     return this.#parts.engines.get(engineOf(job.masked));
   }
 
+  typeOf(engine: EngineResource): JobEngine {
+    return this.#parts.jobEngines[engine.masked.type];
+  }
+
   /** For policies. The listener runs after each sweep, under the engine's lease. */
   afterSweep(listener: SweepListener): void {
     this.#listeners.push(listener);
@@ -115,7 +119,7 @@ export class Jobs {
   async adoptDrift(name: string, by: string, signal: AbortSignal): Promise<void> {
     const job = await this.set.get(name);
     const engine = await this.#drifted(job);
-    const type = this.#parts.jobEngines[engine.masked.type];
+    const type = this.typeOf(engine);
     const session = type.open(engine);
     const observed = (await session.observe(signal)).get(connectorOf(job.masked));
     if (!(await adopt(this.set, { name: engine.name, type, session }, job, observed, { by, signal }))) {
@@ -132,7 +136,7 @@ export class Jobs {
     reached = (job: Job): boolean | Promise<boolean> => job.settled,
   ): Promise<Job> {
     const started = await this.set.get(name);
-    const errorBefore = (await this.#states.find([started.id], true)).get(started.id)?.stepError;
+    const errorBefore = (await this.#states.find([started.id])).get(started.id)?.stepError;
     return withDeadline(signal, SETTLE_LIMIT_MS, async (deadline) => {
       for (; !deadline.aborted; await sleep(100)) {
         const { views, states } = await this.#present([await this.set.get(name)], false);
@@ -209,10 +213,7 @@ export class Jobs {
   ): Promise<{ views: Job[]; states: Map<string, JobState> }> {
     const { engines, jobEngines, health } = this.#parts;
     const [states, statusOf, known] = await Promise.all([
-      this.#states.find(
-        jobs.map(({ id }) => id),
-        brief,
-      ),
+      brief ? this.#states.allBrief() : this.#states.find(jobs.map(({ id }) => id)),
       health.snapshot(),
       engines.all(),
     ]);

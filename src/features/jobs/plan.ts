@@ -35,7 +35,7 @@ export interface Applied extends Pick<Desired, 'revision' | 'orders' | 'held'> {
 export interface Situation {
   desired: Desired;
   applied: Applied;
-  observed: Pick<Observed, 'state' | 'status' | 'tasks'> | undefined;
+  observed: Pick<Observed, 'state' | 'status' | 'tasks' | 'stranded'> | undefined;
   configMatches: boolean;
   counts: Count['restart'];
   access: Access;
@@ -162,6 +162,13 @@ function drainFirst(situation: Situation, next: NonNullable<Plan['next']>): Plan
   return { applied, next };
 }
 
+function recovery({ desired, applied, observed, access, postponed, now }: Situation): Plan | undefined {
+  const isDue = observed?.stranded && desired.state === 'RUNNING' && access === 'manage';
+  if (!isDue || desired.deleted || postponed.includes('recover')) return undefined;
+  const anew = { ...applied, generation: applied.generation + 1, cause: 'restarted' as const };
+  return { applied, next: { step: { name: 'recover' }, applied: enter(anew, 'landing', now) } };
+}
+
 function hasLanded({ desired, applied, observed, now }: Situation): boolean {
   const { status, tasks } = observed!;
   if (status === 'FAILED' || status === 'DEGRADED')
@@ -206,7 +213,7 @@ export function plan(given: Situation): Plan {
   if (next && !situation.postponed.includes(next.step.name)) return drainFirst(situation, next);
   if (isWaiting(situation, 'resetting') && given.counts !== 'fresh' && given.observed.status !== 'FAILED')
     return { applied: situation.applied };
-  return land(situation);
+  return recovery(situation) ?? land(situation);
 }
 
 /** What to show. Heddle's own brief pauses, and what the engine says while a step takes effect, are PENDING. */

@@ -1,6 +1,7 @@
 import { engineKind, type EngineSpec } from '../../contract/engines.ts';
 import { jobKind, jobStatuses, type Job, type JobSpec, type JobStatus } from '../../contract/jobs/job.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { FLINK_ENGINE, isTransform } from '../../contract/transforms.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { requireAccess, type Engines } from '../engines/index.ts';
@@ -8,7 +9,6 @@ import type { KindRules, ResourceSet, WriteContext } from '../resources/index.ts
 import type { JobEngines } from './job-engine.ts';
 import {
   activeHold,
-  asText,
   claimOf,
   connectorOf,
   ENGINE_LOOP,
@@ -38,15 +38,13 @@ const claim = (spec: JobSpec): string => claimOf(engineOf(spec), connectorOf(spe
 /** Leaves out what is the default or is derived, so that equal jobs have equal specs. */
 function minimalSpec(input: JobSpec, { previous, echoedId }: Context): JobSpec {
   const { desiredState, connectorType, udfUpload, ...fields } = input;
-  if (udfUpload) throw invalidField('/udfUpload', 'is only for transforms');
   const {
     taskId = previous?.masked.taskId,
     connector = previous?.masked.connector,
-    engine = previous?.masked.engine,
+    engine = previous ? previous.masked.engine : isTransform(input) ? FLINK_ENGINE : undefined,
   } = fields;
   const spec = {
     ...fields,
-    connectorConfig: asText(fields.connectorConfig),
     taskId: taskId === echoedId || taskId === previous?.id ? undefined : taskId,
     connector: connector === fields.name ? undefined : connector,
     engine: engine === DEFAULT_NAME ? undefined : engine,
@@ -102,11 +100,11 @@ export function jobRules({
     throw invalidField(
       '/engine',
       `there is no engine "${engineOf(spec)}"`,
-      'Set HEDDLE_CONNECT_URL, or create one at /engines.',
+      `Set HEDDLE_${engineOf(spec) === FLINK_ENGINE ? 'FLINK' : 'CONNECT'}_URL, or create one at /engines.`,
     );
   };
   const stateOf = async (job: JobResource | undefined): Promise<JobState | undefined> =>
-    job && (await states.find([job.id], true)).get(job.id);
+    job && (await states.find([job.id])).get(job.id);
 
   return {
     kind: jobKind,
@@ -117,13 +115,14 @@ export function jobRules({
     isDeclared: ({ control }) => control.managed,
     changed: ({ masked }) => platform.loops.wake(ENGINE_LOOP, engineOf(masked)),
     compose: (spec, { desiredState }) => (desiredState === 'RUNNING' ? spec : { ...spec, desiredState }),
-    destinations: ({ connectorConfig }, [, key]) =>
-      Object.values(jobEngines).map((type) => type.destinations(asText(connectorConfig), String(key))),
+    destinations: (spec, [, key]) =>
+      Object.values(jobEngines).map((type) => type.destinations(spec, String(key))),
 
     async prepare(input, context) {
-      const spec = minimalSpec(input, context);
-      const engine = await engineFor(spec, context);
+      const minimal = minimalSpec(input, context);
+      const engine = await engineFor(minimal, context);
       requireAccess(engine, 'manage');
+      const spec = { ...minimal, ...jobEngines[engine.type].normalize(input) };
       const typeOf = (of: JobSpec): string => jobEngines[engine.type].describe(of).connectorType;
       const { connectorType = typeOf(spec) } = input;
       if (
@@ -143,8 +142,11 @@ export function jobRules({
       const engine = await engineFor(spec, context);
       // The connector of a job that was just deleted may still be on the engine, and is no obstacle.
       const mustBeNew = context.createOnly && !(await isLeaving(claim(spec)));
-      const keys = await jobEngines[engine.type].validate(engine, spec, mustBeNew);
-      return { secretPaths: keys.map((key) => ['connectorConfig', key]) };
+      const paths = await jobEngines[engine.type].validate(engine, spec, {
+        previous: context.previous,
+        mustBeNew,
+      });
+      return { secretPaths: paths.map((path) => ['connectorConfig', ...path]) };
     },
 
     async checkDelete(job) {

@@ -1,6 +1,6 @@
 import type { Run } from '../../contract/history.ts';
 import type { JobStatus } from '../../contract/jobs/job.ts';
-import { newRunId, throughputOf, type RunRecord } from '../history/index.ts';
+import { newRunId, throughputOf, type RunRecord, type RunWrite } from '../history/index.ts';
 import type { Count, Totals } from './job-engine.ts';
 import type { JobResource } from './job.ts';
 import type { JobState } from './state-store.ts';
@@ -170,15 +170,19 @@ export function advanceRuns(
  */
 export function runWrites(
   { run, replaced }: { run: RunRecord; replaced?: RunRecord },
+  stored: RunRecord | undefined,
   now: Date,
-): { writes: RunRecord[]; newest: RunRecord } {
+): { writes: RunWrite[]; newest: RunRecord } {
   const stamp = (record: RunRecord): RunRecord => ({
     ...record,
     throughput: throughputOf(record, now),
     version: record.version + 1,
   });
   const newest = stamp(run);
-  if (!replaced) return { writes: [newest], newest };
+  if (!replaced) return { writes: [{ record: newest, stored }], newest };
   const closed = stamp(replaced);
-  return { writes: [closed, newest, stamp({ ...closed, ledger: null })], newest };
+  return {
+    writes: [closed, newest, stamp({ ...closed, ledger: null })].map((record) => ({ record })),
+    newest,
+  };
 }

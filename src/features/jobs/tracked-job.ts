@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Access } from '../../contract/engines.ts';
 import type { Drift, JobTask } from '../../contract/jobs/job.ts';
-import type { RunRecord } from '../history/index.ts';
+import { same } from '../../platform/same.ts';
+import type { RunRecord, RunWrite } from '../history/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
 import { findDrift, observedPair, type OpenEngine } from './drift.ts';
 import type { Count, Observed } from './job-engine.ts';
@@ -42,7 +42,7 @@ export interface Verdict {
   before: JobState | undefined;
   state: JobState;
   run: RunRecord;
-  runWrites: RunRecord[];
+  runWrites: RunWrite[];
   next: Plan['next'];
   settled: boolean;
   /** The engine has differed from the job in two sweeps running, so this is no passing read of a worker that lags. */
@@ -69,6 +69,10 @@ export class TrackedJob {
     this.#run = run;
     this.#applied = state?.applied ?? NOTHING_APPLIED;
     this.#stepError = state?.stepError ?? null;
+  }
+
+  get state(): JobState | undefined {
+    return this.#state;
   }
 
   get ledger(): unknown {
@@ -98,7 +102,7 @@ export class TrackedJob {
     const before = this.#state;
     const desired = desiredOf(job, now);
     const config = observed?.config;
-    const configMatches = !config || isDeepStrictEqual(engine.type.render(job.spec, config), config);
+    const configMatches = !config || same(engine.type.render(job.spec, config), config);
     const busy = steps.isBusy(job.id);
     const situation = { desired, applied: this.#applied, observed, configMatches, access };
     const { applied, next }: Plan =
@@ -106,7 +110,7 @@ export class TrackedJob {
         ? { applied: this.#applied }
         : plan({ ...situation, counts: count.restart, postponed: steps.postponed(job), now: now.getTime() });
 
-    const settled = !busy && isSettled(desired, applied);
+    const settled = !busy && !observed?.stranded && isSettled(desired, applied);
     const difference =
       settled && !desired.held ? await findDrift(engine, job, observed, configMatches, signal) : null;
     const differs = difference !== null && (this.#differed || Boolean(before?.drift));
@@ -130,7 +134,7 @@ export class TrackedJob {
       ...(await this.#failures(job, observed, context)),
       stepError: settled ? null : this.#stepError,
       drift,
-      datasets: engine.session.datasets(job.spec, observed),
+      datasets: engine.session.datasets(job, observed),
       totals,
       peak,
       throughput: ['RUNNING', 'DEGRADED', 'PENDING'].includes(status)
@@ -151,9 +155,9 @@ export class TrackedJob {
       busy,
       now,
     });
-    const { writes, newest } = isDeepStrictEqual(advance.run, this.#run)
+    const { writes, newest } = same(advance.run, this.#run)
       ? { writes: [], newest: advance.run }
-      : runWrites(advance, now);
+      : runWrites(advance, this.#run, now);
     return {
       job,
       observed,

@@ -20,8 +20,20 @@ export function jobView(
   const direction = state?.direction ?? described.direction;
   const unknown = engine.up === false || (engine.up === null && engine.lastSuccess !== null);
   const inexactReason = state?.totals.doubt ?? state?.totals.flaw ?? null;
+  // Named one by one: an object that is built by spreading is several times slower to make and to write out.
+  const { id, name, namespace, description, labels, revision, applySet, createDate, updateDate, updatedBy } =
+    job.common;
   return {
-    ...job.common,
+    id,
+    name,
+    namespace,
+    description,
+    labels,
+    revision,
+    applySet,
+    createDate,
+    updateDate,
+    updatedBy,
     taskId: masked.taskId ?? job.id,
     connector: connectorOf(masked),
     engine: engineOf(masked),
@@ -30,7 +42,7 @@ export function jobView(
     direction,
     connectorConfig: masked.connectorConfig,
     jobConfig: masked.jobConfig ?? {},
-    udfUpload: null,
+    udfUpload: masked.udfUpload ?? null,
     desiredState: control.desiredState,
     status: unknown ? 'UNKNOWN' : (state?.status ?? 'PENDING'),
     statusDate: unknown ? engine.lastSuccess : (state?.statusDate ?? null),

@@ -15,7 +15,10 @@ export interface SinkPartition {
   end: number | null;
 }
 
-export function positionOf({ topic, partition }: SinkPartition, offset: number | null): Position {
+export function sinkPosition(
+  { topic, partition }: Pick<SinkPartition, 'topic' | 'partition'>,
+  offset: number | null,
+): Position {
   return {
     partition: { kafka_topic: topic, kafka_partition: partition },
     offset: offset === null ? null : { kafka_offset: offset },
@@ -27,11 +30,11 @@ export function sinkChanges(targets: Map<SinkPartition, number | null>): OffsetC
   return [...targets].flatMap(([at, target]) => {
     if (target === at.committed) return [];
     const [from, to] = [at.committed ?? at.start, target ?? at.start];
-    const { partition, offset } = positionOf(at, at.committed);
+    const { partition, offset } = sinkPosition(at, at.committed);
     return {
       partition,
       from: offset,
-      to: positionOf(at, target).offset,
+      to: sinkPosition(at, target).offset,
       records: from === null || to === null ? null : to - from,
     };
   });

@@ -52,6 +52,11 @@ export class Codecs {
     await this.#compile(0, source);
   }
 
+  /** The schemas that it refers to, each before those that need it. */
+  imports(source: SchemaSource): Promise<SchemaText['imports']> {
+    return this.#imports(source, new Set());
+  }
+
   async #load(schemaId: number): Promise<Codec> {
     if (this.#outage && performance.now() < this.#outage.until) throw this.#outage.error;
     try {
@@ -68,7 +73,7 @@ export class Codecs {
   }
 
   async #compile(schemaId: number, source: SchemaSource): Promise<Codec> {
-    const imports = await this.#imports(source, new Set());
+    const imports = await this.imports(source);
     try {
       return codecOf(source.type, schemaId, { schema: source.schema, imports });
     } catch (error) {

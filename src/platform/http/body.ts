@@ -3,7 +3,7 @@ import express, { type Request, type Response } from 'express';
 import { isSafeNumber, parse } from 'lossless-json';
 import { HeddleError, messageOf } from '../errors.ts';
 
-export const MAX_BODY_MB = 5;
+const MAX_BODY_MB = 5;
 const MAX_DEPTH = 32;
 
 const readText = promisify(express.text({ limit: `${MAX_BODY_MB}mb`, type: () => true }));
@@ -33,4 +33,9 @@ export async function readBody(request: Request, response: Response): Promise<un
         : `is not JSON: ${messageOf(error)}`;
     throw new HeddleError('bad_request', `The body ${problem}.`);
   }
+}
+
+export async function readUpload(request: Request, response: Response, maxMb: number): Promise<Uint8Array> {
+  await promisify(express.raw({ limit: `${maxMb}mb`, type: () => true }))(request, response);
+  return (request.body as Buffer | undefined) ?? new Uint8Array();
 }

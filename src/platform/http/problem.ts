@@ -4,7 +4,6 @@ import { errorStatus, type Problem } from '../../contract/problem.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import type { Logger } from '../log.ts';
 import { isMongoDown } from '../mongo.ts';
-import { MAX_BODY_MB } from './body.ts';
 
 /** What a caller is told of any failure. An unforeseen one is logged instead, since its text could hold anything. */
 export function explain(error: unknown, log: Logger): HeddleError {
@@ -12,8 +11,8 @@ export function explain(error: unknown, log: Logger): HeddleError {
   if (isMongoDown(error))
     return new HeddleError('unavailable', `MongoDB cannot be reached: ${messageOf(error)}`);
   // Express and its body reader put an HTTP status on what they refuse.
-  const { status = 500 } = (error ?? {}) as { status?: number };
-  if (status === 413) return new HeddleError('too_large', `The body is larger than ${MAX_BODY_MB} MB.`);
+  const { status = 500, limit = 0 } = (error ?? {}) as { status?: number; limit?: number };
+  if (status === 413) return new HeddleError('too_large', `The body is larger than ${limit / 2 ** 20} MB.`);
   if (status >= 400 && status < 500) return new HeddleError('bad_request', messageOf(error));
   log.error({ err: error }, 'a request failed');
   return new HeddleError('internal', 'Heddle failed unexpectedly.', {

@@ -6,7 +6,7 @@ import { operations, type OperationId } from '../../contract/operations.ts';
 import { HeddleError, summarize } from '../errors.ts';
 import type { Logger } from '../log.ts';
 import { Validator } from '../validation.ts';
-import { readBody } from './body.ts';
+import { readBody, readUpload } from './body.ts';
 import { Reply, type Call, type Handlers, type Mount } from './handlers.ts';
 import { explain } from './problem.ts';
 
@@ -71,8 +71,9 @@ function bind(
     response.locals.operation = id;
     const caller = context.admit(request, id);
     const query = readQuery(request, operation, queries);
-    const body =
-      operation.body && context.validator.check(operation.body, (await readBody(request, response)) ?? {});
+    const body = operation.upload
+      ? await readUpload(request, response, operation.upload.maxMb)
+      : operation.body && context.validator.check(operation.body, (await readBody(request, response)) ?? {});
     const params = request.params as Record<string, string>;
     const signal = departure(response);
     const bodyText = request.body as string | undefined;

@@ -56,7 +56,7 @@ async function readJobs(
   }
 
   async function judge(job: Job): Promise<Verdict> {
-    if (!statusOf('connect', job.engine)?.up) return UNKNOWN;
+    if (!statusOf(job.connectorCategory === 'connect' ? 'connect' : 'flink', job.engine)?.up) return UNKNOWN;
     if (condition.type === 'job-failed') return jobFailed(job);
     if (!isCounted(job)) return UNKNOWN;
     const start = new Date(now.getTime() - (condition.windowSeconds ?? ruleDefaults.windowSeconds) * 1000);

@@ -1,5 +1,5 @@
 import { MetricsAgent, type TaskCounters, type WorkerCounters } from '../../../adapters/connect/index.ts';
-import type { ConnectEngineConfig } from '../../../contract/engines.ts';
+import type { EngineConfig } from '../../../contract/engines.ts';
 import type { Observed } from '../../jobs/index.ts';
 import { isTolerant } from '../config.ts';
 import { Breaker } from './breaker.ts';
@@ -60,10 +60,10 @@ export function counterReadingOf(
 
 /** Reads every agent of an engine, one request each. */
 export class CounterReader {
-  readonly #config: ConnectEngineConfig;
+  readonly #config: EngineConfig;
   #agents = new Map<string, { agent: MetricsAgent; breaker: Breaker }>();
 
-  constructor(config: ConnectEngineConfig) {
+  constructor(config: EngineConfig) {
     this.#config = config;
   }
 

@@ -1,0 +1,2 @@
+export { FlinkClient, FlinkError } from './client.ts';
+export type * from './types.ts';

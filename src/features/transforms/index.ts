@@ -1,0 +1,3 @@
+export { FlinkEngine } from './flink-engine.ts';
+export { flinkOffsets } from './offset-keeper.ts';
+export { testFlink, transformsFeature } from './transforms.ts';

@@ -1,0 +1,78 @@
+import type { Position } from '../../contract/jobs/offsets.ts';
+import { transformTypes } from '../../contract/transforms.ts';
+import { HeddleError } from '../../platform/errors.ts';
+import type { JobResource, Jobs } from '../jobs/index.ts';
+import { sinkPosition, type OffsetChange, type OffsetKeeper } from '../offsets/index.ts';
+import type { FlinkEngine } from './flink-engine.ts';
+import type { Site } from './site.ts';
+import type { Deployment } from './store.ts';
+
+/** Rows that are read again would be in the state twice, so it is then dropped. Skipping some leaves it sound. */
+function goesBack(changes: OffsetChange[], reset: boolean): boolean {
+  return reset || changes.some(({ records }) => records === null || records < 0);
+}
+
+/** A transform's offsets are in its checkpoints. Flink copies them to its group, which is where they are read. */
+export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
+  async function open(job: JobResource): Promise<[Site, Deployment]> {
+    type.requireReachable(job.masked);
+    const deployment = await type.deployments.find(job.id);
+    if (!deployment) throw new HeddleError('conflict', `The job "${job.name}" is not on its engine.`);
+    return [type.siteOf(await jobs.engineOf(job)), deployment];
+  }
+
+  async function read(job: JobResource): Promise<Position[]> {
+    const [site, { blueprint }] = await open(job);
+    if (blueprint.kind === 'jar') return [];
+    const { offsets, error } = (await (await site.kafka()).cluster.committedOffsets([blueprint.group])).get(
+      blueprint.group,
+    )!;
+    if (error !== null)
+      throw new HeddleError('unavailable', `The group ${blueprint.group} cannot be read: ${error}`);
+    return offsets
+      .filter(({ topic }) => blueprint.reads.includes(topic))
+      .map((at) => sinkPosition(at, at.offset));
+  }
+
+  return {
+    read,
+    readsKafka: ({ connectorType }) => connectorType !== transformTypes.jar,
+    sideEffect: (changes, reset) => (goesBack(changes, reset) ? 'Its saved state is dropped.' : null),
+
+    async move(job, changes, reset, signal) {
+      const [site, { blueprint, start, folder }] = await open(job);
+      if (blueprint.kind === 'jar') {
+        if (!reset)
+          throw new HeddleError('conflict', "A program's offsets are its own, and can only be reset.");
+        await type.deployments.change(job.id, { hasState: false });
+        return site.runner.discard(folder, signal);
+      }
+      if (changes.length === 0 && !reset) return;
+      const { cluster } = await site.kafka();
+      const { topics } = await cluster.metadata(blueprint.reads);
+      const starts = await cluster.offsets(
+        [...topics.values()].flatMap(({ partitions }) => partitions),
+        'earliest',
+      );
+      const keyOf = ({ kafka_topic, kafka_partition }: Position['partition']): string =>
+        JSON.stringify([kafka_topic, kafka_partition]);
+      const wanted = new Map([
+        ...(await read(job)).map(({ partition, offset }) => [keyOf(partition), offset] as const),
+        ...changes.map(({ partition, to }) => [keyOf(partition), to] as const),
+      ]);
+      const positions = starts.map(({ topic, partition, offset: first, error }) => {
+        if (first === null)
+          throw new HeddleError('unavailable', `Partition ${partition} of ${topic} cannot be read: ${error}`);
+        const offset = wanted.get(keyOf({ kafka_topic: topic, kafka_partition: partition }))?.kafka_offset;
+        return { topic, partition, offset: Number(offset ?? first) };
+      });
+      const dropsState = goesBack(changes, reset);
+      const stateEpoch = start.stateEpoch + Number(dropsState);
+      await type.deployments.change(job.id, {
+        start: { fromLatest: false, positions, readEpoch: start.readEpoch + 1, stateEpoch },
+        ...(dropsState && { hasState: false }),
+      });
+      await cluster.commitOffsets(blueprint.group, positions);
+    },
+  };
+}
