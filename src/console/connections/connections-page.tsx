@@ -33,13 +33,13 @@ const sections: Section[] = [
   {
     kind: engineKind,
     title: 'Engines',
-    sources: ['connect', 'counters'],
-    purpose: 'Add a Kafka Connect cluster. The connectors on it appear as jobs, and are left untouched.',
+    sources: ['connect', 'counters', 'flink'],
+    purpose: 'Add a Kafka Connect or Flink cluster. What runs on it appears as jobs, and is left untouched.',
   },
 ];
 
 function addressesOf(connection: Connection): string[] {
-  if (connection.type === 'connect') return [connection.config.url];
+  if (connection.type !== 'kafka') return [connection.config.url];
   const { brokers, registry } = connection.config;
   return [brokers.join(', '), ...(registry ? [registry.url] : [])];
 }

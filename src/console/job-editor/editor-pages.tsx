@@ -1,13 +1,32 @@
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { jobKind, type JobSpec } from '../../contract/jobs/job.ts';
-import { useSnapshot } from '../shared/forms/use-draft.ts';
+import { isTransform, transformTypes } from '../../contract/transforms.ts';
+import { useSnapshot, type Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { path, usePathParam, useUrlState } from '../shared/url-state.ts';
-import { JobEditor } from './job-editor.tsx';
+import { ConnectorEditor } from './connector-editor.tsx';
 import { PluginPicker } from './plugin-picker.tsx';
 
 const jobs = { label: 'Jobs', to: '/jobs' };
+
+const TransformEditor = lazy(() => import('../transform-editor/transform-editor.tsx'));
+
+function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactNode {
+  const Editor = isTransform(snapshot.spec) ? TransformEditor : ConnectorEditor;
+  return (
+    <Suspense>
+      <Editor snapshot={snapshot} />
+    </Suspense>
+  );
+}
+
+function blankJob(engine: string, plugin: string): JobSpec {
+  const job = { name: '', engine };
+  if (plugin === transformTypes.jar) return { ...job, connectorType: plugin, connectorConfig: {} };
+  if (plugin !== transformTypes.sql) return { ...job, connectorConfig: { 'connector.class': plugin } };
+  return { ...job, connectorConfig: { sql: '', output: {} }, jobConfig: { deadLetters: true } };
+}
 
 export function NewJobPage(): ReactNode {
   const [search] = useUrlState();
@@ -17,19 +36,18 @@ export function NewJobPage(): ReactNode {
       <Page
         title="New job"
         parents={[jobs]}
-        description="Choose one of the connectors that are installed on the engine."
+        description="Choose one of the connectors that are installed on the engine, or a transform."
       >
         <PluginPicker />
       </Page>
     );
   }
-  const spec: JobSpec = { name: '', engine, connectorConfig: { 'connector.class': plugin } };
   return (
     <Page
       title="New job"
-      parents={[jobs, { label: 'Connectors', to: `/new/job?engine=${encodeURIComponent(engine)}` }]}
+      parents={[jobs, { label: 'Kinds of job', to: `/new/job?engine=${encodeURIComponent(engine)}` }]}
     >
-      <JobEditor key={`${engine} ${plugin}`} snapshot={{ spec }} />
+      <JobEditor key={`${engine} ${plugin}`} snapshot={{ spec: blankJob(engine, plugin) }} />
     </Page>
   );
 }

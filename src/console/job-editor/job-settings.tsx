@@ -2,6 +2,7 @@ import { Group, NativeSelect, NumberInput, Stack, Switch, TextInput } from '@man
 import type { ReactNode } from 'react';
 import type { JobConfig, JobSpec, RestartPolicy } from '../../contract/jobs/job.ts';
 import type { FieldError } from '../../contract/problem.ts';
+import { isTransform } from '../../contract/transforms.ts';
 import { LabelsField } from '../shared/forms/inputs.tsx';
 import { withKey } from '../shared/json-schema.ts';
 
@@ -75,8 +76,13 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
   const limits = typeof jobConfig.autoRestart === 'object' ? jobConfig.autoRestart : {};
   return (
     <Stack gap="sm">
-      {toggle('deadLetters', 'Dead letters', 'Go on past bad rows. A sink keeps them for replay.')}
-      {(jobConfig.deadLetters || jobConfig.setAsideRejectedRows) &&
+      {toggle(
+        'deadLetters',
+        'Dead letters',
+        'Go on past bad rows. A sink or a SQL transform keeps them for replay.',
+      )}
+      {!isTransform(spec) &&
+        (jobConfig.deadLetters || jobConfig.setAsideRejectedRows) &&
         toggle(
           'setAsideRejectedRows',
           'Set rejected rows aside',

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { MAX_LIMIT } from '../../contract/list.ts';
 import type { Plugin } from '../../contract/plugins.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { transformTypes } from '../../contract/transforms.ts';
 import { useApi } from '../shared/api.ts';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
@@ -11,7 +12,13 @@ import { Muted, TextLink } from '../shared/values.tsx';
 
 const headings = { source: ['Sources', 'write to Kafka'], sink: ['Sinks', 'read from Kafka'] };
 
-function PluginCard({ engine, plugin }: { engine: string; plugin: Plugin }): ReactNode {
+function PluginCard({
+  engine,
+  plugin,
+}: {
+  engine: string;
+  plugin: Pick<Plugin, 'class' | 'title' | 'version'> & { note?: string };
+}): ReactNode {
   return (
     <Link
       className="panel choice-card"
@@ -23,8 +30,8 @@ function PluginCard({ engine, plugin }: { engine: string; plugin: Plugin }): Rea
           {plugin.version}
         </Text>
       </Group>
-      <Text size="xs" c="dimmed" truncate="start" title={plugin.class}>
-        {plugin.class}
+      <Text size="xs" c="dimmed" truncate={plugin.note ? undefined : 'start'} title={plugin.class}>
+        {plugin.note ?? plugin.class}
       </Text>
     </Link>
   );
@@ -58,17 +65,43 @@ function Plugins({ engine }: { engine: string }): ReactNode {
   );
 }
 
+const transforms = [
+  {
+    class: transformTypes.sql,
+    title: 'SQL',
+    note: 'One SELECT over topics, with your own functions if you like',
+  },
+  { class: transformTypes.jar, title: 'Program', note: 'A whole Flink program from a jar' },
+];
+
+function Transforms({ engine }: { engine: string }): ReactNode {
+  return (
+    <Stack gap="xs">
+      <Title order={2}>
+        Transforms <Muted>run on {engine}, from topic to topic</Muted>
+      </Title>
+      <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }} spacing="sm">
+        {transforms.map((transform) => (
+          <PluginCard key={transform.class} engine={engine} plugin={{ ...transform, version: '' }} />
+        ))}
+      </SimpleGrid>
+    </Stack>
+  );
+}
+
 export function PluginPicker(): ReactNode {
   const [search, change] = useUrlState();
   const query = useApi('engines.list', { query: { limit: MAX_LIMIT } }, { refresh: false });
   return (
     <Loaded query={query}>
       {({ items }) => {
-        const names = items.filter(({ access }) => access === 'manage').map(({ name }) => name);
+        const managed = (kind: string): string[] =>
+          items.filter(({ access, type }) => access === 'manage' && type === kind).map(({ name }) => name);
+        const [names, flinks] = [managed('connect'), managed('flink')];
         const engine = [search.get('engine'), DEFAULT_NAME, ...names].find(
           (name) => name && names.includes(name),
         );
-        if (!engine) {
+        if (!engine && flinks.length === 0) {
           return (
             <Empty title="There is no engine that Heddle may write to">
               Add one under <TextLink to="/connections">systems and engines</TextLink>.
@@ -82,11 +115,14 @@ export function PluginPicker(): ReactNode {
                 label="Engine"
                 w={260}
                 data={names}
-                value={engine}
+                value={engine ?? undefined}
                 onChange={(event) => change({ engine: event.target.value })}
               />
             )}
-            <Plugins engine={engine} />
+            {engine && <Plugins engine={engine} />}
+            {flinks.map((name) => (
+              <Transforms key={name} engine={name} />
+            ))}
           </>
         );
       }}

@@ -8,7 +8,11 @@ import { Muted } from '../shared/values.tsx';
 
 const onOff = (setting: unknown): string => (setting ? 'On' : 'Off');
 
-export function ConfigTab({ job: { connectorConfig, jobConfig, desiredState } }: { job: Job }): ReactNode {
+export function ConfigTab({
+  job: { connectorConfig, connectorCategory, udfUpload, jobConfig, desiredState },
+}: {
+  job: Job;
+}): ReactNode {
   const copy = (
     <CopyButton value={JSON.stringify(connectorConfig, null, 2)}>
       {({ copied, copy: onClick }) => (
@@ -21,10 +25,12 @@ export function ConfigTab({ job: { connectorConfig, jobConfig, desiredState } }:
   return (
     <Grid>
       <Grid.Col span={{ base: 12, md: 8 }}>
-        <Panel flush title="Connector" actions={copy}>
+        <Panel flush title={connectorCategory === 'connect' ? 'Connector' : 'Transform'} actions={copy}>
           <DataTable
             label="Connector config"
-            rows={Object.entries(connectorConfig).toSorted(([a], [b]) => a.localeCompare(b))}
+            rows={Object.entries({ ...connectorConfig, ...(udfUpload && { udfUpload }) }).toSorted(
+              ([a], [b]) => a.localeCompare(b),
+            )}
             rowKey={([key]) => key}
             columns={[
               { header: 'Key', width: '42%', cell: ([key]) => <span className="code">{key}</span> },
@@ -34,7 +40,9 @@ export function ConfigTab({ job: { connectorConfig, jobConfig, desiredState } }:
                   value === null || value === '' ? (
                     <Muted>{value === null ? 'null' : 'empty'}</Muted>
                   ) : (
-                    <span className="code">{String(value)}</span>
+                    <span className="code" style={{ whiteSpace: 'pre-wrap' }}>
+                      {typeof value === 'string' ? value : JSON.stringify(value, null, 2)}
+                    </span>
                   ),
               },
             ]}

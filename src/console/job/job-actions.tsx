@@ -12,6 +12,7 @@ import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import type { JobAction } from '../../contract/jobs/index.ts';
 import { jobKind, type Job } from '../../contract/jobs/job.ts';
+import { transformTypes } from '../../contract/transforms.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import { sentenceCase } from '../shared/format.ts';
 import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
@@ -53,6 +54,8 @@ export function JobActions({ job }: { job: Job }): ReactNode {
   const [deleting, setDeleting] = useState(false);
   const navigate = useNavigate();
   if (access === 'observe') return <Muted>Heddle only observes the engine {job.engine}.</Muted>;
+  if (job.connectorType === transformTypes.other && job.status !== 'LOST')
+    return <Muted>Heddle only observes a Flink job that it did not submit.</Muted>;
   const restart = job.desiredState !== 'STOPPED' && (
     <>
       {job.status === 'DEGRADED' && <Action job={job} action="restart" onlyFailed />}
@@ -94,7 +97,8 @@ export function JobActions({ job }: { job: Job }): ReactNode {
           onClose={() => setDeleting(false)}
           onDeleted={() => void navigate('/jobs')}
         >
-          The connector is removed from the engine {job.engine}. Its topics and its history stay.
+          {job.connectorCategory === 'connect' ? 'The connector is' : 'The job and its saved state are'}{' '}
+          removed from the engine {job.engine}. Its topics and its history stay.
         </DeleteResourceDialog>
       )}
     </>

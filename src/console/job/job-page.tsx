@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
 import { DeadLettersTab } from '../dead-letters/dead-letters-tab.tsx';
 import { RunList } from '../history/run-list.tsx';
-import { JobStatusBadge } from '../jobs/job-status.tsx';
+import { JobStatusBadge, readsKafka } from '../jobs/job-status.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
@@ -27,7 +27,9 @@ function tabsOf(job: Job): PageTab[] {
   };
   return [
     { id: 'overview', label: 'Overview', content: <OverviewTab job={job} /> },
-    ...(job.direction === 'source' ? [] : [deadLetters]),
+    ...((job.connectorCategory === 'transform' ? readsKafka(job) : job.direction !== 'source')
+      ? [deadLetters]
+      : []),
     { id: 'runs', label: 'Runs', content: <RunList taskId={job.taskId} /> },
     { id: 'config', label: 'Config', content: <ConfigTab job={job} /> },
     { id: 'revisions', label: 'Revisions', content: <RevisionsTab job={job} /> },
@@ -48,7 +50,9 @@ function Badges({ job }: { job: Job }): ReactNode {
         </Badge>
       )}
       {!job.managed && (
-        <Tooltip label="Heddle found this connector on the engine. It keeps it to a spec once you edit it here.">
+        <Tooltip
+          label={`Heddle found this on the engine.${job.connectorCategory === 'connect' ? ' It keeps it to a spec once you edit it here.' : ''}`}
+        >
           <Badge color="gray" tabIndex={0}>
             Not managed
           </Badge>

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
 import type { OffsetRequest, OffsetResult, Position } from '../../contract/jobs/offsets.ts';
 import { useApiMutation } from '../shared/api.ts';
+import { readsKafka } from '../jobs/job-status.tsx';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
@@ -56,7 +57,7 @@ function RequestInput({ job, intent, request, onChange }: InputProps): ReactNode
   const { partition, offset } = intent.position;
   const move = (to: Position['offset']): void => onChange({ offsets: [{ partition, offset: to }] });
   const common = { label: 'Offset', description: partitionLabel(partition), 'data-autofocus': true };
-  if (job.direction !== 'sink') {
+  if (!readsKafka(job)) {
     return (
       <JsonField
         {...common}

@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
 import type { JobOffsets } from '../../contract/jobs/offsets.ts';
+import { readsKafka } from '../jobs/job-status.tsx';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Panel } from '../shared/page.tsx';
@@ -20,7 +21,7 @@ const sinkColumns: Column<Row>[] = [
 export function OffsetsTab({ job }: { job: Job }): ReactNode {
   const query = useApi('jobs.offsets', { params: { name: job.name } });
   const [intent, setIntent] = useState<OffsetIntent>();
-  const sink = job.direction === 'sink';
+  const sink = readsKafka(job);
   const columns: Column<Row>[] = [
     partitionColumn,
     { header: 'Offset', numeric: sink, cell: ({ offset }) => <Offset offset={offset} /> },

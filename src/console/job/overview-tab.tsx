@@ -52,7 +52,7 @@ function Details({ job }: { job: Job }): ReactNode {
         'Dead letters': job.deadLetterTopic && (
           <TextLink to="?tab=dead-letters">{job.deadLetterTopic}</TextLink>
         ),
-        Connector: (
+        [job.connectorCategory === 'connect' ? 'Connector' : 'Transform']: (
           <>
             {connectorLabel(job)}{' '}
             <Muted>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Job, JobStatus } from '../../contract/jobs/job.ts';
+import { transformTypes } from '../../contract/transforms.ts';
 import { sentenceCase } from '../shared/format.ts';
 import { StatusBadge, type Tone } from '../shared/values.tsx';
 
@@ -20,8 +21,23 @@ export function JobStatusBadge({ status }: { status: string }): ReactNode {
   return <StatusBadge tone={tones[status] ?? 'blue'}>{sentenceCase(status)}</StatusBadge>;
 }
 
-/** The connector's class without its package. */
+const transformLabels: Partial<Record<string, string>> = {
+  [transformTypes.sql]: 'Flink SQL',
+  [transformTypes.udf]: 'Flink SQL with functions',
+  [transformTypes.jar]: 'Flink program',
+  [transformTypes.other]: 'Flink job',
+};
+
+/** Whether its offsets are those of Kafka's partitions. */
+export function readsKafka({ direction, connectorConfig, connectorCategory }: Job): boolean {
+  return connectorCategory === 'transform' ? 'sql' in connectorConfig : direction === 'sink';
+}
+
+/** The connector's class without its package, or the kind of transform. */
 export function connectorLabel({ connectorConfig, connectorType }: Job): string {
-  const name = String(connectorConfig['connector.class'] ?? connectorType);
+  const name =
+    transformLabels[connectorType] ??
+    (connectorConfig['connector.class'] as string | undefined) ??
+    connectorType;
   return name.slice(name.lastIndexOf('.') + 1).replace(/(?<=.)Connector$/, '');
 }

@@ -21,7 +21,7 @@ const newJob = (
 
 function NoJobs({ engines }: { engines: string[] | undefined }): ReactNode {
   const down = useApi('server.status', {}).data?.sources.some(
-    ({ source, up }) => source === 'connect' && !up,
+    ({ source, up }) => (source === 'connect' || source === 'flink') && !up,
   );
   const connect = (
     <Button component={Link} to="/connections">
@@ -44,7 +44,8 @@ function NoJobs({ engines }: { engines: string[] | undefined }): ReactNode {
   }
   return (
     <Empty title="No jobs yet" action={newJob}>
-      A job is a connector that Heddle watches and counts. Create one here, or with <code>heddle apply</code>.
+      A job is a connector or a transform that Heddle watches and counts. Create one here, or with{' '}
+      <code>heddle apply</code>.
     </Empty>
   );
 }

@@ -6,4 +6,5 @@ export const sourceTitles: Record<SourceStatus['source'], string> = {
   registry: 'Schema registry',
   connect: 'Kafka Connect',
   counters: 'Row counters',
+  flink: 'Flink',
 };

@@ -1,31 +1,34 @@
 import { Button, Grid, Group, Stack } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { jobKind, type JobSpec } from '../../contract/jobs/job.ts';
-import { DEFAULT_NAME } from '../../contract/systems.ts';
+import type { FieldError } from '../../contract/problem.ts';
+import type { Change } from '../../contract/resource.ts';
 import { fieldErrorsOf, statusOf, useApiMutation } from '../shared/api.ts';
 import { DiffView } from '../shared/diff-view.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
 import { StaleNotice } from '../shared/forms/stale-notice.tsx';
-import { useDraft, type Snapshot } from '../shared/forms/use-draft.ts';
+import { useDraft, type Draft, type Snapshot } from '../shared/forms/use-draft.ts';
 import { Panel } from '../shared/page.tsx';
 import { ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
-import { errorsByKey, maskSecrets } from './config-keys.ts';
-import { ConnectorPanel } from './connector-panel.tsx';
 import { Identity, Policies } from './job-settings.tsx';
 import { LeaveGuard, SAVED } from './leave-guard.tsx';
-import { useValidation } from './use-validation.ts';
+
+export interface Editing {
+  draft: Draft<JobSpec>;
+  creating: boolean;
+  save: ReturnType<typeof useApiMutation<'jobs.create' | 'jobs.put'>>;
+  /** Why the last save was refused. */
+  refusals: FieldError[];
+  edit: (spec: JobSpec) => void;
+}
 
 /** A snapshot without an ETag is a job that does not exist yet. */
-export function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactNode {
+export function useEditing(snapshot: Snapshot<JobSpec>): Editing {
   const draft = useDraft(jobKind, snapshot);
-  const { base, spec } = draft;
-  const { name, engine = DEFAULT_NAME, connectorConfig: config } = spec;
-  const creating = base.etag === undefined;
+  const creating = draft.base.etag === undefined;
   const navigate = useNavigate();
-  const [typingSecret, setTypingSecret] = useState(false);
-  const validation = useValidation({ engine, job: creating ? undefined : name, config, typingSecret });
   const save = useApiMutation(creating ? 'jobs.create' : 'jobs.put', {
     done: (job) => (creating ? `Created ${job.name}.` : `Saved revision ${job.revision} of ${job.name}.`),
     onSuccess: (job) => void navigate(path('jobs', job.name), { state: SAVED, replace: true }),
@@ -34,15 +37,28 @@ export function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactN
     if (save.isError) save.reset();
     draft.setSpec(next);
   };
+  return { draft, creating, save, edit, refusals: fieldErrorsOf(save.error) };
+}
+
+interface JobFormProps {
+  editing: Editing;
+  /** Keeps newly typed secrets out of the list of changes. */
+  conceal?: (changes: Change[]) => Change[];
+  onTypingSecret?: (typing: boolean) => void;
+  /** The panels for the config. */
+  children: ReactNode;
+}
+
+/** What the editors of connectors and of transforms share. */
+export function JobForm({ editing, conceal, onTypingSecret, children }: JobFormProps): ReactNode {
+  const { draft, creating, save, refusals, edit } = editing;
+  const { base, spec } = draft;
+  const { name } = spec;
   const submit = (): void => {
-    // An edit must not undo a pause, and the type follows from the class, which may have changed.
+    // An edit must not undo a pause, and the type follows from the config, which may have changed.
     const { desiredState, connectorType, ...body } = spec;
     save.mutate({ params: { name }, body, ifMatch: base.etag });
   };
-
-  const fields = validation.fields ?? [];
-  const refusals = fieldErrorsOf(save.error);
-  const errors = errorsByKey(fields, [...fieldErrorsOf(validation.error), ...refusals]);
   const changes = changesBetween(base.spec, spec);
   return (
     <form
@@ -50,18 +66,12 @@ export function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactN
         event.preventDefault();
         submit();
       }}
-      onFocus={({ target }) => setTypingSecret('secret' in target.dataset)}
-      onBlur={() => setTypingSecret(false)}
+      onFocus={({ target }) => onTypingSecret?.('secret' in target.dataset)}
+      onBlur={() => onTypingSecret?.(false)}
     >
       <Grid>
         <Grid.Col span={{ base: 12, md: 8 }}>
-          <ConnectorPanel
-            engine={engine}
-            config={config}
-            validation={validation}
-            errors={errors}
-            onChange={(connectorConfig) => edit({ ...spec, connectorConfig })}
-          />
+          <Stack>{children}</Stack>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 4 }}>
           <Stack>
@@ -73,7 +83,7 @@ export function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactN
             </Panel>
             {!creating && changes.length > 0 && (
               <Panel title="Your changes">
-                <DiffView changes={maskSecrets(changes, fields)} />
+                <DiffView changes={conceal?.(changes) ?? changes} />
               </Panel>
             )}
           </Stack>
