@@ -70,7 +70,7 @@ export async function startServer(
   options: ServerOptions = {},
 ): Promise<RunningServer> {
   // On a large machine V8 lets the heap grow to four times what is live, and every sweep leaves garbage to fill it.
-  setFlagsFromString('--heap-growing-percent=80');
+  setFlagsFromString('--heap-growing-percent=60');
   const config = loadConfig(environment);
   const log = createLog(config.logLevel, options.logStream);
   const db = openDatabase(config.mongoUrl);

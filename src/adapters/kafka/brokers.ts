@@ -1,4 +1,5 @@
 import type { ConnectionOptions } from '@platformatic/kafka';
+import { mapInSlices } from '../../platform/slices.ts';
 import { Broker } from './broker.ts';
 import { errorName, KafkaError, reasonOf } from './errors.ts';
 import { metadataRequest } from './sweep-requests.ts';
@@ -93,7 +94,7 @@ export class Brokers {
   ): Promise<Outcome<Answer>[]> {
     const leaders = await this.#leadersOf(partitions);
     const work = new Map<number, Map<string, P[]>>();
-    partitions.forEach((item, index) => {
+    await mapInSlices(partitions, (item, index) => {
       const leader = leaders[index];
       if (typeof leader !== 'number') return;
       const topics = work.get(leader) ?? new Map<string, P[]>();
@@ -109,15 +110,15 @@ export class Brokers {
         const request = [...topics].map(([name, items]): [string, P[]] => [name, items.filter(Boolean)]);
         const { value, error } = await this.ask(leader, (broker) => ask(broker, request));
         if (error !== null) brokerErrors.set(leader, error);
-        for (const topic of value ?? []) {
+        await mapInSlices(value ?? [], (topic) => {
           const known = answers.get(topic.name) ?? [];
           for (const answer of topic.partitions) known[answer.partitionIndex] = answer;
           answers.set(topic.name, known);
-        }
+        });
       }),
     );
 
-    return partitions.map(({ topic, partition }, index) => {
+    return mapInSlices(partitions, ({ topic, partition }, index): Outcome<Answer> => {
       const leader = leaders[index];
       if (typeof leader !== 'number') return { value: null, error: leader ?? 'LEADER_NOT_AVAILABLE' };
       const answer = answers.get(topic)?.[partition];

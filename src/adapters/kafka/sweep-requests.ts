@@ -20,7 +20,7 @@ function readTopic(wire: Wire): TopicMetadata & { errorCode: number } {
   return { errorCode, name, id, internal, partitions };
 }
 
-export const metadataRequest = withParser(metadataV12.api, metadataV12.createRequest, (wire) => ({
+export const metadataRequest = withParser(metadataV12.api, metadataV12.createRequest, async (wire) => ({
   brokers: wire.structs((): BrokerMetadata => ({
     id: wire.int32(),
     host: wire.string(),
@@ -29,7 +29,7 @@ export const metadataRequest = withParser(metadataV12.api, metadataV12.createReq
   })),
   clusterId: wire.nullableString(),
   controllerId: wire.int32(),
-  topics: wire.structs(() => readTopic(wire)),
+  topics: await wire.manyStructs(() => readTopic(wire)),
 }));
 
 const OFFSET_QUERY_BYTES = 17;
@@ -76,7 +76,7 @@ function writeOffsetQuery(
 
 /** An offset or a timestamp of -1 is none. */
 export const offsetsRequest = withParser(listOffsetsV7.api, writeOffsetQuery, (wire) =>
-  wire.structs(() => ({
+  wire.manyStructs(() => ({
     name: wire.string(),
     partitions: wire.structs(() => {
       const answer = {
@@ -93,7 +93,7 @@ export const offsetsRequest = withParser(listOffsetsV7.api, writeOffsetQuery, (w
 
 /** Of each group: the partitions that have a commit, and the first error of the group or of a partition. */
 export const commitsRequest = withParser(offsetFetchV8.api, offsetFetchV8.createRequest, (wire) =>
-  wire.structs(() => {
+  wire.manyStructs(() => {
     const group = wire.string();
     const offsets: Position[] = [];
     let partitionError = 0;

@@ -1,4 +1,5 @@
 import { type API, createAPI, type Writer } from '@platformatic/kafka';
+import { mapInSlices } from '../../platform/slices.ts';
 
 /** Reads an answer in Kafka's flexible encoding, where lengths are varints and every structure ends in tagged fields. */
 export class Wire {
@@ -76,6 +77,11 @@ export class Wire {
     return this.array(() => this.struct(readFields));
   }
 
+  /** For the list that has an entry for every topic or group. Other requests get a turn while it is read. */
+  manyStructs<T>(readFields: () => T): Promise<T[]> {
+    return mapInSlices(Array<undefined>(Math.max(0, this.#varint() - 1)), () => this.struct(readFields));
+  }
+
   #take(length: number): number {
     return (this.#at += length) - length;
   }
@@ -94,9 +100,14 @@ export class Wire {
 export function withParser<Args extends unknown[], Answer>(
   { key, version }: { key: number; version: number },
   createRequest: (...args: Args) => Writer,
-  parse: (wire: Wire) => Answer,
+  parse: (wire: Wire) => Answer | Promise<Answer>,
 ): API<Args, Answer> {
-  return createAPI<Args, Answer>(key, version, createRequest, (_correlationId, _key, _version, reader) =>
-    parse(new Wire(reader.buffer.buffer).skip(4)),
+  return createAPI<Args, Answer>(
+    key,
+    version,
+    createRequest,
+    (_correlationId, _key, _version, reader) =>
+      // The library resolves its own promise with this, and so waits for it.
+      parse(new Wire(reader.buffer.buffer).skip(4)) as Answer,
   );
 }

@@ -14,6 +14,7 @@ import type { Systems } from '../systems/index.ts';
 import type { TopicDocument, TopicNotes } from './documents.ts';
 import { catalogMetrics } from './metrics.ts';
 import { Mirror } from './mirror.ts';
+import { SeriesLabels } from './series-labels.ts';
 import type { Snapshot } from './snapshot.ts';
 import { CatalogStore } from './store.ts';
 import { Sweeper, type SweepParts } from './sweep.ts';
@@ -42,6 +43,7 @@ export class Catalog {
   readonly #platform: Platform;
   readonly #parts: CatalogParts;
   readonly #store: CatalogStore;
+  readonly #labels = new SeriesLabels();
   readonly #mirrors = new Map<string, Mirror>();
 
   constructor(platform: Platform, parts: CatalogParts) {
@@ -164,6 +166,7 @@ export class Catalog {
         return catalogMetrics(
           snapshots.filter((snapshot) => snapshot !== null),
           config.metrics,
+          this.#labels,
         );
       },
     };

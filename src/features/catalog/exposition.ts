@@ -1,5 +1,13 @@
-/** Each series' `labelText`, with the thing that it measures. */
-export type Rows<T> = [labels: string, item: T][];
+/** Each series' `labelText`, and the thing that it measures. Two lists, to spare a pair for each of 30,000. */
+export class Rows<T> {
+  readonly labels: string[] = [];
+  readonly items: T[] = [];
+
+  add(labels: string, item: T): void {
+    this.labels.push(labels);
+    this.items.push(item);
+  }
+}
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n' };
 /** Few enough for a piece to be collected young, once it has been sent. */
@@ -24,13 +32,14 @@ export function* family<T>(
   rows: Rows<T>,
   valueOf: (item: T) => number | null,
 ): Generator<string> {
-  if (rows.length === 0) return;
+  const { labels, items } = rows;
+  if (items.length === 0) return;
   yield `# HELP ${name} ${help}\n# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n`;
-  for (let at = 0; at < rows.length; at += PIECE_LINES) {
+  for (let at = 0; at < items.length; at += PIECE_LINES) {
     const lines: string[] = [];
-    for (const [labels, item] of rows.slice(at, at + PIECE_LINES)) {
-      const value = valueOf(item);
-      if (value !== null) lines.push(labels + value);
+    for (let index = at; index < Math.min(at + PIECE_LINES, items.length); index++) {
+      const value = valueOf(items[index]!);
+      if (value !== null) lines.push(labels[index]! + value);
     }
     if (lines.length > 0) yield `${name}{${lines.join(`\n${name}{`)}\n`;
   }

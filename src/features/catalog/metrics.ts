@@ -1,8 +1,9 @@
 // The names that start with kafka_, and their labels, are those of kafka_exporter, so that its dashboards work.
 import type { MetricsConfig } from '../../platform/config.ts';
 import type { PartitionState, TopicDocument } from './documents.ts';
-import { family, label, labelText, type Rows } from './exposition.ts';
+import { family, label, labelText, Rows } from './exposition.ts';
 import { commitLag, type GroupLag, type TopicLag } from './lag.ts';
+import type { SeriesLabels } from './series-labels.ts';
 import type { Snapshot } from './snapshot.ts';
 import { endOf, isUnderReplicated, startOf, underReplicatedOf, volumeOf, writtenTo } from './totals.ts';
 
@@ -10,40 +11,40 @@ function isChosen(name: string, included: RegExp | undefined, excluded: RegExp |
   return (included?.test(name) ?? true) && !excluded?.test(name);
 }
 
-export function* catalogMetrics(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
+export function* catalogMetrics(
+  snapshots: Snapshot[],
+  config: MetricsConfig,
+  labels: SeriesLabels,
+): Generator<string> {
   yield* clusterFamilies(snapshots);
-  yield* topicFamilies(snapshots, config);
-  yield* groupFamilies(snapshots, config);
+  yield* topicFamilies(snapshots, config, labels);
+  yield* groupFamilies(snapshots, config, labels);
 }
 
 function* clusterFamilies(snapshots: Snapshot[]): Generator<string> {
-  const counts: Rows<number> = snapshots.map(({ system, cluster }) => [
-    labelText(label('system', system)),
-    cluster.brokers.length,
-  ]);
-  const brokers: Rows<number> = snapshots.flatMap(({ system, cluster }) =>
-    cluster.brokers.map(({ id, host, port }): [string, number] => [
-      labelText(label('address', `${host}:${port}`), `id="${id}"`, label('system', system)),
-      1,
-    ]),
-  );
+  const [counts, brokers] = [new Rows<number>(), new Rows<number>()];
+  for (const { system, cluster } of snapshots) {
+    counts.add(labelText(label('system', system)), cluster.brokers.length);
+    for (const { id, host, port } of cluster.brokers)
+      brokers.add(labelText(label('address', `${host}:${port}`), `id="${id}"`, label('system', system)), 1);
+  }
   yield* family('kafka_brokers', 'Live brokers.', counts, (count) => count);
   yield* family('kafka_broker_info', 'The address of each live broker.', brokers, (one) => one);
 }
 
-function* topicFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
-  const topics: Rows<TopicDocument> = [];
-  const partitions: Rows<PartitionState> = [];
+function* topicFamilies(
+  snapshots: Snapshot[],
+  config: MetricsConfig,
+  labels: SeriesLabels,
+): Generator<string> {
+  const [topics, partitions] = [new Rows<TopicDocument>(), new Rows<PartitionState>()];
   for (const snapshot of snapshots) {
-    const system = label('system', snapshot.system);
-    for (const [name, topic] of snapshot.topics) {
-      if (!isChosen(name, config.topics, config.excludeTopics)) continue;
-      const labels = `${system},${label('topic', name)}`;
-      topics.push([labelText(labels), topic]);
-      if (config.detail !== 'partition') continue;
-      topic.partitions.forEach((state, partition) =>
-        partitions.push([labelText(`partition="${partition}"`, labels), state]),
-      );
+    for (const topic of snapshot.topics.values()) {
+      if (!isChosen(topic.topic, config.topics, config.excludeTopics)) continue;
+      const texts = labels.ofTopic(snapshot.system, topic);
+      topics.add(texts.at(-1)!, topic);
+      if (config.detail === 'partition')
+        topic.partitions.forEach((state, at) => partitions.add(texts[at]!, state));
     }
   }
 
@@ -89,26 +90,26 @@ function* topicFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator
   );
 }
 
-function* groupFamilies(snapshots: Snapshot[], config: MetricsConfig): Generator<string> {
-  const groups: Rows<GroupLag> = [];
-  const readings: Rows<TopicLag> = [];
-  const commits: Rows<{ offset: number; lag: number | null }> = [];
-  for (const snapshot of snapshots) {
-    const system = label('system', snapshot.system);
-    for (const [name, group] of snapshot.groups) {
+function* groupFamilies(
+  snapshots: Snapshot[],
+  config: MetricsConfig,
+  labels: SeriesLabels,
+): Generator<string> {
+  const [groups, readings] = [new Rows<GroupLag>(), new Rows<TopicLag>()];
+  const commits = new Rows<{ offset: number; lag: number | null }>();
+  for (const { system, topics, groups: all } of snapshots) {
+    for (const [name, group] of all) {
       if (!isChosen(name, config.groups, config.excludeGroups)) continue;
-      const own = label('consumergroup', name);
-      groups.push([labelText(own, system), group]);
+      groups.add(labelText(label('consumergroup', name), label('system', system)), group);
       if (group.document.error !== null) continue;
       for (const [topic, reading] of group.topics) {
         if (reading.commits.length === 0 || !isChosen(topic, config.topics, config.excludeTopics)) continue;
-        const labels = `${system},${label('topic', topic)}`;
-        readings.push([labelText(own, labels), reading]);
+        const texts = labels.ofCommits(system, group.document, topic, reading.commits);
+        readings.add(texts.at(-1)!, reading);
         if (config.detail !== 'partition') continue;
-        for (const commit of reading.commits) {
-          const values = { offset: commit.offset, lag: commitLag(commit, snapshot.topics) };
-          commits.push([labelText(own, `partition="${commit.partition}"`, labels), values]);
-        }
+        reading.commits.forEach((commit, at) =>
+          commits.add(texts[at]!, { offset: commit.offset, lag: commitLag(commit, topics) }),
+        );
       }
     }
   }

@@ -54,22 +54,20 @@ export class Snapshot {
     return (this.#groups ??= new Map([...this.groupDocuments].map((entry) => this.#withLag(entry))));
   }
 
-  /** Works out `groups` ahead of its first use, without holding up requests. */
+  /** Works out `groups` and the consumers ahead of their first use, without holding up requests. */
   async prepared(): Promise<this> {
     this.#groups ??= new Map(await mapInSlices(this.groupDocuments, (entry) => this.#withLag(entry)));
+    if (this.#consumers) return this;
+    const consumers = new Map<string, Consumer[]>();
+    await mapInSlices(this.#groups.values(), (group) => addConsumer(consumers, group));
+    this.#consumers = consumers;
     return this;
   }
 
   consumersOf(topic: string): Consumer[] {
     if (!this.#consumers) {
       this.#consumers = new Map();
-      for (const group of this.groups.values()) {
-        for (const [name, reading] of group.topics) {
-          const consumers = this.#consumers.get(name);
-          if (consumers) consumers.push({ group, reading });
-          else this.#consumers.set(name, [{ group, reading }]);
-        }
-      }
+      for (const group of this.groups.values()) addConsumer(this.#consumers, group);
     }
     return this.#consumers.get(topic) ?? [];
   }
@@ -87,6 +85,14 @@ export class Snapshot {
 
   #withLag([name, group]: [string, GroupDocument]): [string, GroupLag] {
     return [name, groupLag(group, this.topics, this.time)];
+  }
+}
+
+function addConsumer(byTopic: Map<string, Consumer[]>, group: GroupLag): void {
+  for (const [topic, reading] of group.topics) {
+    const consumers = byTopic.get(topic);
+    if (consumers) consumers.push({ group, reading });
+    else byTopic.set(topic, [{ group, reading }]);
   }
 }
 

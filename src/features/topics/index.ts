@@ -5,13 +5,14 @@ import { wholeList } from '../../platform/listing.ts';
 import { type Snapshot, type TopicDocument, topicSeries } from '../catalog/index.ts';
 import { ratePerSecond } from '../samples/index.ts';
 import { dependentsOf } from './dependents.ts';
-import { namespacePage, topicPage } from './lists.ts';
+import { listed, namespacePage, topicPage, type Listed } from './lists.ts';
 import { clusterView, partitionViews, topicView } from './view.ts';
 import { type TopicParts, TopicWrites } from './writes.ts';
 
 export function topicsFeature({ clock }: Platform, parts: TopicParts): Feature {
   const { catalog } = parts;
   const writes = new TopicWrites(clock, parts);
+  const lists = new WeakMap<Snapshot, Listed[]>();
 
   /** The topic that has the name, else the last one that had it; or, given an id, that one. */
   async function find(
@@ -31,11 +32,10 @@ export function topicsFeature({ clock }: Platform, parts: TopicParts): Feature {
     handlers: {
       'topics.list': ({ query }) =>
         catalog.list(query.system, async (snapshot) => {
-          const deleted = query.topicStatus === 'DELETED';
-          const documents = deleted
-            ? await catalog.deletedTopics(snapshot.system)
-            : [...snapshot.topics.values()];
-          return topicPage(documents, snapshot, query);
+          if (query.topicStatus === 'DELETED')
+            return topicPage(listed(await catalog.deletedTopics(snapshot.system), snapshot), snapshot, query);
+          if (!lists.has(snapshot)) lists.set(snapshot, listed(snapshot.topics.values(), snapshot));
+          return topicPage(lists.get(snapshot)!, snapshot, query);
         }),
       'topics.namespaces': ({ query }) =>
         catalog.list(query.system, (snapshot) => namespacePage(snapshot, query)),
