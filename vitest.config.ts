@@ -6,6 +6,8 @@ const HEAVY = 'test/**/*.heavy.test.ts';
 const common = {
   // Keeps the AWS SDK from looking for credentials at a metadata address.
   env: { AWS_EC2_METADATA_DISABLED: 'true' },
+  // Loading the server's libraries anew for each file would take minutes in all.
+  isolate: false,
   testTimeout: 120_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -118,6 +118,9 @@ describe('the examples', () => {
     expect(
       JSON.stringify([await server.db.collection('flink_deployments').find().toArray(), server.logs]),
     ).not.toContain('swordfish');
+
+    await deploy(server.api, edited({ onStateMismatch: 'discard' }));
+    await expect.poll(async () => (await lines()).slice(4)).toEqual(['1 a', '2 b', '3 c', '4 d']);
   });
 });
 

@@ -5,7 +5,18 @@ import { spawnHeddle } from '../support/heddle-process.ts';
 import { heddleSettings, refusal, startHeddle, useHeddle } from '../support/heddle.ts';
 import { startHttpProxy } from '../support/proxy.ts';
 import { stack } from '../support/stack.ts';
-import { deploy, flinkAt, idsOf, liveJobs, ORDER, orders, produce, sqlJob, tableOf } from './fixtures.ts';
+import {
+  deploy,
+  flinkAt,
+  idsOf,
+  liveJobs,
+  ORDER,
+  orders,
+  produce,
+  rowsOf,
+  sqlJob,
+  tableOf,
+} from './fixtures.ts';
 
 const heddle = useHeddle({ flink: true });
 const kafka = useKafka();
@@ -100,6 +111,42 @@ describe('a transform', () => {
     await deploy(heddle.api, edited({ sql: select('MIN(id)'), onStateMismatch: 'continue' }));
     await produce(cluster, from, orders(7, 1));
     await until(7);
+  });
+
+  it('can be made paused, start at the end and write at once, under the name of one that was just deleted', async () => {
+    const [from, to] = [await kafka.topic(), kafka.name('out')];
+    const input = {
+      columns: { id: 'BIGINT', token: 'STRING' },
+      skipTombstones: true,
+      eventTime: { column: 'sent', from: 'record' },
+    } as const;
+    const config = {
+      sql: `SELECT id, sent FROM ${from} WHERE token = token`,
+      inputs: { [from]: input },
+      output: { topic: to },
+    };
+    const first = sqlJob({ ...config, output: { topic: kafka.name() } });
+    const params = { name: first.name };
+    await produce(cluster, from, [{ id: 1, token: 'a' }]);
+    expect((await deploy(heddle.api, first)).connectorConfig.sql).toBe(config.sql);
+    await heddle.api.call('jobs.delete', { params });
+
+    const settings = { startFrom: 'latest', exactlyOnce: false, stateTtlSeconds: 60 } as const;
+    await heddle.api.call('jobs.create', {
+      body: sqlJob({ ...config, ...settings }, { ...params, desiredState: 'PAUSED' }),
+    });
+    await untilJob(heddle.api, first.name, { status: 'PAUSED', settled: true, rows: 0 });
+    await act('resume', first.name, 'RUNNING');
+    await expect
+      .poll(() => heddle.api.call('jobs.offsets', { params }))
+      .toMatchObject({ offsets: [{ lag: 0 }] });
+    await produce(cluster, from, [null]);
+    await cluster.produce(from, [
+      { key: null, value: Buffer.from('{"id":2,"token":"b"}'), timestamp: 1_700_000_000_123 },
+    ]);
+    await expect.poll(() => rowsOf(cluster, to)).toEqual([{ id: 2, sent: '2023-11-14T22:13:20.123Z' }]);
+    await untilJob(heddle.api, first.name, { rows: 1, rowsBad: 0 });
+    expect((await heddle.api.call('jobs.list', { query: { q: first.name } })).total).toBe(1);
   });
 
   it('is not shown as healthy in a restart loop, and can be moved past the record that causes it, or back', async () => {

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { kafkaAccess, registryAccess } from '../../src/features/transforms/access.ts';
 import { advance, countOf, type Ledger } from '../../src/features/transforms/counts.ts';
+import { foreignJobs } from '../../src/features/transforms/foreign-jobs.ts';
 import { outputSchemas } from '../../src/features/transforms/output-schemas.ts';
 import { settle } from '../../src/features/transforms/preview.ts';
 import type { TypeTree } from '../../src/features/transforms/runner.ts';
@@ -201,6 +202,39 @@ describe('status', () => {
     expect(deployedCondition({ ...running, state: 'PAUSED', halted: true }, undefined)).toMatchObject({
       status: 'PAUSED',
     });
+  });
+});
+
+it('a foreign job keeps its name, succeeds one that ended, and never takes the place of a job of Heddle', () => {
+  const flinkJob = (jid: string, name: string, state = 'RUNNING') => ({
+    jid,
+    name,
+    state,
+    'start-time': 0,
+    duration: 0,
+    tasks: { total: 1, running: 1, finished: 0 },
+  });
+  const imported = (name: string, jid: string) => ({
+    id: name,
+    masked: { name, connectorConfig: { 'flink.job.id': jid } },
+  });
+  const own = { id: 'a'.repeat(24), masked: { name: 'mine', connectorConfig: { sql: '' } } };
+  const jobs = [
+    flinkJob(`${own.id}00000001`, 'mine'),
+    flinkJob('1', 'mine'),
+    flinkJob('2', 'twin'),
+    flinkJob('3', 'twin'),
+    flinkJob('4', 'again'),
+    flinkJob('5', 'again', 'CANCELED'),
+    flinkJob('6', 'over', 'FINISHED'),
+    flinkJob('7', 'heddle-preview'),
+  ];
+  const named = foreignJobs(jobs, [own, imported('twin', '3'), imported('again', '5')]);
+  expect(Object.fromEntries([...named].map(([name, { jid }]) => [name, jid]))).toEqual({
+    'mine (1)': '1',
+    'twin (2)': '2',
+    twin: '3',
+    again: '4',
   });
 });
 

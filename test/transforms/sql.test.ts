@@ -358,6 +358,23 @@ describe('before it runs', () => {
     expect((await cluster.metadata([to])).topics.size).toBe(0);
     expect((await heddle.api.call('jobs.list', { query: { q: 'heddle-preview' } })).total).toBe(0);
 
+    const timed = await kafka.topic();
+    await produce(
+      cluster,
+      timed,
+      ['00:00:01.000001', '00:00:59', '00:01:00'].map((time) => ({ t: `2024-01-01 ${time}` })),
+    );
+    const windowed = {
+      sql: `SELECT window_start, COUNT(*) AS n FROM TUMBLE(TABLE ${timed}, DESCRIPTOR(t), INTERVAL '1' MINUTE) GROUP BY window_start, window_end`,
+      inputs: { [timed]: { columns: { t: 'TIMESTAMP(6)' }, eventTime: { column: 't' } } },
+    };
+    expect(
+      (await heddle.api.call('transforms.preview', { body: { connectorConfig: windowed } })).rows,
+    ).toEqual([
+      { window_start: '2024-01-01T00:00:00', n: 2 },
+      { window_start: '2024-01-01T00:01:00', n: 1 },
+    ]);
+
     const failing = { ...connectorConfig, sql: `SELECT 10 / (id - 3) AS x FROM ${from}` };
     expect(
       (await refusal(heddle.api.call('transforms.preview', { body: { connectorConfig: failing } }))).detail,

@@ -9,7 +9,7 @@ import { packagePath } from '../../platform/package-files.ts';
 import type { EngineResource } from '../engines/index.ts';
 import type { Health } from '../health/index.ts';
 import { asText, connectorOf, type EngineSession, type JobEngine, type TextConfig } from '../jobs/index.ts';
-import type { Path } from '../resources/index.ts';
+import type { Findings } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import {
   absorbConfig,
@@ -82,7 +82,11 @@ export class ConnectEngine implements JobEngine {
     return secretDestinations(asText(connectorConfig), key);
   }
 
-  async validate(engine: EngineSpec, spec: JobSpec, { mustBeNew }: { mustBeNew: boolean }): Promise<Path[]> {
+  async validate(
+    engine: EngineSpec,
+    spec: JobSpec,
+    { mustBeNew }: { mustBeNew: boolean },
+  ): Promise<Findings> {
     checkNames(spec);
     const config = this.render(spec, null);
     if (spec.jobConfig?.deadLetters && !isTolerant(config)) {
@@ -111,7 +115,7 @@ export class ConnectEngine implements JobEngine {
       messages.map((message) => ({ path: pointer(['connectorConfig', name]), message })),
     );
     if (errors.length > 0) throw invalid(errors);
-    return secretKeys.map((key) => [key]);
+    return { secretPaths: secretKeys.map((key) => [key]) };
   }
 
   requireReachable(spec: JobSpec): void {

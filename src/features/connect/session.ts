@@ -67,7 +67,7 @@ export class ConnectSession implements EngineSession {
     this.#counter = new RowCounter(engine, parts);
   }
 
-  async observe(signal: AbortSignal): Promise<Map<string, Observed>> {
+  async observe(_known: JobResource[], signal: AbortSignal): Promise<Map<string, Observed>> {
     const { systems } = this.#parts;
     const [names, expanded, system] = await Promise.all([
       this.#client.names(signal),

@@ -85,7 +85,7 @@ export class EngineSweeper {
 
     // Jobs are read first, so that what the engine reports is never older than what is asked of it.
     const known = await this.jobs();
-    const observations = await engine.session.observe(signal);
+    const observations = await engine.session.observe(known, signal);
     const found = resource.deleted ? [] : await this.#import(engine, known, observations, signal);
     const jobs = withoutSuccessors([...known, ...found]);
     await this.#track(jobs);

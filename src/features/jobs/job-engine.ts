@@ -2,7 +2,7 @@ import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef, Run } from '../../contract/history.ts';
 import type { DesiredState, Job, JobSpec, JobStatus } from '../../contract/jobs/job.ts';
 import type { EngineResource } from '../engines/index.ts';
-import type { Path } from '../resources/index.ts';
+import type { Findings } from '../resources/index.ts';
 import type { JobResource, TextConfig } from './job.ts';
 
 /** One job as its engine reports it. The config and the traces hold secrets in clear. */
@@ -64,8 +64,8 @@ export interface JobDatasets {
 
 /** One engine, at one revision. It may remember what it likes between sweeps. */
 export interface EngineSession {
-  /** Every job on the engine, by its name there, in a fixed number of requests. */
-  observe(signal: AbortSignal): Promise<Map<string, Observed>>;
+  /** Every job on the engine, by its name there. `known` are those that Heddle has for it. */
+  observe(known: JobResource[], signal: AbortSignal): Promise<Map<string, Observed>>;
   apply(step: Step, job: JobResource, observed: Observed | undefined, signal: AbortSignal): Promise<void>;
   /** In the order given. Call it after `observe`. What cannot be read makes a count inexact, and does not throw. */
   count(subjects: Subject[], signal: AbortSignal): Promise<Count[]>;
@@ -83,12 +83,12 @@ export interface JobEngine {
   normalize(input: JobSpec): Pick<JobSpec, 'connectorConfig' | 'udfUpload'>;
   /** Where the secret under the config's `key` is sent. */
   destinations(spec: JobSpec, key: string): unknown;
-  /** Throws `invalid` with an error for each key, or `unavailable`. Returns where the config holds secrets. */
+  /** Throws `invalid` with an error for each key, or `unavailable`. Its paths begin inside the config. */
   validate(
     engine: EngineSpec,
     spec: JobSpec,
     write: { previous: JobResource | undefined; mustBeNew: boolean },
-  ): Promise<Path[]>;
+  ): Promise<Findings>;
   /** Throws `conflict` for a job that the engine lists and can take no order for. */
   requireReachable(spec: JobSpec): void;
   /** The config that the engine should hold for a spec. */

@@ -121,7 +121,7 @@ export class Jobs {
     const engine = await this.#drifted(job);
     const type = this.typeOf(engine);
     const session = type.open(engine);
-    const observed = (await session.observe(signal)).get(connectorOf(job.masked));
+    const observed = (await session.observe([job], signal)).get(connectorOf(job.masked));
     if (!(await adopt(this.set, { name: engine.name, type, session }, job, observed, { by, signal }))) {
       throw new HeddleError('conflict', `The job "${name}" changed meanwhile.`, {
         hint: 'Look at its drift again.',

@@ -5,7 +5,7 @@ import { FLINK_ENGINE, isTransform } from '../../contract/transforms.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { requireAccess, type Engines } from '../engines/index.ts';
-import type { KindRules, ResourceSet, WriteContext } from '../resources/index.ts';
+import type { KindRules, Path, ResourceSet, WriteContext } from '../resources/index.ts';
 import type { JobEngines } from './job-engine.ts';
 import {
   activeHold,
@@ -142,11 +142,12 @@ export function jobRules({
       const engine = await engineFor(spec, context);
       // The connector of a job that was just deleted may still be on the engine, and is no obstacle.
       const mustBeNew = context.createOnly && !(await isLeaving(claim(spec)));
-      const paths = await jobEngines[engine.type].validate(engine, spec, {
+      const { secretPaths = [], plainPaths = [] } = await jobEngines[engine.type].validate(engine, spec, {
         previous: context.previous,
         mustBeNew,
       });
-      return { secretPaths: paths.map((path) => ['connectorConfig', ...path]) };
+      const inConfig = (paths: Path[]): Path[] => paths.map((path) => ['connectorConfig', ...path]);
+      return { secretPaths: inConfig(secretPaths), plainPaths: inConfig(plainPaths) };
     },
 
     async checkDelete(job) {

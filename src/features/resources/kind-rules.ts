@@ -37,6 +37,8 @@ interface Prepared<S, C> {
 export interface Findings {
   /** Fields to mask, beside those that the schema marks as secret. */
   secretPaths?: Path[];
+  /** Fields that hold no secret, whatever they look like. */
+  plainPaths?: Path[];
 }
 
 /** What is particular to one kind. Everything else is the same for all. `V` is what a read returns. */

@@ -61,8 +61,13 @@ export async function planWrite<S extends CommonSpec, C>(
     }
   }
   const kept = previous && isDeepStrictEqual(spec, previous.spec) ? previous.masked : undefined;
-  if (!kept) secretPaths.push(...((await rules.check?.(spec, context))?.secretPaths ?? []));
-  const state = { spec, masked: kept ?? maskSecrets(spec, rules.kind.spec, secretPaths), control };
+  const found = (kept ? undefined : await rules.check?.(spec, context)) || {};
+  secretPaths.push(...(found.secretPaths ?? []));
+  const state = {
+    spec,
+    masked: kept ?? maskSecrets(spec, rules.kind.spec, secretPaths, found.plainPaths),
+    control,
+  };
 
   const changes = diffSpecs(previous ? composed(rules, previous) : NOTHING, composed(rules, state));
   const unchanged = kept && isDeepStrictEqual(control, previous?.control);

@@ -32,11 +32,11 @@ function isMarkedSecret(node: SchemaNode | boolean | undefined, [key, ...rest]: 
 /** Names, labels and descriptions are the user's own words, and never secret. */
 const isCommon = ([field]: Path): boolean => Object.hasOwn(commonSpecFields, field!);
 
-/** Masks the fields that the schema marks, those at `secretPaths`, and secrets embedded in any other text. */
-export function maskSecrets<S>(spec: S, schema: TSchema, secretPaths: Path[]): S {
-  const listed = new Set(secretPaths.map(pointer));
+/** Masks the fields that the schema marks, those at `secretPaths`, and secrets embedded in any other text but that at `plainPaths`. */
+export function maskSecrets<S>(spec: S, schema: TSchema, secretPaths: Path[], plainPaths: Path[] = []): S {
+  const [listed, plain] = [new Set(secretPaths.map(pointer)), new Set(plainPaths.map(pointer))];
   return mapTexts(spec, (text, path) => {
-    if (isCommon(path) || text === '') return text;
+    if (isCommon(path) || text === '' || plain.has(pointer(path))) return text;
     if (isMarkedSecret(schema as SchemaNode, path)) return MASK;
     if (!listed.has(pointer(path)) || isReference(text)) return maskEmbedded(text);
     return MASK;

@@ -12,7 +12,7 @@ import {
   type Jobs,
   type TextConfig,
 } from '../jobs/index.ts';
-import { ClientCache, hostsOf, type Path } from '../resources/index.ts';
+import { ClientCache, hostsOf, type Findings } from '../resources/index.ts';
 import { checkTransform } from './blueprint.ts';
 import {
   deadLetterTopicOf,
@@ -77,14 +77,15 @@ export class FlinkEngine implements JobEngine {
     engine: EngineSpec,
     spec: JobSpec,
     { previous }: { previous: JobResource | undefined },
-  ): Promise<Path[]> {
+  ): Promise<Findings> {
     if (previous) this.requireReachable(previous.masked);
     const deployment = previous && (await this.deployments.find(previous.id));
     if (deployment?.definition !== definitionOf(spec)) {
       const { blueprint } = await checkTransform(new Site(engine, this.#parts), spec);
       startAfterEdit(deployment, blueprint, spec);
     }
-    return secretArguments(spec);
+    // A join on `a.token = b.token` only looks like a secret.
+    return { secretPaths: secretArguments(spec), plainPaths: [['sql']] };
   }
 
   requireReachable(spec: JobSpec): void {

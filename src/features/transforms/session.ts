@@ -15,7 +15,7 @@ import { connectorOf } from '../jobs/index.ts';
 import { scrub } from '../resources/index.ts';
 import { FOREIGN_ID } from './config.ts';
 import { advance, countOf, type Ledger, type Reading } from './counts.ts';
-import { PREVIEW_NAME } from './preview.ts';
+import { foreignJobs } from './foreign-jobs.ts';
 import { blankReading, readTallies, SinkMeter } from './readings.ts';
 import type { Site } from './site.ts';
 import { conditionOf, deployedCondition, hasEnded, type Sighting } from './status.ts';
@@ -23,27 +23,11 @@ import { Steps } from './steps.ts';
 import { flinkIdOf, type Deployment, type DeploymentStore } from './store.ts';
 
 const JOBS_AT_ONCE = 8;
-const JOB_ID_LENGTH = 24;
 
 interface Seen {
   observed: Observed;
   readings: Reading[];
   since: Date | null;
-}
-
-/** The jobs that Heddle did not submit, by name. Of several with one name, the first that runs keeps it. */
-function foreignJobs(jobs: FlinkJob[], deployments: Deployment[]): Map<string, FlinkJob> {
-  const own = new Set(deployments.map(({ id }) => id));
-  const taken = new Set(deployments.map(({ connector }) => connector));
-  const named = new Map<string, FlinkJob>();
-  const order = (job: FlinkJob): number =>
-    hasEnded(job) ? Number.MAX_SAFE_INTEGER - job['start-time'] : job['start-time'];
-  for (const job of jobs.toSorted((a, b) => order(a) - order(b))) {
-    if (own.has(job.jid.slice(0, JOB_ID_LENGTH)) || job.name === PREVIEW_NAME) continue;
-    const name = job.name.replace(/\s+/g, ' ').slice(0, 150).trim() || job.jid;
-    named.set(taken.has(name) || named.has(name) ? `${name} (${job.jid.slice(-8)})` : name, job);
-  }
-  return named;
 }
 
 /** One Flink cluster, as the jobs feature sees it. Flink has no call that covers all jobs' failures or counts. */
@@ -63,7 +47,7 @@ export class FlinkSession implements EngineSession {
     this.#meter = new SinkMeter(site.flink);
   }
 
-  async observe(signal: AbortSignal): Promise<Map<string, Observed>> {
+  async observe(known: JobResource[], signal: AbortSignal): Promise<Map<string, Observed>> {
     // Flink first: a deployment says that it is being halted before its job ends.
     const jobs = await this.#site.flink.jobs(signal);
     const [deployments, { broker, secrets }] = await Promise.all([
@@ -71,13 +55,14 @@ export class FlinkSession implements EngineSession {
       this.#site.facts(),
     ]);
     const byId = new Map(jobs.map((job) => [job.jid, job]));
-    const present = deployments.filter(({ deleted }) => !deleted);
+    const ids = new Set(known.map(({ id }) => id));
+    const present = deployments.filter(({ id, deleted }) => ids.has(id) && !deleted);
     const limit = pLimit(JOBS_AT_ONCE);
     const seen = await Promise.all([
       ...present.map((own) =>
         limit(async () => [own.connector, await this.#own(own, byId.get(flinkIdOf(own)), signal)] as const),
       ),
-      ...[...foreignJobs(jobs, deployments)].map(([name, job]) =>
+      ...[...foreignJobs(jobs, known)].map(([name, job]) =>
         limit(async () => [name, await this.#foreign(job, signal)] as const),
       ),
     ]);
@@ -106,6 +91,7 @@ export class FlinkSession implements EngineSession {
     });
   }
 
+  /** Also forgets the deployments of jobs that are gone. */
   async count(subjects: Subject[]): Promise<Count[]> {
     const counts = subjects.map(({ job, ledger }) => {
       const deployment = this.#deployments.get(job.id);
@@ -117,7 +103,8 @@ export class FlinkSession implements EngineSession {
         seen?.since ?? null,
       );
     });
-    for (const { id, deleted } of this.#deployments.values()) if (deleted) await this.#store.delete(id);
+    const ids = new Set(subjects.map(({ job }) => job.id));
+    for (const id of this.#deployments.keys()) if (!ids.has(id)) await this.#store.delete(id);
     return counts;
   }
 
@@ -161,12 +148,11 @@ export class FlinkSession implements EngineSession {
     };
   }
 
-  /** One that has ended has no config, so that it is not imported, and is asked about only if it failed. */
   async #foreign(job: FlinkJob, signal: AbortSignal): Promise<Seen> {
     const sighting = await this.#sight(job, false, signal);
     const reading = await this.#meter.read(sighting, signal).catch(unlessRefused);
     return {
-      observed: { ...conditionOf(sighting), config: hasEnded(job) ? null : { [FOREIGN_ID]: job.jid } },
+      observed: { ...conditionOf(sighting), config: { [FOREIGN_ID]: job.jid } },
       readings: reading ? [reading] : [],
       since: new Date(job['start-time']),
     };

@@ -24,10 +24,7 @@ export class Steps {
   async apply(step: Step, job: JobResource, signal: AbortSignal): Promise<void> {
     const attempts = this.#attempts;
     const deployment = await this.#store.find(job.id);
-    if (!deployment) {
-      if (step.name === 'create') return this.#create(job, step.state, signal);
-      throw new HeddleError('conflict', 'Heddle did not submit the job of that name that Flink has.');
-    }
+    if (!deployment) return step.name === 'create' ? this.#create(job, step.state, signal) : undefined;
     if (step.name === 'configure') return this.#configure(job, deployment, signal);
     if (step.name === 'restart' && deployment.state !== 'RUNNING') return;
 
@@ -67,9 +64,9 @@ export class Steps {
   }
 
   /** The old job is stopped only once the new one is known to be sound, and comes back if the new one does not start. */
-  async #configure({ spec }: JobResource, before: Deployment, signal: AbortSignal): Promise<void> {
+  async #configure({ spec, revision }: JobResource, before: Deployment, signal: AbortSignal): Promise<void> {
     const definition = definitionOf(spec);
-    if (before.refused?.definition === definition) throw new HeddleError('conflict', before.refused.reason);
+    if (before.refused?.revision === revision) throw new HeddleError('conflict', before.refused.reason);
     const checked = await checkTransform(this.#site, spec, signal);
     const start = startAfterEdit(before, checked.blueprint, spec);
     const { onStateMismatch } = spec.connectorConfig as JarConfig;
@@ -94,7 +91,7 @@ export class Steps {
       return;
     }
     const reason = `The revision before is running again. ${failure.message}`;
-    const restored = { ...old, attempt, refused: { definition, reason } };
+    const restored = { ...old, attempt, refused: { revision, reason } };
     await this.#store.save(restored);
     await this.#attempts.launch(restored, signal);
     throw new HeddleError('conflict', reason);

@@ -32,9 +32,9 @@ export interface Deployment {
   lineage: number;
   /** The counts when it was last halted. */
   reading: Reading | null;
-  /** A definition that did not start. Trying it again would only interrupt the old one. */
-  refused: { definition: string; reason: string } | null;
-  /** Kept until its last counts have been taken. */
+  /** A revision that did not start. Trying it again would only interrupt the old one. */
+  refused: { revision: number; reason: string } | null;
+  /** Kept until the job is gone too, for its last counts. */
   deleted: boolean;
 }
 
