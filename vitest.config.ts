@@ -8,6 +8,7 @@ const common = {
   env: { AWS_EC2_METADATA_DISABLED: 'true' },
   // Loading the server's libraries anew for each file would take minutes in all.
   isolate: false,
+  unstubEnvs: true,
   testTimeout: 120_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 60_000, interval: 100 } },

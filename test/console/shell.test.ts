@@ -49,6 +49,7 @@ describe('without a token', () => {
     await button(page, 'New engine').click();
     const field = (name: string) => page.getByRole('dialog').getByRole('textbox', { name, exact: true });
     await field('Name').fill('east');
+    await page.getByRole('dialog').getByRole('combobox', { name: 'Type' }).selectOption('connect');
     await field('URL').fill('not a url');
     await field('Username').fill('ops');
     await field('Password').fill('hunter2');

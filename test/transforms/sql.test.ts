@@ -297,6 +297,11 @@ describe('before it runs', () => {
       ],
       [{ sql: `INSERT INTO ${to} SELECT id FROM ${from}` }, 'sql', /must be one SELECT|^line 1/],
       [{ sql: `SELECT id FROM ${from}; DROP TABLE x` }, 'sql', /must be one SELECT/],
+      [
+        { sql: `SELECT UPPER(id, 1) FROM ${from}` },
+        'sql',
+        "line 1, column 8: Invalid number of arguments to function 'UPPER'. Was expecting 1 arguments",
+      ],
       [{ sql: `SELECT COUNT(*) FROM ${from}` }, 'output/key', /the query updates its rows/],
       [
         { sql: `SELECT id + 1 FROM ${from}`, output: { topic: to, format: 'avro' } },

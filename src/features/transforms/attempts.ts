@@ -14,8 +14,7 @@ const POLL_MS = 100;
 /** As long as Flink gives a savepoint, and a little more. */
 const HALT_LIMIT_MS = 660_000;
 const RESTORE_LIMIT_MS = 60_000;
-const UNFIT_STATE =
-  /Cannot map checkpoint\/savepoint state|StateMigrationException|Could not restore (keyed|operator) state|Max parallelism mismatch/;
+const UNFIT_STATE = /Cannot map checkpoint\/savepoint state|StateMigrationException|Max parallelism mismatch/;
 
 /** Flink would not start the program. The message is its reason. */
 export class StartFailure extends HeddleError {

@@ -83,10 +83,10 @@ export class FlinkSession implements EngineSession {
   async apply(
     step: Step,
     job: JobResource,
-    _observed: Observed | undefined,
+    observed: Observed | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    await this.#steps.apply(step, job, signal).catch(async (error: unknown) => {
+    await this.#steps.apply(step, job, observed, signal).catch(async (error: unknown) => {
       throw new HeddleError('upstream_error', await this.#site.reasonOf(error));
     });
   }

@@ -46,7 +46,7 @@ export class SqlText {
       : '';
     const reason = [
       message.split(/\r?\n\s*Was expecting/)[0]!.replace(POSITION, ' '),
-      innermost === message ? '' : innermost,
+      message.includes(innermost) ? '' : innermost,
     ]
       .join(' ')
       .replace(/^SQL (?:parse|validation) failed\.\s*/, '')

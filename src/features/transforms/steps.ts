@@ -1,7 +1,8 @@
 import type { DesiredState } from '../../contract/jobs/job.ts';
 import type { JarConfig } from '../../contract/transforms.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import { connectorOf, type JobResource, type Step } from '../jobs/index.ts';
+import { connectorOf, type JobResource, type Observed, type Step } from '../jobs/index.ts';
+import { scrub, secretsOf } from '../resources/index.ts';
 import { Attempts, StartFailure } from './attempts.ts';
 import { checkTransform } from './blueprint.ts';
 import { definitionOf } from './config.ts';
@@ -21,12 +22,19 @@ export class Steps {
     this.#attempts = new Attempts(site, store);
   }
 
-  async apply(step: Step, job: JobResource, signal: AbortSignal): Promise<void> {
+  async apply(
+    step: Step,
+    job: JobResource,
+    observed: Observed | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
     const attempts = this.#attempts;
     const deployment = await this.#store.find(job.id);
     if (!deployment) return step.name === 'create' ? this.#create(job, step.state, signal) : undefined;
     if (step.name === 'configure') return this.#configure(job, deployment, signal);
     if (step.name === 'restart' && deployment.state !== 'RUNNING') return;
+    if (step.name === 'resume' && !deployment.halted && observed?.state === 'RUNNING' && !observed.stranded)
+      return;
 
     if (step.name === 'delete') {
       await attempts.halt(deployment, signal);
@@ -64,7 +72,8 @@ export class Steps {
   }
 
   /** The old job is stopped only once the new one is known to be sound, and comes back if the new one does not start. */
-  async #configure({ spec, revision }: JobResource, before: Deployment, signal: AbortSignal): Promise<void> {
+  async #configure(job: JobResource, before: Deployment, signal: AbortSignal): Promise<void> {
+    const { spec, revision } = job;
     const definition = definitionOf(spec);
     if (before.refused?.revision === revision) throw new HeddleError('conflict', before.refused.reason);
     const checked = await checkTransform(this.#site, spec, signal);
@@ -90,7 +99,7 @@ export class Steps {
       await this.#attempts.launch(fresh, signal);
       return;
     }
-    const reason = `The revision before is running again. ${failure.message}`;
+    const reason = `The revision before is running again. ${scrub(failure.message, secretsOf(job))}`;
     const restored = { ...old, attempt, refused: { revision, reason } };
     await this.#store.save(restored);
     await this.#attempts.launch(restored, signal);

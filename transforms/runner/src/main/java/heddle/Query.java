@@ -55,7 +55,9 @@ final class Query {
       tables.createTemporaryView("`" + input.topic() + "`", rows, schema.build());
       inputs.put(input.topic(), rows);
     }
-    program.functions().forEach((name, className) -> Refusal.blame(() -> register(name, className), "functions", name));
+    for (var function : program.functions().entrySet()) {
+      Refusal.blame(() -> register(function.getKey(), function.getValue()), "functions", function.getKey());
+    }
 
     Table table = Refusal.blame(() -> tables.sqlQuery(program.sql()), "sql");
     DataType row = table.getResolvedSchema().toSourceRowDataType();

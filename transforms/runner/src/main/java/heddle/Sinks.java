@@ -65,7 +65,8 @@ final class Sinks {
     /** The sink looks there for the transactions that a crash left open. */
     @Override
     public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
-      return Optional.of(new DefaultKafkaDatasetFacet(DefaultKafkaDatasetIdentifier.ofTopics(List.of(topic))));
+      var topics = DefaultKafkaDatasetIdentifier.ofTopics(List.of(topic));
+      return Optional.of(new DefaultKafkaDatasetFacet(topics));
     }
   }
 

@@ -82,7 +82,8 @@ class ReadersTest {
   @Test
   void readsEqualValuesHoweverTheyAreWritten() {
     String other =
-        "\uFEFF{ \"x\": {\"n\": [2]}, \"l\": [{\"m\": {\"k\": 2e0}}], \"t\": \"2020-01-01 01:00:00.500+01:00\","
+        "\uFEFF{ \"x\": {\"n\": [2]}, \"l\": [{\"m\": {\"k\": 2e0}}],"
+            + "\"t\": \"2020-01-01 01:00:00.500+01:00\","
             + "\r\n\"d\": \"1.500\", \"s\": \"\\u00e9\", \"n\": 1.0 }\n";
     assertEquals(json(WIDE, WIDE_JSON), json(WIDE, other));
     assertEquals(json(WIDE, WIDE_JSON), json(WIDE, "\0\0\0\0\7" + WIDE_JSON));
