@@ -23,7 +23,7 @@ type Part<K extends string, V> = {} extends V
 
 export type Input<Id extends OperationId> = Part<'params', ParamsOf<Operations[Id]>> &
   Part<'query', QueryOf<Operations[Id]>> &
-  Part<'body', BodyOf<Operations[Id]>> & { ifMatch?: string; signal?: AbortSignal };
+  Part<'body', BodyOf<Operations[Id]>> & { ifMatch?: string; idempotencyKey?: string; signal?: AbortSignal };
 export type Output<Id extends OperationId> = ResultOf<Operations[Id]>;
 export type Arguments<Id extends OperationId> =
   {} extends Input<Id> ? [input?: Input<Id>] : [input: Input<Id>];
@@ -33,6 +33,7 @@ interface AnyInput {
   query?: Record<string, unknown>;
   body?: unknown;
   ifMatch?: string;
+  idempotencyKey?: string;
   signal?: AbortSignal;
 }
 
@@ -77,9 +78,14 @@ export class HeddleClient {
     }
   }
 
+  /** The answer of an operation that gives a file, with its body still to be read. */
+  download<Id extends OperationId>(id: Id, ...[input]: Arguments<Id>): Promise<Response> {
+    return this.#send(operations[id], input as AnyInput | undefined);
+  }
+
   async #send(
     operation: Operation,
-    { params = {}, query = {}, body, ifMatch, signal }: AnyInput = {},
+    { params = {}, query = {}, body, ifMatch, idempotencyKey, signal }: AnyInput = {},
   ): Promise<Response> {
     const { url, token } = this.#options;
     const path = fillPath(operation.path, (name) => encodeURIComponent(params[name] ?? ''));
@@ -88,7 +94,7 @@ export class HeddleClient {
       for (const value of [values].flat())
         if (value !== undefined) search.append(key, String(value as string));
     }
-    const timeout = operation.stream ? undefined : AbortSignal.timeout(TIMEOUT_MS);
+    const timeout = operation.stream || operation.download ? undefined : AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(
       `${url.replace(/\/$/, '')}${API_BASE}${path}${search.size ? `?${search.toString()}` : ''}`,
       {
@@ -97,6 +103,7 @@ export class HeddleClient {
           ...(body !== undefined && { 'content-type': operation.upload?.type ?? 'application/json' }),
           ...(token && { authorization: `Bearer ${token}` }),
           ...(ifMatch && { 'if-match': ifMatch }),
+          ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
         },
         body: operation.upload ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
         signal: AbortSignal.any([signal, timeout].filter((given) => given !== undefined)),

@@ -96,4 +96,19 @@ export function Tagged<const V extends readonly TObject[]>(
   });
 }
 
+/** Makes `config` follow the schema of the shape's `type`. */
+export function ConfiguredByType<T extends TObject>(shape: T, configs: Record<string, TSchema>): T {
+  const allOf = Object.entries(configs).map(([type, config]) => ({
+    if: { properties: { type: { const: type } }, required: ['type'] },
+    // oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's keyword
+    then: { properties: { config } },
+  }));
+  return { ...shape, allOf };
+}
+
+/** An object whose schema is chosen elsewhere, as by `ConfiguredByType`. */
+export function Fields<T>(description: string): TUnsafe<T> {
+  return Type.Unsafe<T>({ type: 'object', description });
+}
+
 export const Optional = Type.Optional;

@@ -12,6 +12,7 @@ import {
   Time,
   Whole,
 } from './fields.ts';
+import { Execution } from './batch/execution.ts';
 import { listQuery, PageOf } from './list.ts';
 import { operationGroup } from './operation.ts';
 
@@ -48,7 +49,9 @@ const Run = Shape({
   startDate: Time('When it started.'),
   endDate: Nullable(Time('When it ended.')),
   endReason: Nullable(
-    Text('Why it ended: paused, stopped, restarted, changed, deleted, lost, finished or failed.'),
+    Text(
+      'Why it ended: paused, stopped, restarted, changed, deleted, lost, finished or failed; for a task also canceled.',
+    ),
   ),
   error: Nullable(Text('The root cause of a failure.')),
   ...measureFields,
@@ -60,6 +63,7 @@ const Run = Shape({
     Shape({ passed: Flag('Whether it holds.'), detail: Text('What was found.') }),
     'The result of each check, by name.',
   ),
+  execution: Optional(Execution),
 });
 export type Run = Static<typeof Run>;
 

@@ -8,7 +8,15 @@ function content(schema: TSchema, type = 'application/json'): Section {
   return { content: { [type]: { schema } } };
 }
 
-function parameters({ path, query }: Operation): Section[] {
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  required: false,
+  description: 'Any text that tells this request from others.',
+  schema: { type: 'string' },
+};
+
+function parameters({ path, query, idempotent }: Operation): Section[] {
   const inPath: Section[] = [];
   fillPath(path, (name) => {
     inPath.push({
@@ -28,14 +36,22 @@ function parameters({ path, query }: Operation): Section[] {
     description: (schema as { description?: string }).description,
     schema,
   }));
-  return [...inPath, ...inQuery];
+  return [...inPath, ...inQuery, ...(idempotent ? [IDEMPOTENCY_KEY] : [])];
+}
+
+const FILE = { type: 'string', format: 'binary' };
+
+function success(operation: Operation): Section {
+  const { summary: description, response, status = 200, stream, download } = operation;
+  if (response) return { [status]: { description, ...content(response, stream && 'application/x-ndjson') } };
+  if (!download) return { 204: { description: 'Done' } };
+  return {
+    [status]: { description, content: Object.fromEntries(download.map((type) => [type, { schema: FILE }])) },
+  };
 }
 
 function describe(id: string, operation: Operation): Section {
-  const { summary, description, permission, body, upload, response, status = 200, stream } = operation;
-  const success = response
-    ? { [status]: { description: summary, ...content(response, stream && 'application/x-ndjson') } }
-    : { 204: { description: 'Done' } };
+  const { summary, description, permission, body, upload } = operation;
   const problem = content({ $ref: '#/components/schemas/Problem' }, 'application/problem+json');
   return {
     operationId: id,
@@ -47,9 +63,9 @@ function describe(id: string, operation: Operation): Section {
     parameters: parameters(operation),
     ...(body && { requestBody: { required: true, ...content(body) } }),
     ...(upload && {
-      requestBody: { required: true, ...content({ type: 'string', format: 'binary' }, upload.type) },
+      requestBody: { required: true, ...content(FILE, upload.type) },
     }),
-    responses: { ...success, default: { description: 'A problem', ...problem } },
+    responses: { ...success(operation), default: { description: 'A problem', ...problem } },
   };
 }
 

@@ -16,7 +16,11 @@ export interface Operation {
   body?: TSchema;
   /** The body is a file, not JSON. */
   upload?: { type: string; maxMb: number };
-  /** Absent for an answer of 204. */
+  /** It takes an `Idempotency-Key` header. */
+  idempotent?: true;
+  /** The answer is a file of one of these media types. */
+  download?: readonly string[];
+  /** Absent for a download, or an answer of 204. */
   response?: TSchema;
   /** 200 unless given. */
   status?: 201 | 202;

@@ -1,8 +1,22 @@
 import type { Static } from 'typebox';
 import { ConnectionTest, HttpEndpoint, TlsConfig } from './connection.ts';
-import { Choice, HttpUrl, Items, Optional, Secret, Shape, Tagged, Text } from './fields.ts';
+import { databaseConfigs } from './batch/ends/database.ts';
+import { RestConfig } from './batch/ends/rest.ts';
+import { storageConfigs } from './batch/ends/storage.ts';
+import {
+  Choice,
+  ConfiguredByType,
+  Fields,
+  HttpUrl,
+  Items,
+  Optional,
+  Secret,
+  Shape,
+  Tagged,
+  Text,
+} from './fields.ts';
 import { operationGroup } from './operation.ts';
-import { commonSpecFields, commonViewFields, resourceOperations } from './resource.ts';
+import { commonSpecFields, commonViewFields, resourceOperations, type CommonSpec } from './resource.ts';
 
 /** The system and the engine that the settings declare, and that a request means when it names none. */
 export const DEFAULT_NAME = 'default';
@@ -55,11 +69,28 @@ const KafkaSystemConfig = Shape(
 );
 export type KafkaSystemConfig = Static<typeof KafkaSystemConfig>;
 
-const ownFields = { type: Choice(['kafka'], 'The type of system.'), config: KafkaSystemConfig };
+/** The schema of each type's `config`. */
+export const systemConfigs = {
+  kafka: KafkaSystemConfig,
+  ...databaseConfigs,
+  ...storageConfigs,
+  rest: RestConfig,
+};
+export type SystemType = keyof typeof systemConfigs;
+type ConfigOf<T extends SystemType> = Static<(typeof systemConfigs)[T]>;
+export const SystemType = Choice(Object.keys(systemConfigs) as SystemType[], 'The type of system.');
 
-const SystemSpec = Shape({ ...commonSpecFields, ...ownFields });
-export type SystemSpec = Static<typeof SystemSpec>;
-const System = Shape({ ...commonViewFields, ...ownFields });
+const ownFields = {
+  type: SystemType,
+  config: Fields<ConfigOf<SystemType>>('How to reach it. Each type has its own fields.'),
+};
+
+const SystemSpec = ConfiguredByType(Shape({ ...commonSpecFields, ...ownFields }), systemConfigs);
+/** A system of one of the types `T`. */
+export type SystemSpec<T extends SystemType = SystemType> = {
+  [K in T]: CommonSpec & { type: K; config: ConfigOf<K> };
+}[T];
+const System = ConfiguredByType(Shape({ ...commonViewFields, ...ownFields }), systemConfigs);
 export type System = Static<typeof System>;
 
 export const systemKind = {
@@ -68,7 +99,7 @@ export const systemKind = {
   noun: 'system',
   spec: SystemSpec,
   view: System,
-  filters: {},
+  filters: { type: Optional(Items(SystemType, 'Keeps the systems of these types.')) },
   sortable: ['name', 'type', 'updateDate'],
   permission: 'admin',
 } as const;

@@ -31,6 +31,7 @@ export interface Config {
   pollSeconds: number;
   secretKey: string;
   adminToken?: string;
+  dataDir: string;
   historyDays: number;
   logLevel: string;
   metrics: MetricsConfig;
@@ -146,6 +147,7 @@ export function loadConfig(environment: Environment): Config {
     flinkUrl: read.text('FLINK_URL'),
     pollSeconds: read.number('POLL_SECONDS', 0.05, 3600),
     adminToken,
+    dataDir: dataDirOf(environment),
     historyDays: read.number('HISTORY_DAYS', 1, 36_500),
     logLevel: read.choice('LOG_LEVEL', ['debug', 'info', 'warn', 'error', 'silent']),
     metrics: {

@@ -70,7 +70,9 @@ export class Validator {
   errors(schema: TSchema, value: unknown): FieldError[] {
     const validate = this.#ajv.compile(schema);
     if (validate(value)) return [];
-    const errors = (validate.errors ?? []).filter(({ keyword }) => keyword !== 'propertyNames');
+    const errors = (validate.errors ?? []).filter(
+      ({ keyword }) => keyword !== 'propertyNames' && keyword !== 'if',
+    );
     return errors.slice(0, MAX_ERRORS).map(describe);
   }
 

@@ -2,7 +2,7 @@ import type { EngineSpec } from '../contract/engines.ts';
 import type { CommonSpec } from '../contract/resource.ts';
 import { DEFAULT_NAME, type SystemSpec } from '../contract/systems.ts';
 import { FLINK_ENGINE } from '../contract/transforms.ts';
-import type { Engines } from '../features/engines/index.ts';
+import type { AllEngines } from '../features/engines/index.ts';
 import type { ResourceSet } from '../features/resources/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import { HeddleError, summarize } from '../platform/errors.ts';
@@ -12,23 +12,23 @@ import type { Feature, Platform } from '../platform/feature.ts';
 export function declaredBySettings(
   { config, validator }: Platform,
   systems: Systems,
-  engines: Engines,
+  engines: AllEngines,
 ): Feature {
   const { kafkaBrokers, registryUrl, connectUrl, connectMetricsUrls, flinkUrl } = config;
 
-  async function declare<S extends CommonSpec, V>(
+  async function declare<S extends CommonSpec, T extends S, V>(
     set: ResourceSet<S, V, undefined>,
     name: string,
     variables: string,
-    merge: (before?: S) => S,
+    merge: (before?: T) => T,
   ): Promise<void> {
-    const spec = merge((await set.find(name))?.spec);
+    const spec = merge((await set.find(name))?.spec as T | undefined);
     const errors = validator.errors(set.rules.kind.spec, spec);
     if (errors.length > 0) throw new HeddleError('invalid', `In ${variables}, ${summarize(errors)}`);
     await set.write(spec, { caller: 'settings', reason: 'declared by settings' });
   }
 
-  const system = (before?: SystemSpec): SystemSpec => {
+  const system = (before?: SystemSpec<'kafka'>): SystemSpec<'kafka'> => {
     const registry = registryUrl ? { ...before?.config.registry, url: registryUrl } : before?.config.registry;
     return {
       ...before,

@@ -5,6 +5,7 @@ import { Datasets } from '../features/datasets/index.ts';
 import { DeadLetters } from '../features/dead-letters/index.ts';
 import { groupsFeature } from '../features/groups/index.ts';
 import { Health } from '../features/health/index.ts';
+import { driverOf } from '../features/loads/index.ts';
 import { Records } from '../features/records/index.ts';
 import { RejectedRows } from '../features/rejected-rows/index.ts';
 import { Resources } from '../features/resources/index.ts';
@@ -17,6 +18,7 @@ import { packageVersion } from '../platform/package-files.ts';
 import { declaredBySettings } from './declared.ts';
 import { wireAlerts } from './wire-alerts.ts';
 import { wireJobs } from './wire-jobs.ts';
+import { wireLoads } from './wire-loads.ts';
 
 function about({ config }: Platform): Feature {
   const version = packageVersion();
@@ -47,11 +49,13 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const { engines, jobs, connect } = wired;
   const deadLetters = new DeadLetters(platform, { jobs, records, systems });
 
+  const { drivers } = wireLoads(platform, { systems, schemas });
+
   const features = [
     about(platform),
     health.feature(),
     samples.feature(),
-    systems.feature(),
+    systems.feature((system, signal) => driverOf(drivers, system).test!(system, signal)),
     ...wired.features,
     schemas.feature(),
     records.feature(),
@@ -61,7 +65,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     deadLetters.feature(),
     new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
     wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
-    declaredBySettings(platform, systems, engines),
+    declaredBySettings(platform, systems, wired.allEngines),
   ];
   // Its routes are those of the kinds that the others have registered.
   return { features: [resources.feature(), ...features], health };

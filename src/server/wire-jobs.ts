@@ -1,7 +1,7 @@
 import { Connect, ConnectEngine, connectOffsets } from '../features/connect/index.ts';
 import { connectApi } from '../features/connect-api/index.ts';
 import type { Datasets } from '../features/datasets/index.ts';
-import { registerEngines, type Engines } from '../features/engines/index.ts';
+import { registerEngines, type AllEngines, type Engines } from '../features/engines/index.ts';
 import type { Health } from '../features/health/index.ts';
 import { historyFeature, HistoryStore } from '../features/history/index.ts';
 import { jarsFeature, JarStore } from '../features/jars/index.ts';
@@ -28,9 +28,11 @@ interface Foundations {
 export function wireJobs(
   platform: Platform,
   foundations: Foundations,
-): { engines: Engines; jobs: Jobs; connect: Connect; features: Feature[] } {
+): { allEngines: AllEngines; engines: Engines; jobs: Jobs; connect: Connect; features: Feature[] } {
   const { resources, systems, schemas, health, samples } = foundations;
-  const engines = registerEngines(resources, (name) => platform.loops.wake(ENGINE_LOOP, name));
+  const { allEngines, engines } = registerEngines(resources, (name) =>
+    platform.loops.wake(ENGINE_LOOP, name),
+  );
   const history = new HistoryStore(platform.db);
   const jars = new JarStore(platform.db);
   const type = new ConnectEngine(platform, systems, health);
@@ -58,5 +60,5 @@ export function wireJobs(
   ];
   pauseAtMaxBadRows(jobs);
 
-  return { engines, jobs, connect, features };
+  return { allEngines, engines, jobs, connect, features };
 }

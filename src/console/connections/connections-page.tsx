@@ -39,9 +39,10 @@ const sections: Section[] = [
 ];
 
 function addressesOf(connection: Connection): string[] {
-  if (connection.type !== 'kafka') return [connection.config.url];
-  const { brokers, registry } = connection.config;
-  return [brokers.join(', '), ...(registry ? [registry.url] : [])];
+  const { config } = connection;
+  if ('brokers' in config && connection.type === 'kafka')
+    return [config.brokers!.join(', '), ...('registry' in config ? [config.registry!.url] : [])];
+  return 'url' in config ? [config.url!] : [];
 }
 
 function Connections({ kind, title, sources, purpose }: Section): ReactNode {

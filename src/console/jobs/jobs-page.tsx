@@ -56,7 +56,7 @@ export function JobsPage(): ReactNode {
   const query = useApi('jobs.list', { query: { ...state, ...filter } });
   const engines = useApi(
     'engines.list',
-    { query: { limit: MAX_LIMIT } },
+    { query: { limit: MAX_LIMIT, type: ['connect', 'flink'] } },
     { refresh: 30_000 },
   ).data?.items.map(({ name }) => name);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());

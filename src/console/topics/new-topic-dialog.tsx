@@ -1,7 +1,7 @@
 import { NumberInput, SimpleGrid, Switch, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { System } from '../../contract/systems.ts';
+import type { SystemSpec } from '../../contract/systems.ts';
 import { NewTopic } from '../../contract/topics/topic.ts';
 import { SchemaInput, type SchemaDraft } from '../schemas/schema-input.tsx';
 import { useApiMutation } from '../shared/api.ts';
@@ -13,7 +13,13 @@ import { NotesFields, SettingsField, type Notes } from './topic-fields.tsx';
 
 const nameRule = NewTopic.properties.topic as { pattern?: string };
 
-export function NewTopicDialog({ system, onClose }: { system: System; onClose: () => void }): ReactNode {
+export function NewTopicDialog({
+  system,
+  onClose,
+}: {
+  system: SystemSpec<'kafka'>;
+  onClose: () => void;
+}): ReactNode {
   const navigate = useNavigate();
   const [topic, setTopic] = useState('');
   const [sizes, setSizes] = useState<Pick<NewTopic, 'partitions' | 'replicationFactor'>>({});

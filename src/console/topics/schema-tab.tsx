@@ -65,7 +65,7 @@ export function SchemaTab({ topic }: { topic: Topic }): ReactNode {
   const system = useApi('systems.get', { params: { name: topic.system } }, { refresh: false });
   return (
     <Loaded query={system}>
-      {({ config }) => (config.registry ? <Subjects {...topic} /> : <NoRegistry />)}
+      {({ config }) => ('registry' in config ? <Subjects {...topic} /> : <NoRegistry />)}
     </Loaded>
   );
 }

@@ -3,10 +3,12 @@ import { IconServer2 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link, Navigate, useSearchParams } from 'react-router';
 import { MAX_LIMIT } from '../../contract/list.ts';
-import { DEFAULT_NAME, type System } from '../../contract/systems.ts';
+import { DEFAULT_NAME, type SystemSpec } from '../../contract/systems.ts';
 import { useApi } from '../shared/api.ts';
 import { Page } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
+
+type KafkaSystem = SystemSpec<'kafka'>;
 
 /** The Kafka system that the URL names. */
 export function useSystem(): string {
@@ -50,16 +52,20 @@ interface SystemPageProps {
   title: string;
   /** These three are drawn only for a system that exists. */
   description: ReactNode;
-  actions?: (system: System) => ReactNode;
-  children: (system: System) => ReactNode;
+  actions?: (system: KafkaSystem) => ReactNode;
+  children: (system: KafkaSystem) => ReactNode;
 }
 
 /** A page about one Kafka system, with a choice of the others. */
 export function SystemPage({ title, description, actions, children }: SystemPageProps): ReactNode {
   const name = useSystem();
-  const systems = useApi('systems.list', { query: { limit: MAX_LIMIT, sort: 'name' } }, { refresh: 30_000 });
+  const systems = useApi(
+    'systems.list',
+    { query: { limit: MAX_LIMIT, sort: 'name', type: ['kafka'] } },
+    { refresh: 30_000 },
+  );
   const names = systems.data?.items.map((one) => one.name) ?? [];
-  const system = systems.data?.items.find((one) => one.name === name);
+  const system = systems.data?.items.find((one) => one.name === name) as KafkaSystem | undefined;
   if (!system && name === DEFAULT_NAME && names[0]) return <Navigate to={within(names[0], '')} replace />;
   const missing = (
     <div className="panel">

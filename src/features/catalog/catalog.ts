@@ -59,7 +59,7 @@ export class Catalog {
   async snapshot(system = DEFAULT_NAME): Promise<Snapshot> {
     const { systems, health } = this.#parts;
     const mirror = this.#mirror(system);
-    let [snapshot] = await Promise.all([mirror.read(), systems.set.get(system)]);
+    let [snapshot] = await Promise.all([mirror.read(), systems.clusters.get(system)]);
     if (snapshot.cluster.observedAt !== null) return snapshot;
 
     let error: string | null = null;

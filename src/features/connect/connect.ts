@@ -109,7 +109,7 @@ export class Connect {
 
   async #requireKafka(engine: EngineResource): Promise<KafkaCluster> {
     const { systems } = this.#parts;
-    const system = await systems.set.find(systemOf(engine.masked));
+    const system = await systems.clusters.find(systemOf(engine.masked));
     if (system) return systems.clusterOf(system);
     throw unknownCluster(engine.name);
   }

@@ -72,7 +72,7 @@ export class ConnectSession implements EngineSession {
     const [names, expanded, system] = await Promise.all([
       this.#client.names(signal),
       this.#client.expanded(signal),
-      systems.set.find(systemOf(this.#engine)),
+      systems.clusters.find(systemOf(this.#engine)),
     ]);
     this.#kafka = system && { cluster: systems.clusterOf(system), broker: system.masked.config.brokers[0]! };
     const details = new Map(Object.entries(expanded));

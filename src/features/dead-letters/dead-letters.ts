@@ -162,7 +162,7 @@ export class DeadLetters {
   async #tidy(): Promise<void> {
     const { systems } = this.#parts;
     for (const shelf of await this.#store.shelves()) {
-      const system = await systems.set.find(shelf.system);
+      const system = await systems.clusters.find(shelf.system);
       await (
         system ? tidy(this.#store, shelf, systems.clusterOf(system)) : this.#store.dropShelf(shelf._id)
       ).catch((err: unknown) =>

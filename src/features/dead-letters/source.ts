@@ -32,7 +32,7 @@ export async function locate(jobs: Jobs, systems: Systems, name: string): Promis
   const { deadLetterTopic: topic } = await jobs.set.view(job);
   if (topic === null) return { job, deadLetterTopic: null, source: null };
   const engine = await jobs.engineOf(job);
-  const system = await systems.set.find(systemOf(engine.masked));
+  const system = await systems.clusters.find(systemOf(engine.masked));
   if (!system) throw unknownCluster(engine.name);
   const [kafka, connector] = [systems.clusterOf(system), connectorOf(job.masked)];
   const found = await kafka.topic(topic).catch((error: unknown) => {

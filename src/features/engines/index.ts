@@ -1,9 +1,19 @@
-import { engineKind, engineTypeFields, type Engine, type EngineSpec } from '../../contract/engines.ts';
-import { DEFAULT_NAME, systemKind } from '../../contract/systems.ts';
+import { engineKind, type AnyEngineSpec, type Engine, type EngineSpec } from '../../contract/engines.ts';
+import { DEFAULT_NAME, systemKind, type SystemSpec } from '../../contract/systems.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
-import { hostsOf, type Resource, type Resources, type ResourceSet } from '../resources/index.ts';
+import {
+  hostsOf,
+  type Resource,
+  subsetOf,
+  type Resources,
+  type ResourceSet,
+  type Subset,
+  type WriteContext,
+} from '../resources/index.ts';
 
-export type Engines = ResourceSet<EngineSpec, Engine, undefined>;
+export type AllEngines = ResourceSet<AnyEngineSpec, Engine, undefined>;
+/** The engines that run jobs. */
+export type Engines = Subset<EngineSpec>;
 export type EngineResource = Resource<EngineSpec>;
 
 export function systemOf({ config }: EngineSpec): string {
@@ -29,30 +39,42 @@ export function requireAccess(engine: EngineSpec, need: 'manage' | 'operate'): v
   });
 }
 
-function checkType({ type, config }: EngineSpec, before: EngineSpec | undefined): void {
-  if (before && before.type !== type) throw invalidField('/type', 'cannot change', 'Create another engine.');
-  for (const [owner, fields] of Object.entries(engineTypeFields)) {
-    const foreign = Object.keys(fields).find((field) => owner !== type && field in config);
-    if (foreign) throw invalidField(`/config/${foreign}`, `is only for an engine of type ${owner}`);
-  }
+export function runsJobs(engine: AnyEngineSpec): engine is EngineSpec {
+  return engine.type !== 'embedded';
 }
 
-/** A deleted engine stays as a tombstone until the jobs feature has finished with it. */
-export function registerEngines(resources: Resources, changed: (name: string) => void): Engines {
-  return resources.register<EngineSpec, Engine>({
+async function check(spec: AnyEngineSpec, context: WriteContext<AnyEngineSpec, undefined>): Promise<void> {
+  if ((context.previous?.masked.type ?? spec.type) !== spec.type)
+    throw invalidField('/type', 'cannot change', 'Create another engine.');
+  const system = runsJobs(spec) && spec.config.system;
+  if (system && (await context.find<SystemSpec>(systemKind, system))?.type !== 'kafka')
+    throw invalidField('/config/system', `"${system}" is not a Kafka system`);
+}
+
+/** A deleted engine that ran jobs stays as a tombstone until the jobs feature has finished with it. */
+export function registerEngines(
+  resources: Resources,
+  changed: (name: string) => void,
+): { allEngines: AllEngines; engines: Engines } {
+  const allEngines = resources.register<AnyEngineSpec, Engine>({
     kind: engineKind,
-    keepsTombstones: true,
+    keepsTombstone: ({ masked }) => runsJobs(masked),
     changed: ({ name }) => changed(name),
     prepare: ({ access, ...spec }) => ({
       spec: access === 'manage' ? spec : { ...spec, access },
       control: undefined,
     }),
-    check: async (spec, { previous }) => checkType(spec, previous?.masked),
-    destinations: ({ config }, [, section]) =>
-      (section === 'metricsAuth' ? (config.metricsUrls ?? []) : [config.url]).map(hostsOf),
-    needs: ({ config: { system } }) =>
-      system === undefined ? [] : [{ kind: systemKind, name: system, path: '/config/system' }],
+    check,
+    destinations: (spec, [, section]) =>
+      runsJobs(spec) &&
+      (section === 'metricsAuth' ? (spec.config.metricsUrls ?? []) : [spec.config.url]).map(hostsOf),
+    needs: (spec) =>
+      runsJobs(spec) && spec.config.system !== undefined
+        ? [{ kind: systemKind, name: spec.config.system, path: '/config/system' }]
+        : [],
     present: async (engines) =>
       engines.map(({ masked, common }) => ({ access: 'manage', ...masked, ...common })),
+    list: { keeps: (engine, { type }: { type?: string[] }) => type?.includes(engine.type) ?? true },
   });
+  return { allEngines, engines: subsetOf(allEngines, 'Connect or Flink engine', runsJobs) };
 }

@@ -1,10 +1,10 @@
-import { engineKind, type EngineSpec } from '../../contract/engines.ts';
+import { engineKind, type AnyEngineSpec, type EngineSpec } from '../../contract/engines.ts';
 import { jobKind, jobStatuses, type Job, type JobSpec, type JobStatus } from '../../contract/jobs/job.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
 import { FLINK_ENGINE, isTransform } from '../../contract/transforms.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
-import { requireAccess, type Engines } from '../engines/index.ts';
+import { requireAccess, runsJobs, type Engines } from '../engines/index.ts';
 import type { KindRules, Path, ResourceSet, WriteContext } from '../resources/index.ts';
 import type { JobEngines } from './job-engine.ts';
 import {
@@ -95,8 +95,9 @@ export function jobRules({
   isLeaving,
 }: RuleParts): KindRules<JobSpec, Job, JobControl> {
   const engineFor = async (spec: JobSpec, context: Context): Promise<EngineSpec> => {
-    const engine = await context.find<EngineSpec>(engineKind, engineOf(spec));
-    if (engine) return engine;
+    const engine = await context.find<AnyEngineSpec>(engineKind, engineOf(spec));
+    if (engine && runsJobs(engine)) return engine;
+    if (engine) throw invalidField('/engine', `"${engine.name}" runs batch tasks, not jobs`);
     throw invalidField(
       '/engine',
       `there is no engine "${engineOf(spec)}"`,
@@ -108,7 +109,7 @@ export function jobRules({
 
   return {
     kind: jobKind,
-    keepsTombstones: true,
+    keepsTombstone: () => true,
     present,
     claim,
     needs: (spec) => [{ kind: engineKind, name: engineOf(spec), path: '/engine' }],

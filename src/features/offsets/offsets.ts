@@ -56,7 +56,7 @@ export class Offsets {
       this.#jobs.set.view(job),
       this.#jobs.engineOf(job),
     ]);
-    const system = await this.#systems.set.find(systemOf(engine));
+    const system = await this.#systems.clusters.find(systemOf(engine));
     const keeper = this.#keepers[engine.type];
     const readsKafka = keeper.readsKafka(view);
     const answer = await work({

@@ -7,3 +7,4 @@ export type { Path } from './leaves.ts';
 export type { ResourceSet } from './resource-set.ts';
 export { Resources } from './resources.ts';
 export { maskSecrets, restoreSecrets, scrub, scrubAll, secretsOf } from './secrets.ts';
+export { subsetOf, type Subset } from './subset.ts';

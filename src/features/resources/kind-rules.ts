@@ -61,7 +61,7 @@ export interface KindRules<S extends CommonSpec, V, C = undefined> {
   /** Throws to refuse a deletion. */
   checkDelete?(resource: Resource<S, C>): Promise<void>;
   /** A deleted resource stays as a tombstone until the kind calls `purge`. Its name is free at once. */
-  keepsTombstones?: true;
+  keepsTombstone?(resource: Resource<S, C>): boolean;
   /** Called after each stored change, deletions included. */
   changed?(resource: Resource<S, C>): void;
   /** Adds observed state. Without it a resource reads as its masked spec. `brief` is for lists. */

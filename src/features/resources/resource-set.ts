@@ -217,7 +217,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   /** Deletes without checks. Undefined when another write came first. */
   async discard(resource: Resource<S, C>): Promise<Resource<S, C> | undefined> {
     const tombstone = await this.#store.bury(resource);
-    if (tombstone && !this.rules.keepsTombstones) await this.purge(tombstone.id);
+    if (tombstone && !this.rules.keepsTombstone?.(tombstone)) await this.purge(tombstone.id);
     return this.#announce(tombstone);
   }
 

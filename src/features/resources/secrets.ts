@@ -19,12 +19,14 @@ interface SchemaNode {
   additionalProperties?: SchemaNode | boolean;
   items?: SchemaNode;
   oneOf?: SchemaNode[];
+  allOf?: { then: SchemaNode }[];
 }
 
 function isMarkedSecret(node: SchemaNode | boolean | undefined, [key, ...rest]: Path): boolean {
   if (typeof node !== 'object') return false;
   if (key === undefined) return node.format === 'password';
   if (node.oneOf) return node.oneOf.some((variant) => isMarkedSecret(variant, [key, ...rest]));
+  if (node.allOf?.some(({ then }) => isMarkedSecret(then, [key, ...rest]))) return true;
   const child = valueAt(node.properties, [key]) as SchemaNode | undefined;
   return isMarkedSecret(child ?? node.items ?? node.additionalProperties, rest);
 }

@@ -21,13 +21,13 @@ export class Registries {
 
   /** The systems that have one. */
   async names(): Promise<string[]> {
-    const systems = await this.#systems.set.all();
+    const systems = await this.#systems.clusters.all();
     return systems.filter(({ spec }) => spec.config.registry).map(({ name }) => name);
   }
 
   /** Null for a system without one. Throws `not_found` for an unknown system. */
   async find(name: string): Promise<Registry | null> {
-    const system = await this.#systems.set.get(name);
+    const system = await this.#systems.clusters.get(name);
     const endpoint = system.spec.config.registry;
     if (!endpoint) return null;
     return this.#cache.get(system, () => {

@@ -39,14 +39,14 @@ export class Site {
 
   /** Throws `conflict` if Heddle does not know the cluster. */
   async kafka(): Promise<{ cluster: KafkaCluster; config: KafkaSystemConfig }> {
-    const system = await this.#systems.set.find(this.system);
+    const system = await this.#systems.clusters.find(this.system);
     if (system) return { cluster: this.#systems.clusterOf(system), config: system.spec.config };
     throw unknownCluster(this.engine.name);
   }
 
   /** The first broker, which names datasets, and what Flink's words must not show. */
   async facts(): Promise<{ broker: string; secrets: string[] }> {
-    const system = await this.#systems.set.find(this.system);
+    const system = await this.#systems.clusters.find(this.system);
     return {
       broker: system?.masked.config.brokers[0] ?? this.system,
       secrets: system ? secretsOf(system) : [],

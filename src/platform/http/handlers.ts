@@ -12,6 +12,7 @@ export interface Call<Params = Record<string, string>, Query = unknown, Body = u
   /** Who is asking, for revisions and history. */
   caller: string;
   ifMatch: string | undefined;
+  idempotencyKey: string | undefined;
   /** Aborts when the caller goes away or the server stops. */
   signal: AbortSignal;
 }
@@ -29,8 +30,18 @@ export class Reply<T> {
   }
 }
 
+export interface Download {
+  fileName: string;
+  type: string;
+  content: AsyncIterable<string | Uint8Array>;
+}
+
 /** A stream's headers are sent with its first item, so an error before that is an ordinary problem document. */
-type Answer<O> = O extends { stream: true } ? AsyncIterable<ResultOf<O>> : ResultOf<O> | Reply<ResultOf<O>>;
+type Answer<O> = O extends { stream: true }
+  ? AsyncIterable<ResultOf<O>>
+  : O extends { download: object }
+    ? Download
+    : ResultOf<O> | Reply<ResultOf<O>>;
 
 export type Handler<Id extends OperationId> = (
   call: Call<ParamsOf<Operations[Id]>, QueryOf<Operations[Id]>, BodyOf<Operations[Id]>>,

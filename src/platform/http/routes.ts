@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { pipeline } from 'node:stream/promises';
 import { Router, type Request, type RequestHandler, type Response } from 'express';
 import { Shape } from '../../contract/fields.ts';
 import { fillPath, type Operation } from '../../contract/operation.ts';
@@ -7,7 +8,7 @@ import { HeddleError, summarize } from '../errors.ts';
 import type { Logger } from '../log.ts';
 import { Validator } from '../validation.ts';
 import { readBody, readUpload } from './body.ts';
-import { Reply, type Call, type Handlers, type Mount } from './handlers.ts';
+import { Reply, type Call, type Download, type Handlers, type Mount } from './handlers.ts';
 import { explain } from './problem.ts';
 
 export interface RouteContext {
@@ -85,7 +86,12 @@ function bind(
       caller,
       signal,
       ifMatch: request.headers['if-match'],
+      idempotencyKey: request.get('idempotency-key') || undefined,
     });
+    if (operation.download) {
+      const { fileName, type, content } = answer as Download;
+      return pipeline(content, response.attachment(fileName).type(type));
+    }
     if (operation.stream) return sendLines(response, answer as AsyncIterable<unknown>, signal);
     const reply = answer instanceof Reply ? answer : new Reply(answer, {});
     if (reply.etag) response.set('etag', reply.etag);

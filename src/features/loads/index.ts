@@ -1,0 +1,2 @@
+export * from './ends.ts';
+export type * from './load.ts';

@@ -1,0 +1,26 @@
+import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
+import type { Schemas } from '../features/schemas/index.ts';
+import type { Systems } from '../features/systems/index.ts';
+import type { Platform } from '../platform/feature.ts';
+
+/** What carries out tasks: a driver for each type of system, and a load for each type of task and engine. */
+export function wireLoads(
+  _platform: Platform,
+  _parts: { systems: Systems; schemas: Schemas },
+): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
+  const drivers: SystemDrivers = {
+    // Databases
+
+    // Folders and APIs
+
+    // Topics
+  };
+  const loads: Record<string, OpenLoad> = {
+    // 'copy/embedded'
+
+    // 'sql/embedded'
+
+    // 'sql/flink'
+  };
+  return { drivers, loads };
+}
