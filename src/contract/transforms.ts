@@ -37,7 +37,7 @@ export function isTransform(job: {
 const topicName = { pattern: '^[a-zA-Z0-9._-]+$', maxLength: 249 };
 const javaClass = { pattern: '^[\\p{L}\\p{N}_$.]+$', maxLength: 500 };
 
-const Columns = Dictionary(
+export const Columns = Dictionary(
   Text('A Flink SQL type, such as BIGINT NOT NULL or ARRAY<ROW<sku STRING>>.', { maxLength: 100_000 }),
   'By name.',
   { minProperties: 1, maxProperties: 2000 },

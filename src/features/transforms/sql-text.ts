@@ -1,5 +1,6 @@
-/** A comment, a string, a quoted name, or a run of what a topic's name may hold. */
-const TOKEN = /--.*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|`(?<quoted>[^`]*)`?|(?<bare>(?:[\w.]|-(?!-))+)|\S/g;
+/** A comment, a string, a quoted name, a run of what a topic's name may hold, or a {placeholder}. */
+const TOKEN =
+  /--.*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|`(?<quoted>[^`]*)`?|(?<bare>(?:[\w.]|-(?!-))+)|\{[a-z]\w*\}|\S/gi;
 const BEFORE_A_TABLE = /^(?:from|join|table)$/i;
 const PLAIN_NAME = /^[a-z_]\w*$/i;
 const POSITION = /(?:[,:] |\s)?(?:from|at) line (\d+), column (\d+)(?: to line \d+, column \d+)?[:.]?/i;
@@ -11,16 +12,22 @@ export function namesIn(sql: string): string[] {
   return [...new Set(names)].filter((name) => /^[\w.-]{1,249}$/.test(name));
 }
 
+/** The {placeholders} outside comments and strings, and the strings that hold nothing else. */
+export function placeholdersIn(sql: string): string[] {
+  return [...new Set(sql.match(TOKEN))].filter((token) => /^'?\{\w+\}'?$/.test(token));
+}
+
 /** The user's SQL as Flink is given it, and the way back from Flink's complaints to what the user typed. */
 export class SqlText {
-  /** With backticks around the topics that need them. */
+  /** With backticks around the topics that need them, and its placeholders filled in. */
   readonly text: string;
-  /** Where in `text` a backtick was added. */
+  /** Where in `text` a character was added. */
   readonly #added: number[] = [];
   /** With their places in `text`. */
   readonly #names: { name: string; isTable: boolean; start: number; end: number }[] = [];
 
-  constructor(sql: string, topics: ReadonlySet<string>) {
+  /** No literal may be shorter than its placeholder. */
+  constructor(sql: string, topics: ReadonlySet<string>, literals: ReadonlyMap<string, string> = new Map()) {
     let previous = '';
     this.text = sql.replace(
       TOKEN,
@@ -29,6 +36,11 @@ export class SqlText {
         const isTable = BEFORE_A_TABLE.test(previous) || (previous === ',' && !PLAIN_NAME.test(token));
         previous = token;
         const [name, start] = [quoted ?? bare, at + this.#added.length];
+        const literal = literals.get(token);
+        if (literal !== undefined) {
+          for (let index = token.length; index < literal.length; index++) this.#added.push(start + index);
+          return literal;
+        }
         if (name !== undefined) this.#names.push({ name, isTable, start, end: start + token.length });
         if (bare === undefined || !isTable || !topics.has(bare) || /^[\d.]+$/.test(bare)) return token;
         this.#added.push(start, start + bare.length + 1);

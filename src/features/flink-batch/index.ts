@@ -1,0 +1,1 @@
+export { checkFlinkTask } from './check.ts';
