@@ -15,6 +15,10 @@ const FORMATS: Record<string, { test(text: string): boolean; message: string }> 
     test: (text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text.replaceAll('{workerHost}', 'worker')),
     message: 'must be a URL that starts with http:// or https://',
   },
+  folder: {
+    test: (text) => !/(^|\/)\.\.(\/|$)|[\\\p{Cc}]/u.test(text),
+    message: 'must not hold .., backslashes or control characters',
+  },
   'host-port': {
     test: (text) => Number(/^(?:[\w.-]+|\[[\da-f:.]+\]):(\d{1,5})$/i.exec(text)?.[1]) <= 65_535,
     message: 'must be host:port, without a scheme',

@@ -1,17 +1,19 @@
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
+import { storageDriver } from '../features/storage/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import type { Platform } from '../platform/feature.ts';
 
 /** What carries out tasks: a driver for each type of system, and a load for each type of task and engine. */
 export function wireLoads(
-  _platform: Platform,
+  platform: Platform,
   _parts: { systems: Systems; schemas: Schemas },
 ): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
   const drivers: SystemDrivers = {
     // Databases
 
     // Folders and APIs
+    files: storageDriver(platform),
 
     // Topics
   };

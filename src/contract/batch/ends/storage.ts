@@ -1,16 +1,14 @@
 import { Choice, Flag, HttpUrl, Optional, Secret, Shape, Text } from '../../fields.ts';
 
-const root = Optional(Text('The folder that every path is below.', { maxLength: 1000 }));
+const rootKeywords = { format: 'folder', maxLength: 1000 };
+const root = Optional(Text('The folder that every path is below.', rootKeywords));
 
 export const storageConfigs = {
   files: Shape(
     {
       root: Text(
         "The folder that every path is below. A relative one is in files/ of the runner's data folder.",
-        {
-          minLength: 1,
-          maxLength: 1000,
-        },
+        { ...rootKeywords, minLength: 1 },
       ),
     },
     "A folder on the runner's host.",
@@ -53,7 +51,12 @@ export const storageSourceFields = {
 
 export const storageTargetFields = {
   path,
-  fileName: Text(`The file to write. ${TOKENS}`, { minLength: 1, maxLength: 255 }),
+  fileName: Optional(
+    Text(
+      `The file to write; gzipped if it ends in .gz. Binary files keep their names unless it is given. ${TOKENS}`,
+      { minLength: 1, maxLength: 255 },
+    ),
+  ),
   write: Optional(
     Choice(
       ['append', 'replace'],
