@@ -5,6 +5,7 @@ import { writeSchema, type CommonSpec, type ResourceKind } from '../../contract/
 import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import type { Resource } from './kind-rules.ts';
+import { lookupAfter } from './lookup.ts';
 import type { Neighbours, Planned, ResourceSet, WriteOptions } from './resource-set.ts';
 
 const CHECKS_AT_ONCE = 4;
@@ -66,7 +67,7 @@ export class Applier {
       actions.push({ kind: set.rules.kind.kind, name, action: plan.action, revision, changes: plan.changes });
     }
     for (const [set, { name }] of pruned) {
-      if (!dryRun) await set.delete(name);
+      if (!dryRun) await set.delete(name, { leaving: (kind, other) => leaving.has(keyOf(kind, other)) });
       actions.push({ kind: set.rules.kind.kind, name, action: 'delete', revision: null, changes: [] });
     }
     return actions;
@@ -118,15 +119,15 @@ export class Applier {
     const claims = new Set<string>();
     const hints = new Set<string>();
     const errors: FieldError[] = [];
-    const find = async <T extends CommonSpec>(kind: ResourceKind, name: string): Promise<T | undefined> => {
-      if (leaving.has(keyOf(kind, name))) return undefined;
-      return (
-        (planned.get(keyOf(kind, name))?.plan.spec as T | undefined) ?? this.#neighbours.find<T>(kind, name)
-      );
-    };
+    const lookup = lookupAfter(
+      this.#neighbours,
+      entries.map(({ set, document }) => [set.rules.kind, document]),
+      (kind, name) => leaving.has(keyOf(kind, name)),
+      (kind, name) => planned.get(keyOf(kind, name))?.plan.spec,
+    );
     const planOne = async (entry: Entry): Promise<PlannedEntry[]> => {
       try {
-        const plan = await entry.set.plan(entry.document, { ...options, find });
+        const plan = await entry.set.plan(entry.document, { ...options, lookup });
         const claim = entry.set.rules.claim?.(plan.spec);
         if (claim && claims.has(claim))
           throw invalidField('/name', `another resource in the request has ${claim}`);

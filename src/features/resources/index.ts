@@ -1,7 +1,7 @@
 export { ClientCache } from './client-cache.ts';
 export { diffSpecs } from './diff.ts';
 export { hostsOf } from './embedded-secrets.ts';
-export type { Findings, KindRules, Resource, WriteContext } from './kind-rules.ts';
+export type { Findings, KindRules, Lookup, Resource, WriteContext } from './kind-rules.ts';
 export { matchesLabels } from './labels.ts';
 export type { Path } from './leaves.ts';
 export type { ResourceSet } from './resource-set.ts';

@@ -26,8 +26,13 @@ export interface WriteContext<S extends CommonSpec, C> {
   /** The `id` that came with the document, when it is the answer to an earlier read. */
   echoedId: unknown;
   /** Another resource's spec as it will be after this write, which may be one of many in an apply. */
-  find<T extends CommonSpec>(kind: ResourceKind, name: string): Promise<T | undefined>;
+  find: <T extends CommonSpec>(kind: ResourceKind, name: string) => Promise<T | undefined>;
+  /** Likewise every spec of a kind. Secrets may be masks. */
+  all: <T extends CommonSpec>(kind: ResourceKind) => Promise<T[]>;
 }
+
+/** How one resource sees the others. */
+export type Lookup = Pick<WriteContext<CommonSpec, unknown>, 'find' | 'all'>;
 
 interface Prepared<S, C> {
   spec: S;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
-import { commonView, type KindRules, type Resource, type WriteContext } from './kind-rules.ts';
+import { commonView, type KindRules, type Lookup, type Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
@@ -21,7 +21,7 @@ export interface WriteOptions {
   /** Left out, the resource stays in the set that it is in. */
   applySet?: string;
   /** Sees the other resources of an apply. */
-  find?: WriteContext<CommonSpec, unknown>['find'];
+  lookup?: Lookup;
 }
 
 export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
@@ -29,11 +29,13 @@ export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
 }
 
 /** What one kind needs to know of the others. */
-export interface Neighbours {
-  find: WriteContext<CommonSpec, unknown>['find'];
+export interface Neighbours extends Lookup {
   /** The declared resources that need this one, in words. */
   dependents(kind: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]>;
 }
+
+/** Tells which of the resources that need one are deleted with it. */
+type Leaving = (kind: ResourceKind, name: string) => boolean;
 
 export function etagOf({ id, version }: Pick<Resource, 'id' | 'version'>): string {
   return `"${id}-${version}"`;
@@ -121,12 +123,13 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       });
     }
     checkEtag(previous, options.ifMatch);
-    const { caller, createOnly = false, find = this.#neighbours.find } = options;
+    const { caller, createOnly = false, lookup = this.#neighbours } = options;
     const plan = await planWrite(this.rules, document, {
       previous,
       caller,
       createOnly,
-      find,
+      find: lookup.find,
+      all: lookup.all,
       echoedId: (document as { id?: unknown }).id,
     });
     const claim = this.rules.claim?.(plan.spec);
@@ -182,11 +185,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     });
   }
 
-  /** `leaving` tells which of the resources that need it are deleted with it. */
-  async checkDelete(
-    resource: Resource<S, C>,
-    leaving?: (kind: ResourceKind, name: string) => boolean,
-  ): Promise<void> {
+  async checkDelete(resource: Resource<S, C>, leaving?: Leaving): Promise<void> {
     const dependents = await this.#neighbours.dependents(this.rules.kind, resource.name);
     const [first, ...others] = dependents.filter(({ kind, name }) => !leaving?.(kind, name));
     if (first) {
@@ -204,12 +203,12 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
 
   async delete(
     name: string,
-    { ifMatch, dryRun }: Pick<WriteOptions, 'ifMatch' | 'dryRun'> = {},
+    { ifMatch, dryRun, leaving }: Pick<WriteOptions, 'ifMatch' | 'dryRun'> & { leaving?: Leaving } = {},
   ): Promise<void> {
     await this.#untilStored(async () => {
       const resource = await this.get(name);
       checkEtag(resource, ifMatch);
-      await this.checkDelete(resource);
+      await this.checkDelete(resource, leaving);
       return dryRun ? resource : this.discard(resource);
     });
   }

@@ -5,7 +5,7 @@ import { wholeList } from '../../platform/listing.ts';
 import { Applier } from './apply.ts';
 import { exportResources } from './export.ts';
 import { resourceHandlers } from './handlers.ts';
-import type { KindRules } from './kind-rules.ts';
+import type { KindRules, Lookup } from './kind-rules.ts';
 import { ResourceSet, type Neighbours } from './resource-set.ts';
 import { ResourceStore } from './store.ts';
 
@@ -15,12 +15,19 @@ export class Resources {
   readonly #sets: ResourceSet[] = [];
   readonly #neighbours: Neighbours = {
     find: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
-      (await this.#sets.find(({ rules }) => rules.kind === kind)?.find(name))?.spec as T | undefined,
+      (await this.#setOf(kind)?.find(name))?.spec as T | undefined,
+    all: async <T extends CommonSpec>(kind: ResourceKind) =>
+      ((await this.#setOf(kind)?.all()) ?? []).map(({ masked }) => masked as T),
     dependents: (kind, name) => this.#dependents(kind, name),
   };
 
   constructor(platform: Platform) {
     this.#platform = platform;
+  }
+
+  /** Sees what is stored. */
+  get lookup(): Lookup {
+    return this.#neighbours;
   }
 
   /** Register a kind after the kinds that it needs. */
@@ -41,9 +48,13 @@ export class Resources {
     return { prepare: () => ResourceStore.prepare(this.#platform), handlers };
   }
 
+  #setOf(kind: ResourceKind): ResourceSet | undefined {
+    return this.#sets.find(({ rules }) => rules.kind === kind);
+  }
+
   async #dependents(needed: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]> {
     const dependents = [];
-    const later = this.#sets.slice(this.#sets.findIndex(({ rules }) => rules.kind === needed) + 1);
+    const later = this.#sets.slice(this.#sets.findIndex(({ rules }) => rules.kind === needed));
     for (const set of later.filter(({ rules }) => 'needs' in rules)) {
       for (const resource of await set.all()) {
         const needsIt = set.rules.needs!(resource.masked).some(
