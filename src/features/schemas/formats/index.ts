@@ -3,7 +3,7 @@ import { avro } from './avro.ts';
 import type { Codec, Outline, SchemaFormat, SchemaText } from './format.ts';
 import { jsonSchema } from './json-schema.ts';
 import { protobuf } from './protobuf.ts';
-import { withinTimeLimit } from './time-limit.ts';
+import { withinTimeLimit } from '../../../platform/time-limit.ts';
 
 const formats: Record<SchemaType, SchemaFormat> = { AVRO: avro, JSON: jsonSchema, PROTOBUF: protobuf };
 

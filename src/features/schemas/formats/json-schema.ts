@@ -1,14 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { Ajv, type AnySchema, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
-import draft04 from 'ajv-draft-04';
-import formats from 'ajv-formats';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import { pointer, type FieldError } from '../../../contract/problem.ts';
+import type { AnySchema, ValidateFunction } from 'ajv';
 import type { SchemaField } from '../../../contract/schemas/schema.ts';
+import { withinTimeLimit } from '../../../platform/time-limit.ts';
+import { fieldError, validatorFor } from '../../../platform/user-schemas.ts';
 import { decodeJson, encodeJson, isObject, replaceExact } from './exact-json.ts';
 import { Mismatch, type SchemaFormat, type SchemaText } from './format.ts';
-import { withinTimeLimit } from './time-limit.ts';
 import { wireFormat } from './wire.ts';
 
 const MAX_ERRORS = 20;
@@ -58,23 +54,9 @@ function fieldsOf(node: unknown, prefix: string): SchemaField[] {
   return [...own, ...[node.items, ...alternatives(node)].flatMap((child) => fieldsOf(child, prefix))];
 }
 
-function validatorFor(draft: string): Pick<Ajv, 'addSchema' | 'compile'> {
-  // Not strict, since Connect adds keywords of its own, such as `connect.index`.
-  const options: Options = {
-    strict: false,
-    allErrors: true,
-    validateSchema: false,
-    logger: false,
-    code: { optimize: false },
-  };
-  if (draft.includes('2020-12')) return formats.default(new Ajv2020(options));
-  if (draft.includes('2019-09')) return formats.default(new Ajv2019(options));
-  return formats.default(draft.includes('draft-04') ? new draft04.default(options) : new Ajv(options));
-}
-
 function compile({ schema, imports }: SchemaText): ValidateFunction {
   const main = parseSchema(schema);
-  const ajv = validatorFor(typeof main.$schema === 'string' ? main.$schema : '');
+  const ajv = validatorFor(main);
   for (const { name, schema: text } of imports) {
     // A reference's name is the `$ref` as written, which ajv resolves against the `$id`.
     const key =
@@ -82,14 +64,6 @@ function compile({ schema, imports }: SchemaText): ValidateFunction {
     ajv.addSchema(parseSchema(text) as AnySchema, key);
   }
   return ajv.compile({ ...main, $async: false });
-}
-
-function fieldError({ instancePath, params, message = 'is not allowed' }: ErrorObject): FieldError {
-  const { missingProperty, additionalProperty } = params as Record<string, string | undefined>;
-  if (missingProperty) return { path: instancePath + pointer([missingProperty]), message: 'is required' };
-  if (additionalProperty)
-    return { path: instancePath + pointer([additionalProperty]), message: 'is not allowed' };
-  return { path: instancePath, message };
 }
 
 function check(validate: ValidateFunction, value: unknown): void {
