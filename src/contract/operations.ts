@@ -1,5 +1,6 @@
 import { alertOperations } from './alerts/index.ts';
 import { applyOperations } from './apply.ts';
+import { batchOperations } from './batch/index.ts';
 import { deadLetterOperations } from './dead-letters/index.ts';
 import { engineOperations } from './engines.ts';
 import { historyOperations } from './history.ts';
@@ -19,6 +20,7 @@ export const operations = {
   ...jarOperations,
   ...deadLetterOperations,
   ...historyOperations,
+  ...batchOperations,
   ...topicOperations,
   ...schemaOperations,
   ...alertOperations,

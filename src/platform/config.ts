@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { BlockList, isIP } from 'node:net';
+import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { HeddleError, messageOf } from './errors.ts';
@@ -32,6 +33,10 @@ export interface Config {
   secretKey: string;
   adminToken?: string;
   dataDir: string;
+  runners: number;
+  runnerName: string;
+  lowEnd: Date;
+  highEnd: Date;
   historyDays: number;
   logLevel: string;
   metrics: MetricsConfig;
@@ -75,6 +80,12 @@ class SettingReader {
     return value >= least && value <= most
       ? value
       : refuse(name, `must be a number from ${least} to ${most}`);
+  }
+
+  day(name: string): Date {
+    const text = this.text(name)!;
+    const day = new Date(`${text}T00:00:00Z`);
+    return day.toJSON()?.slice(0, 10) === text ? day : refuse(name, 'must be a day such as 1900-01-01');
   }
 
   choice<T extends string>(name: string, choices: T[]): T {
@@ -148,6 +159,10 @@ export function loadConfig(environment: Environment): Config {
     pollSeconds: read.number('POLL_SECONDS', 0.05, 3600),
     adminToken,
     dataDir: dataDirOf(environment),
+    runners: Math.trunc(read.number('RUNNERS', 0, 256)),
+    runnerName: read.text('RUNNER_NAME') ?? hostname(),
+    lowEnd: read.day('LOW_END'),
+    highEnd: read.day('HIGH_END'),
     historyDays: read.number('HISTORY_DAYS', 1, 36_500),
     logLevel: read.choice('LOG_LEVEL', ['debug', 'info', 'warn', 'error', 'silent']),
     metrics: {

@@ -16,7 +16,7 @@ export interface Platform {
   clock: Clock;
   db: Db;
   leases: Leases;
-  loops: Pick<Loops, 'wake'>;
+  loops: Pick<Loops, 'wake' | 'wakeAll' | 'heldKeys'>;
   secrets: SecretBox;
   validator: Validator;
   /** For what this process measures about itself. Stored state is reported through `Feature.metrics`. */

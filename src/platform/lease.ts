@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Collection, Db } from 'mongodb';
+import { literalPattern } from './listing.ts';
 
 const LIFE_MS = 10_000;
 const RENEW_MS = 2500;
@@ -62,6 +63,12 @@ export class Leases {
       await this.#leases.updateOne(mine, { $set: { holder: '', expires: new Date(0) } }).catch(() => {});
     };
     return { fence: lease.fence, signal: controller.signal, release };
+  }
+
+  /** The names that start with `prefix` and are held now, without it. */
+  async held(prefix: string): Promise<string[]> {
+    const filter = { _id: { $regex: `^${literalPattern(prefix)}` }, $expr: { $gt: ['$expires', '$$NOW'] } };
+    return (await this.#leases.find(filter).toArray()).map(({ _id }) => _id.slice(prefix.length));
   }
 
   /** Runs `work` under the lease, or throws what `busy` gives if someone holds it. */

@@ -22,7 +22,7 @@ export function sortOrder(sort: string): { field: string; direction: 1 | -1 } {
   return sort.startsWith('-') ? { field: sort.slice(1), direction: -1 } : { field: sort, direction: 1 };
 }
 
-function pageOf<T>(items: T[], { limit = DEFAULT_LIMIT, offset = 0 }: ListQuery = {}): Page<T> {
+export function pageOf<T>(items: T[], { limit = DEFAULT_LIMIT, offset = 0 }: ListQuery = {}): Page<T> {
   return { items: items.slice(offset, offset + limit), total: items.length };
 }
 

@@ -72,6 +72,16 @@ export class Loops {
     else if (loop) void this.#supervise(loop);
   }
 
+  /** Like `wake`, for the keys that this server holds. It costs nothing if there are none. */
+  wakeAll(name: string): void {
+    for (const worker of this.#workers.get(name)?.values() ?? []) worker.rest.abort();
+  }
+
+  /** The keys of a loop that some server holds. */
+  heldKeys(name: string): Promise<string[]> {
+    return this.#leases.held(`loop/${name}/`);
+  }
+
   async stop(): Promise<void> {
     this.#loops = [];
     await this.#timer?.destroy();

@@ -1,5 +1,10 @@
 import {
+  MongoBulkWriteError,
+  type Collection,
+  type Document,
+  type OptionalUnlessRequiredId,
   MongoClient,
+  ObjectId,
   MongoNetworkError,
   MongoServerError,
   MongoServerSelectionError,
@@ -31,8 +36,25 @@ export function openDatabase(url: string): Db {
   }
 }
 
+/** Unique, and later ones sort later within one process. */
+export function newId(): string {
+  return new ObjectId().toHexString();
+}
+
 export function isDuplicateKey(error: unknown): boolean {
   return error instanceof MongoServerError && error.code === DUPLICATE_KEY;
+}
+
+/** Inserts the documents that no unique index holds yet. */
+export async function insertNew<D extends Document>(
+  collection: Collection<D>,
+  documents: OptionalUnlessRequiredId<D>[],
+): Promise<void> {
+  if (documents.length === 0) return;
+  await collection.insertMany(documents, { ordered: false }).catch((error: unknown) => {
+    const faults = error instanceof MongoBulkWriteError ? [error.writeErrors].flat() : [];
+    if (faults.length === 0 || faults.some(({ code }) => code !== DUPLICATE_KEY)) throw error;
+  });
 }
 
 export function isMongoDown(error: unknown): boolean {

@@ -67,6 +67,8 @@ export class Validator {
       useDefaults: coerce,
     });
     addFormats.default(this.#ajv);
+    // Only a hint for forms.
+    this.#ajv.addFormat('sql', true);
     for (const [name, format] of Object.entries(FORMATS))
       this.#ajv.addFormat(name, (text) => format.test(text));
   }

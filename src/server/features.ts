@@ -19,6 +19,7 @@ import { declaredBySettings } from './declared.ts';
 import { wireAlerts } from './wire-alerts.ts';
 import { wireJobs } from './wire-jobs.ts';
 import { wireLoads } from './wire-loads.ts';
+import { wireTasks, type WiredTasks } from './wire-tasks.ts';
 
 function about({ config }: Platform): Feature {
   const version = packageVersion();
@@ -31,7 +32,7 @@ function about({ config }: Platform): Feature {
 }
 
 /** The one place where features are made and given to each other. */
-export function wireFeatures(platform: Platform): { features: Feature[]; health: Health } {
+export function wireFeatures(platform: Platform): { features: Feature[]; health: Health; batch: WiredTasks } {
   const resources = new Resources(platform);
   const health = new Health(platform);
   const samples = new Samples(platform);
@@ -49,13 +50,14 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const { engines, jobs, connect } = wired;
   const deadLetters = new DeadLetters(platform, { jobs, records, systems });
 
-  const { drivers } = wireLoads(platform, { systems, schemas });
+  const loading = wireLoads(platform, { systems, schemas });
+  const batch = wireTasks(platform, { resources, systems, datasets }, loading);
 
   const features = [
     about(platform),
     health.feature(),
     samples.feature(),
-    systems.feature((system, signal) => driverOf(drivers, system).test!(system, signal)),
+    systems.feature((system, signal) => driverOf(loading.drivers, system).test!(system, signal)),
     ...wired.features,
     schemas.feature(),
     records.feature(),
@@ -64,9 +66,10 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     groupsFeature(catalog, systems),
     deadLetters.feature(),
     new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
+    ...batch.features,
     wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
     declaredBySettings(platform, systems, wired.allEngines),
   ];
   // Its routes are those of the kinds that the others have registered.
-  return { features: [resources.feature(), ...features], health };
+  return { features: [resources.feature(), ...features], health, batch };
 }

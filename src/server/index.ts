@@ -2,26 +2,19 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setFlagsFromString } from 'node:v8';
-import type { DestinationStream } from 'pino';
-import { collectDefaultMetrics, Registry } from 'prom-client';
-import { systemClock, type Clock } from '../platform/clock.ts';
-import { loadConfig, type Config, type Environment } from '../platform/config.ts';
+import { DEFAULT_NAME } from '../contract/systems.ts';
+import type { Config, Environment } from '../platform/config.ts';
 import { HeddleError, messageOf } from '../platform/errors.ts';
-import type { Platform } from '../platform/feature.ts';
 import { createApp } from '../platform/http/app.ts';
 import type { Handlers } from '../platform/http/handlers.ts';
-import { Leases } from '../platform/lease.ts';
-import { createLog } from '../platform/log.ts';
-import { Loops } from '../platform/loop.ts';
-import { openDatabase } from '../platform/mongo.ts';
 import { packagePath } from '../platform/package-files.ts';
-import { SecretBox } from '../platform/secret-box.ts';
-import { Validator } from '../platform/validation.ts';
 import { wireFeatures } from './features.ts';
+import { openPlatform, type ServerOptions } from './open-platform.ts';
 import { Startup } from './startup.ts';
 
 export { dataDirOf, loadConfig, type Environment } from '../platform/config.ts';
 export { HeddleError };
+export { startRunner } from './runner.ts';
 
 const DRAIN_MS = 2000;
 
@@ -31,20 +24,6 @@ export interface RunningServer {
   failed: Promise<never>;
   /** Finishes the requests and passes in progress, and gives up the leases. */
   stop(): Promise<void>;
-}
-
-export interface ServerOptions {
-  clock?: Clock;
-  logStream?: DestinationStream;
-}
-
-function processMetrics(): Registry {
-  const register = new Registry();
-  collectDefaultMetrics({ register });
-  // These three are gauges with a counter's suffix, which promtool refuses.
-  for (const kind of ['handles', 'requests', 'resources'])
-    register.removeSingleMetric(`nodejs_active_${kind}_total`);
-  return register;
 }
 
 async function listen(server: Server, { host, port }: Config): Promise<string> {
@@ -71,23 +50,10 @@ export async function startServer(
 ): Promise<RunningServer> {
   // On a large machine V8 lets the heap grow to four times what is live, and every sweep leaves garbage to fill it.
   setFlagsFromString('--heap-growing-percent=60');
-  const config = loadConfig(environment);
-  const log = createLog(config.logLevel, options.logStream);
-  const db = openDatabase(config.mongoUrl);
-  const leases = new Leases(db);
-  const loops = new Loops(leases, log);
-  const platform: Platform = {
-    config,
-    log,
-    db,
-    leases,
-    loops,
-    clock: options.clock ?? systemClock,
-    secrets: new SecretBox(config.secretKey),
-    validator: new Validator(),
-    processMetrics: processMetrics(),
-  };
-  const { features, health } = wireFeatures(platform);
+  const { platform, loops } = openPlatform(environment, options);
+  const { config, log, db } = platform;
+  const { features, health, batch } = wireFeatures(platform);
+  features.push(batch.runners.working(DEFAULT_NAME));
   const startup = new Startup(platform, features);
 
   const server = createServer(

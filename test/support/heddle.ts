@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { ApiError, HeddleClient } from '../../src/client/index.ts';
 import type { Operation } from '../../src/contract/operation.ts';
@@ -69,6 +70,7 @@ export function heddleSettings({
     HEDDLE_PORT: '0',
     HEDDLE_MONGO_URL: `${servers.mongoUrl}/${unique('heddle')}`,
     HEDDLE_SECRET_KEY: 'the key of the tests',
+    HEDDLE_DATA_DIR: join(servers.filesDir, unique('data')),
     HEDDLE_POLL_SECONDS: '0.5',
     HEDDLE_LOG_LEVEL: 'debug',
     ...(kafka && { HEDDLE_KAFKA_BROKERS: servers.kafkaBrokers.join() }),

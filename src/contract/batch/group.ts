@@ -66,7 +66,7 @@ export const taskGroupOperations = {
     run: {
       method: 'POST',
       path: '/task-groups/{name}/run',
-      summary: 'Start a batch run of its tasks, without waiting for other groups',
+      summary: 'Start a batch run of its tasks',
       description: IDEMPOTENCY,
       permission: 'operate',
       idempotent: true,

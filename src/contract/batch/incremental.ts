@@ -26,6 +26,24 @@ export type StepType = Static<typeof StepType>;
 
 const MarkType = Choice(['timestamp', 'integer', 'text'], 'How marks are compared.');
 
+export const WindowIncremental = Shape(
+  {
+    by: Choice(['window'], 'Reads the rows from the last success up to the start of the run.'),
+    column: Optional(Text('The timestamp that the window applies to.')),
+    stepType: Optional(StepType),
+    resume: Optional(
+      Choice(
+        ['batch', 'step'],
+        "Goes on from the batch's last success, or the step's own. It is step for a target that only appends, else batch, unless given.",
+      ),
+    ),
+    length: Optional(Span('For WIL: the length of the window, in seconds or as text such as 7d.')),
+    key: Optional(Key('The columns that identify a row, for INL and lookBack.')),
+    lookBack: Optional(Span('A margin to read again, for late commits: seconds, or text such as 15m.')),
+  },
+  'Loads by window.',
+);
+
 export const Incremental = Tagged(
   'by',
   [
@@ -41,20 +59,7 @@ export const Incremental = Tagged(
         ),
       ),
     }),
-    Shape({
-      by: Choice(['window'], 'Reads the rows from the last success up to the start of the run.'),
-      column: Optional(Text('The timestamp that the window applies to.')),
-      stepType: Optional(StepType),
-      resume: Optional(
-        Choice(
-          ['batch', 'step'],
-          "Goes on from the batch's last success, or the step's own. It is step for a target that only appends, else batch, unless given.",
-        ),
-      ),
-      length: Optional(Span('For WIL: the length of the window, in seconds or as text such as 7d.')),
-      key: Optional(Key('The columns that identify a row, for INL and lookBack.')),
-      lookBack: Optional(Span('A margin to read again, for late commits: seconds, or text such as 15m.')),
-    }),
+    WindowIncremental,
   ],
   'Reads only what is new. Without it, every run reads everything.',
 );

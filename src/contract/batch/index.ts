@@ -28,7 +28,7 @@ const taskOperations = operationGroup('tasks', {
   run: {
     ...operating,
     path: '/tasks/{name}/run',
-    summary: 'Run a task, without waiting for other groups',
+    summary: 'Run a task',
     description: IDEMPOTENCY,
     idempotent: true,
     body: RunRequest,

@@ -31,11 +31,14 @@ export const InstanceSummary = Shape({
 });
 export type InstanceSummary = Static<typeof InstanceSummary>;
 
-export const Progress = Shape({
-  phase: Text('What the load is doing, such as reading or committing.'),
-  rows: Count('Rows so far.'),
-  fraction: Nullable(Decimal('How much is done, from 0 to 1, where that can be estimated.')),
-});
+export const Progress = Shape(
+  {
+    phase: Text('What the load is doing, such as reading or committing.'),
+    rows: Count('Rows so far.'),
+    fraction: Nullable(Decimal('How much is done, from 0 to 1, where that can be estimated.')),
+  },
+  'How far the running execution is.',
+);
 export type Progress = Static<typeof Progress>;
 
 export const TaskInstance = Shape({

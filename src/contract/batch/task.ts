@@ -10,13 +10,15 @@ import { Incremental } from './incremental.ts';
 import { InstanceStatus, InstanceSummary, retryFields } from './instance.ts';
 import { CatchUp } from './schedule.ts';
 
+export const Statement = Sql(
+  "The statements to run on the target's database, or on Flink the SELECT whose rows to write.",
+);
+
 /** What a task does. The schema of its mapping narrows these. */
 export const workFields = {
   source: Optional(TaskSource),
   target: Optional(TaskTarget),
-  sql: Optional(
-    Sql("The statements to run on the target's database, or on Flink the SELECT whose rows to write."),
-  ),
+  sql: Optional(Statement),
   ...flinkTaskFields,
   incremental: Optional(Incremental),
   ...qualityFields,
@@ -52,11 +54,17 @@ const Task = Shape({
   ...commonViewFields,
   ...ownFields,
   taskId: Text('The id that history uses.'),
-  status: Nullable(InstanceStatus),
+  status: Nullable({ ...InstanceStatus, description: 'That of `openInstance`, else of `lastInstance`.' }),
+  openInstance: Nullable({
+    ...InstanceSummary,
+    description: 'Of its open instances, the one that is furthest along.',
+  }),
+  openSince: Nullable(Time('When its oldest open instance was due.')),
   lastInstance: Nullable({
     ...InstanceSummary,
-    description: 'The running instance, else the latest that was not skipped.',
+    description: 'The instance that ended last, skipped ones aside.',
   }),
+  lastSuccessDate: Nullable(Time('When a run last succeeded.')),
   nextTick: Nullable(Time('When its schedule next starts it.')),
   watermark: Nullable(Text('The greatest cursor loaded.')),
   rows: Count('Rows written by all its runs.'),

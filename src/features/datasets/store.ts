@@ -5,9 +5,9 @@ import type { DatasetRef } from '../../contract/history.ts';
 export interface Usage {
   /** The id of the job or task. */
   id: string;
-  kind: 'job';
+  kind: 'job' | 'task';
   name: string;
-  /** Its connector type. */
+  /** Its connector type or task type. */
   type: string;
   running: boolean;
   /** The consumer group that it reads with. */
@@ -21,7 +21,7 @@ export interface TopicUsers {
   writers: Usage[];
 }
 
-/** Who reads and writes what. Jobs record it; topics and schemas look it up. */
+/** Who reads and writes what. Jobs and tasks record it; topics and schemas look it up. */
 export class Datasets {
   readonly #usages: Collection<Omit<Usage, 'id'> & { _id: string }>;
 

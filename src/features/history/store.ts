@@ -21,10 +21,6 @@ export interface RunWrite {
   stored?: RunRecord;
 }
 
-export function newRunId(): string {
-  return new ObjectId().toHexString();
-}
-
 function filterOf({ q, taskName, taskId, status, kind, from, to }: HistoryQuery): Filter<RunDocument> {
   const conditions: Filter<RunDocument>[] = [{ taskName, taskId, kind, status: status ?? { $ne: null } }];
   if (q) conditions.push({ $or: [{ taskName: containing(q) }, { error: containing(q) }] });
@@ -74,6 +70,11 @@ export class HistoryStore {
     return document ? toRecord(document) : undefined;
   }
 
+  async numbered(owner: string, number: number): Promise<RunRecord | undefined> {
+    const document = await this.#runs.findOne({ owner, number });
+    return document ? toRecord(document) : undefined;
+  }
+
   /** The run that holds each owner's ledger. */
   async newest(owners: string[]): Promise<Map<string, RunRecord>> {
     const documents = await this.#runs.find({ owner: { $in: owners }, ledger: { $ne: null } }).toArray();
@@ -103,6 +104,17 @@ export class HistoryStore {
     const changes = writes.filter(({ stored }) => stored);
     for (let at = 0; at < changes.length; at += BATCH)
       await this.#change(changes.slice(at, at + BATCH), fence);
+  }
+
+  /** Changes a run that has one writer, unless it has ended. Gives it as it then is. */
+  async amend(id: string, changes: Partial<RunRecord>): Promise<RunRecord | undefined> {
+    await this.#runs.updateOne({ _id: new ObjectId(id), status: 'RUNNING' }, { $set: changes });
+    return this.find(id);
+  }
+
+  /** Changes a run whose end turns out to have been another. */
+  async correct(id: string, changes: Partial<RunRecord>): Promise<void> {
+    await this.#runs.updateOne({ _id: new ObjectId(id) }, { $set: changes });
   }
 
   /** Ends the runs of a deleted owner, and lets them expire. */

@@ -1,6 +1,7 @@
 import type { Run } from '../../contract/history.ts';
 import type { JobStatus } from '../../contract/jobs/job.ts';
-import { newRunId, throughputOf, type RunRecord, type RunWrite } from '../history/index.ts';
+import { newId } from '../../platform/mongo.ts';
+import { throughputOf, type RunRecord, type RunWrite } from '../history/index.ts';
 import type { Count, Totals } from './job-engine.ts';
 import type { JobResource } from './job.ts';
 import type { JobState } from './state-store.ts';
@@ -39,7 +40,7 @@ export function carriedBy(run: RunRecord | undefined): Carried | undefined {
 
 function blankRun({ job, kind, now }: Sighting, number: number): RunRecord {
   return {
-    id: newRunId(),
+    id: newId(),
     owner: job.id,
     number,
     version: 0,

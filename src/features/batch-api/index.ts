@@ -1,0 +1,3 @@
+export { batchHandlers } from './handlers.ts';
+export { batchMetrics } from './metrics.ts';
+export { taskViews } from './task-views.ts';

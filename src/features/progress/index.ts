@@ -1,0 +1,3 @@
+export { progressHandlers } from './handlers.ts';
+export { Progress, type Course } from './progress.ts';
+export type { Gain } from './state.ts';

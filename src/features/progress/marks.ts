@@ -1,0 +1,34 @@
+import type { Mark, Watermark, WatermarkChange } from '../../contract/batch/incremental.ts';
+import { invalidField } from '../../platform/errors.ts';
+import type { TaskProgress } from './state.ts';
+
+const TIMESTAMP =
+  /^(\d{4}-\d\d-\d\d)([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
+
+function isTimestamp(text: string): boolean {
+  const day = TIMESTAMP.exec(text)?.[1];
+  return day !== undefined && new Date(day).toJSON()?.startsWith(day);
+}
+
+const isInteger = (text: string): boolean => /^-?\d{1,38}$/.test(text);
+
+/** A mark as a user types it. Its type is the one given, else that of the mark so far, else what it looks like. */
+export function typedMark({ value, type: given }: WatermarkChange, before: Mark | null): Mark | null {
+  if (value === null) return null;
+  const type =
+    given ?? before?.type ?? (isInteger(value) ? 'integer' : isTimestamp(value) ? 'timestamp' : 'text');
+  if (type === 'integer' && !isInteger(value))
+    throw invalidField('/value', 'must be an integer, as the cursor is');
+  if (type === 'timestamp' && !isTimestamp(value))
+    throw invalidField('/value', 'must be a time such as 2026-01-31T09:30:00Z, as the cursor is');
+  return { type, value };
+}
+
+export function watermarkView({ mark, markDate, markBy }: TaskProgress): Watermark {
+  return {
+    value: mark?.value ?? null,
+    type: mark?.type ?? null,
+    updateDate: markDate?.toISOString() ?? null,
+    updatedBy: markBy,
+  };
+}

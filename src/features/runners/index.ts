@@ -1,0 +1,2 @@
+export type { RunnerParts } from './attempt.ts';
+export { Runners } from './runners.ts';

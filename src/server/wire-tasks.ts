@@ -1,0 +1,80 @@
+import type { Task } from '../contract/batch/task.ts';
+import { batchHandlers, batchMetrics, taskViews } from '../features/batch-api/index.ts';
+import type { Datasets } from '../features/datasets/index.ts';
+import { Actions, Executions, KEEPER_LOOP, keeperLoop } from '../features/executions/index.ts';
+import { checkFlinkTask } from '../features/flink-batch/index.ts';
+import { HistoryStore, retentionLoop } from '../features/history/index.ts';
+import { Instances } from '../features/instances/index.ts';
+import { Progress, progressHandlers } from '../features/progress/index.ts';
+import type { Resources } from '../features/resources/index.ts';
+import { Runners } from '../features/runners/index.ts';
+import { schedulerFeature } from '../features/scheduler/index.ts';
+import type { Systems } from '../features/systems/index.ts';
+import { builtInTypes, taskTypesFeature } from '../features/task-types/index.ts';
+import { Tasks, type ResolvedTask } from '../features/tasks/index.ts';
+import type { Feature, Platform } from '../platform/feature.ts';
+import type { wireLoads } from './wire-loads.ts';
+
+export interface WiredTasks {
+  tasks: Tasks;
+  runners: Runners;
+  views(): Promise<Task[]>;
+  features: Feature[];
+}
+
+function checkLoad({ task, systems, engine }: ResolvedTask): void {
+  if (engine.type === 'flink') checkFlinkTask(task, systems, engine);
+}
+
+export function wireTasks(
+  platform: Platform,
+  { resources, systems, datasets }: { resources: Resources; systems: Systems; datasets: Datasets },
+  { drivers, loads }: ReturnType<typeof wireLoads>,
+): WiredTasks {
+  const { clock, db, loops, validator } = platform;
+  const types = builtInTypes();
+  const tasks: Tasks = new Tasks(
+    platform,
+    resources,
+    { validator, types, drivers, checkLoad },
+    {
+      present: (chosen) => taskViews(clock, foundations, chosen),
+      changed: () => loops.wakeAll(KEEPER_LOOP),
+      runners: () => runners.views(),
+    },
+  );
+  const instances = new Instances(platform);
+  const progress = new Progress(platform, tasks, instances);
+  const foundations = { tasks, instances, progress, history: new HistoryStore(db) };
+  const executions = new Executions(platform, foundations);
+  const parts = { ...foundations, executions, systems, loads };
+  const actions = new Actions(clock, parts);
+  const runners: Runners = new Runners(platform, parts);
+  const views = async (): Promise<Task[]> => tasks.set.present(await tasks.set.all());
+
+  const stores = [instances.store, instances.batches, executions.logs, executions.badRows];
+  const batch: Feature = {
+    async prepare() {
+      await Promise.all(stores.map((store) => store.prepare()));
+    },
+    handlers: {
+      ...batchHandlers(clock, { ...parts, runners, actions }),
+      ...progressHandlers(clock, tasks, progress),
+    },
+    loops: [
+      keeperLoop(platform, { ...parts, actions, datasets }),
+      retentionLoop('instance-expiry', platform, async (before) => {
+        for (const store of stores) await store.expire(before);
+      }),
+    ],
+    metrics: async () => batchMetrics(await views(), await runners.views(), clock.now()),
+  };
+  const features = [
+    tasks.schedules.feature(),
+    taskTypesFeature(types),
+    batch,
+    schedulerFeature(platform, parts),
+    runners.feature(),
+  ];
+  return { tasks, runners, views, features };
+}
