@@ -9,14 +9,20 @@ import { KafkaError, refusal } from './errors.ts';
 import { GroupLeader } from './group-leader.ts';
 import { committedOffsets, groupMembers, groupState, listGroups } from './group-reads.ts';
 import { listOffsets, replicaSizes } from './partition-reads.ts';
-import { fetchRecords, peekRecords } from './record-reads.ts';
+import { fetchRecords, peekRecords, scanRecords } from './record-reads.ts';
 import { signInFor } from './sign-in.ts';
 import { areCompacted, areTransactional, topicSettings } from './topic-reads.ts';
+import { Transaction } from './transaction.ts';
 import type * as T from './types.ts';
 import { Writer } from './writer.ts';
 
 /** Few, because Kafka may write a value back in another form, which then never compares equal. */
 const SETTINGS_RETRIES = 6;
+
+/** As the Java client chooses it. */
+export function partitionOfKey(key: Buffer, partitions: number): number {
+  return (murmur2(key) & 0x7fffffff) % partitions;
+}
 
 /**
  * One Kafka cluster. It connects on first use and again after any failure.
@@ -50,6 +56,34 @@ export class KafkaCluster {
   /** In the order asked. Pass the partitions from `metadata` to save looking up their leaders. */
   offsets(partitions: T.TopicPartition[], query: T.OffsetQuery): Promise<T.PartitionOffset[]> {
     return listOffsets(this.#brokers, partitions, query);
+  }
+
+  /** As `offsets`, for work that can leave no partition out: it throws if one cannot be read. */
+  async allOffsets(partitions: T.TopicPartition[], query: T.OffsetQuery): Promise<T.PartitionOffset[]> {
+    const offsets = await this.offsets(partitions, query);
+    const failed = offsets.find(({ error }) => error !== null);
+    if (!failed) return offsets;
+    throw new KafkaError(`Partition ${failed.partition} of ${failed.topic} cannot be read: ${failed.error}`);
+  }
+
+  /** Where each partition starts or ends. Throws if one cannot be read. */
+  async edges(partitions: T.TopicPartition[], edge: 'earliest' | 'latest' | 'stable'): Promise<T.Position[]> {
+    const offsets = await this.allOffsets(partitions, edge);
+    return offsets.map(({ topic, partition, offset }) => ({ topic, partition, offset: offset! }));
+  }
+
+  /** What a committed reader can read of each partition now. Throws if one cannot be read. */
+  async spans(partitions: T.TopicPartition[]): Promise<T.Span[]> {
+    const [starts, ends] = await Promise.all([
+      this.edges(partitions, 'earliest'),
+      this.edges(partitions, 'stable'),
+    ]);
+    return ends.map(({ topic, partition, offset: end }, index) => ({
+      topic,
+      partition,
+      start: Math.min(starts[index]!.offset, end),
+      end,
+    }));
   }
 
   replicaSizes(brokerId: number): Promise<T.Outcome<T.ReplicaSizes>> {
@@ -112,6 +146,14 @@ export class KafkaCluster {
     return fetchRecords(this.#brokers, from, limits);
   }
 
+  /**
+   * The committed records from a position up to `end`, a fetch at a time, each with the offset to go on from.
+   * Throws `conflict` on reaching an open transaction, which hides every producer's records behind it.
+   */
+  scan(from: T.Position, end: number): AsyncGenerator<Pick<T.FetchResult, 'records' | 'nextOffset'>> {
+    return scanRecords(this.#brokers, from, end);
+  }
+
   /** What a read-committed consumer would get next at each position. One position per partition. */
   peek(positions: T.Position[]): Promise<T.NextRecord[]> {
     return peekRecords(this.#brokers, positions);
@@ -126,13 +168,17 @@ export class KafkaCluster {
     const count = (await this.topic(topic)).partitions.length;
     const placed = records.map((record) => {
       const partition =
-        record.partition ?? (record.key ? (murmur2(record.key) & 0x7fffffff) % count : randomInt(count));
+        record.partition ?? (record.key ? partitionOfKey(record.key, count) : randomInt(count));
       if (partition < 0 || partition >= count) {
         throw refusal(`Topic ${topic}`, 'INVALID_PARTITIONS', `it has no partition ${partition}`);
       }
       return { ...record, partition };
     });
     return this.#writer.produce(topic, placed);
+  }
+
+  transaction(id: string, signal: AbortSignal): Transaction {
+    return new Transaction(this.#brokers, id, signal);
   }
 
   /** Throws what Kafka would answer to creating it, TOPIC_ALREADY_EXISTS included. */

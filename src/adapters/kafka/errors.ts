@@ -36,6 +36,11 @@ export function refusal(subject: string, name: string, brokerMessage?: string | 
   return new KafkaError(`${subject}: ${brokerMessage ?? protocolErrors[name]?.message ?? name}`, name);
 }
 
+/** For the `error` of an `Outcome`, which is Kafka's name for a refusal, or why there was no answer. */
+export function failureOf(subject: string, error: string): KafkaError {
+  return /^[A-Z_\d]+$/.test(error) ? refusal(subject, error) : new KafkaError(`${subject}: ${error}`);
+}
+
 export function throwIfRefused(
   subject: string,
   item: { errorCode: number; errorMessage?: string | null } | undefined,

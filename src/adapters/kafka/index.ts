@@ -1,4 +1,5 @@
-export { KafkaCluster } from './cluster.ts';
+export { KafkaCluster, partitionOfKey } from './cluster.ts';
 export { KafkaError } from './errors.ts';
 export type { GroupLeader } from './group-leader.ts';
+export type { Transaction } from './transaction.ts';
 export type * from './types.ts';

@@ -1,6 +1,7 @@
 import pRetry from 'p-retry';
+import { HeddleError } from '../../platform/errors.ts';
 import type { Brokers } from './brokers.ts';
-import { errorName, KafkaError, reasonOf, refusal } from './errors.ts';
+import { errorName, failureOf, KafkaError, reasonOf, refusal } from './errors.ts';
 import { type FetchedPartition, packedFetchV12 } from './own-requests.ts';
 import { batchesOf, committedRecords } from './record-batches.ts';
 import type { FetchLimits, FetchResult, NextRecord, Outcome, Position } from './types.ts';
@@ -63,7 +64,7 @@ export async function fetchRecords(
     async () => {
       const { value, error } = (await fetchLogs(brokers, [{ topic, partition, offset }], maxBytes))[0]!;
       if (error === null) return value;
-      throw /^[A-Z_\d]+$/.test(error) ? refusal(subject, error) : new KafkaError(`${subject}: ${error}`);
+      throw failureOf(subject, error);
     },
     {
       retries: 4,
@@ -75,6 +76,29 @@ export async function fetchRecords(
     return { ...committedRecords(log, aborted, offset, maxRecords), startOffset, stableOffset, endOffset };
   } catch (error) {
     throw refusal(`${subject} at offset ${offset}`, 'CORRUPT_MESSAGE', reasonOf(error));
+  }
+}
+
+export async function* scanRecords(
+  brokers: Brokers,
+  from: Position,
+  end: number,
+): AsyncGenerator<Pick<FetchResult, 'records' | 'nextOffset'>> {
+  for (let { offset } = from; offset < end;) {
+    const { records, nextOffset, stableOffset, endOffset } = await fetchRecords(
+      brokers,
+      { ...from, offset },
+      { maxRecords: 20_000 },
+    );
+    if (nextOffset <= offset) {
+      if (stableOffset >= Math.min(end, endOffset)) return;
+      throw new HeddleError(
+        'conflict',
+        `Partition ${from.partition} of ${from.topic} cannot be read past offset ${stableOffset} while a transaction is open there.`,
+      );
+    }
+    yield { records, nextOffset };
+    offset = nextOffset;
   }
 }
 

@@ -57,6 +57,14 @@ export interface Position extends TopicPartition {
   offset: number;
 }
 
+/** The committed offsets of one partition, from `start` up to but not including `end`. */
+export interface Span {
+  topic: string;
+  partition: number;
+  start: number;
+  end: number;
+}
+
 export interface GroupOffsets {
   /** Only partitions that have a commit. Empty for a group that does not exist. */
   offsets: Position[];

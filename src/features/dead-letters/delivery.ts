@@ -6,7 +6,6 @@ import {
   type RecordPosition,
 } from '../../adapters/kafka/index.ts';
 import type { Intent } from './replay-store.ts';
-import { offsetsOf, scan } from './scan.ts';
 import { digestOf } from './sighting.ts';
 
 /** Well below a topic's default limit on a batch. A larger record goes alone. */
@@ -52,7 +51,7 @@ export async function intentOf(
   );
   const partitions = topics.flatMap((topic) => topic.partitions);
   return {
-    marks: await offsetsOf(kafka, partitions, 'latest'),
+    marks: await kafka.edges(partitions, 'latest'),
     writes: outgoing.map(({ id, topic, record, mended }) => ({
       id,
       topic,
@@ -91,7 +90,7 @@ async function stillThere(kafka: KafkaCluster, marks: Position[]): Promise<Posit
 }
 
 export async function endsOf(kafka: KafkaCluster, { marks }: Intent): Promise<Position[]> {
-  return offsetsOf(kafka, await stillThere(kafka, marks), 'latest');
+  return kafka.edges(await stillThere(kafka, marks), 'latest');
 }
 
 /**
@@ -110,10 +109,7 @@ export async function findDelivered(
     expected.get(content)!.push(id);
   }
   const live = await stillThere(kafka, marks);
-  const [starts, ends] = await Promise.all([
-    offsetsOf(kafka, live, 'earliest'),
-    offsetsOf(kafka, live, 'latest'),
-  ]);
+  const [starts, ends] = await Promise.all([kafka.edges(live, 'earliest'), kafka.edges(live, 'latest')]);
   const found = new Set<string>();
   for (const [index, mark] of live.entries()) {
     const from = { ...mark, offset: Math.max(mark.offset, starts[index]!.offset) };
@@ -121,7 +117,7 @@ export async function findDelivered(
       ({ topic, partition }) => topic === mark.topic && partition === mark.partition,
     );
     const end = Math.min(ends[index]!.offset, kept?.offset ?? Infinity);
-    for await (const { records } of scan(kafka, from, end)) {
+    for await (const { records } of kafka.scan(from, end)) {
       signal.throwIfAborted();
       for (const record of records) {
         const id = expected.get(`${mark.topic} ${digestOf(record)}`)?.pop();

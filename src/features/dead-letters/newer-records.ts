@@ -1,7 +1,6 @@
 import type { KafkaCluster, Position, RawRecord } from '../../adapters/kafka/index.ts';
 import type { Conflict } from '../../contract/dead-letters/replay.ts';
 import { HeddleError, messageOf } from '../../platform/errors.ts';
-import { offsetsOf, scan } from './scan.ts';
 
 const BUDGET_SECONDS = 20;
 
@@ -60,8 +59,8 @@ async function spansToRead(
   const { partitions } = await kafka.topic(topic);
   const time = Math.max(0, Math.min(...letters.map(({ timestamp }) => timestamp)));
   const [starts, ends, since] = await Promise.all([
-    offsetsOf(kafka, partitions, 'earliest'),
-    offsetsOf(kafka, partitions, 'latest'),
+    kafka.edges(partitions, 'earliest'),
+    kafka.edges(partitions, 'latest'),
     kafka.offsets(partitions, { time }),
   ]);
   return ends.map(({ partition, offset: end }) => {
@@ -91,7 +90,7 @@ export async function newerRecords(
   const spans = await spansToRead(kafka, topic, letters);
   try {
     for (const { from, end } of spans) {
-      for await (const { records, nextOffset } of scan(kafka, from, end)) {
+      for await (const { records, nextOffset } of kafka.scan(from, end)) {
         signal.throwIfAborted();
         for (const record of records) overtaken.see(from.partition, record);
         if (overtaken.isSettled) return overtaken.conflicts;

@@ -1,6 +1,5 @@
 import { KafkaError, type KafkaCluster, type RawRecord } from '../../adapters/kafka/index.ts';
 import type { Letter, LetterStore, Shelf } from './letter-store.ts';
-import { offsetsOf, scan } from './scan.ts';
 import { sightingOf } from './sighting.ts';
 import type { LetterSource } from './source.ts';
 
@@ -16,13 +15,13 @@ export async function catchUp(store: LetterStore, source: LetterSource, budgetMs
   const { partitions } = await kafka.topic(topic);
   const [{ next }, starts, ends] = await Promise.all([
     store.openShelf({ _id: shelf, system, topic, topicId }),
-    offsetsOf(kafka, partitions, 'earliest'),
-    offsetsOf(kafka, partitions, 'stable'),
+    kafka.edges(partitions, 'earliest'),
+    kafka.edges(partitions, 'stable'),
   ]);
   let unread = 0;
   for (const { partition, offset: end } of ends) {
     let offset = Math.max(next[partition] ?? 0, starts[partition]!.offset);
-    for await (const { records, nextOffset } of scan(kafka, { topic, partition, offset }, end)) {
+    for await (const { records, nextOffset } of kafka.scan({ topic, partition, offset }, end)) {
       const sightings = records.flatMap((record) => sightingOf(source, partition, record) ?? []);
       offset = nextOffset;
       await store.add(shelf, sightings, { partition, offset });
@@ -41,7 +40,7 @@ export async function tidy(store: LetterStore, shelf: Shelf, kafka: KafkaCluster
   if (failures.size > 0) return;
   const topic = topics.get(shelf.topic);
   if (topic?.id !== shelf.topicId) return store.dropShelf(shelf._id);
-  await store.dropBefore(shelf._id, await offsetsOf(kafka, topic.partitions, 'earliest'));
+  await store.dropBefore(shelf._id, await kafka.edges(topic.partitions, 'earliest'));
 }
 
 /** Each letter with its record, in the order of the topic. One that is no longer there is forgotten and left out. */

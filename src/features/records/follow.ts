@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { TopicMetadata } from '../../adapters/kafka/index.ts';
+import type { Span, TopicMetadata } from '../../adapters/kafka/index.ts';
 import type { FollowEvent, FollowQuery, TopicRecord } from '../../contract/schemas/records.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { selecting, type TopicAccess } from './browse.ts';
 import { PAGE_BUDGET, scan, type Scan } from './scan.ts';
-import type { Span } from './partition-reader.ts';
 import type { Cursor } from './cursor.ts';
 import { edgesOf, narrowSpans, readSpans, type Spans } from './spans.ts';
 

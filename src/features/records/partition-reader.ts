@@ -1,16 +1,8 @@
-import type { KafkaCluster, RawRecord } from '../../adapters/kafka/index.ts';
+import type { KafkaCluster, RawRecord, Span } from '../../adapters/kafka/index.ts';
 import { messageOf } from '../../platform/errors.ts';
 import type { Direction } from './cursor.ts';
 
 const MAX_RECORDS = 2000;
-
-/** The committed offsets of one partition, from `start` up to but not including `end`. */
-export interface Span {
-  topic: string;
-  partition: number;
-  start: number;
-  end: number;
-}
 
 export function sizeOf({ key, value, headers }: RawRecord): number {
   const own = (key?.length ?? 0) + (value?.length ?? 0);

@@ -1,7 +1,6 @@
-import type { KafkaCluster, TopicMetadata } from '../../adapters/kafka/index.ts';
+import type { KafkaCluster, Span, TopicMetadata } from '../../adapters/kafka/index.ts';
 import type { RecordPage, RecordQuery } from '../../contract/schemas/records.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import type { Span } from './partition-reader.ts';
 
 export interface Spans {
   spans: Span[];

@@ -1,7 +1,6 @@
 import type { Position, RawRecord, TopicPartition } from '../../adapters/kafka/index.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Site } from '../connect/index.ts';
-import { offsetsOf } from '../dead-letters/index.ts';
 
 const DEFAULT_POLL_RECORDS = 500;
 
@@ -19,7 +18,7 @@ export async function nextOffsets(
   if (error !== null)
     throw new HeddleError('unavailable', `The offsets of ${group} cannot be read: ${error}`);
   const startsAtEnd = config['consumer.override.auto.offset.reset']?.trim() === 'latest';
-  const starts = await offsetsOf(kafka, partitions, startsAtEnd ? 'latest' : 'earliest');
+  const starts = await kafka.edges(partitions, startsAtEnd ? 'latest' : 'earliest');
   return starts.map((start) => {
     const commit = offsets.find(
       ({ topic, partition }) => topic === start.topic && partition === start.partition,
@@ -36,10 +35,7 @@ export async function backlogOf(site: Site, signal: AbortSignal): Promise<Backlo
     ? config.topics.split(',').map((name) => name.trim())
     : await client.activeTopics(connector, signal);
   const partitions = [...(await kafka.metadata(names)).topics.values()].flatMap((topic) => topic.partitions);
-  const [next, ends] = await Promise.all([
-    nextOffsets(site, partitions),
-    offsetsOf(kafka, partitions, 'stable'),
-  ]);
+  const [next, ends] = await Promise.all([nextOffsets(site, partitions), kafka.edges(partitions, 'stable')]);
   return next
     .map((position, index) => ({ ...position, end: ends[index]!.offset }))
     .filter(({ offset, end }) => offset < end);
