@@ -2,12 +2,13 @@ import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
 import { storageDriver } from '../features/storage/index.ts';
 import type { Systems } from '../features/systems/index.ts';
+import { topicDriver } from '../features/topic-loads/index.ts';
 import type { Platform } from '../platform/feature.ts';
 
 /** What carries out tasks: a driver for each type of system, and a load for each type of task and engine. */
 export function wireLoads(
   platform: Platform,
-  _parts: { systems: Systems; schemas: Schemas },
+  parts: { systems: Systems; schemas: Schemas },
 ): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
   const drivers: SystemDrivers = {
     // Databases
@@ -16,6 +17,7 @@ export function wireLoads(
     files: storageDriver(platform),
 
     // Topics
+    kafka: topicDriver(parts.schemas, platform.log),
   };
   const loads: Record<string, OpenLoad> = {
     // 'copy/embedded'

@@ -20,7 +20,7 @@ export interface ReadFormats {
 
 type Payload = Partial<PayloadInfo> & { format: PayloadInfo['format']; value: unknown };
 
-function textOf(bytes: Buffer): string | null {
+export function textOf(bytes: Buffer): string | null {
   const text = isUtf8(bytes) ? bytes.toString() : null;
   return text === null || BINARY.test(text) ? null : text;
 }
@@ -74,7 +74,8 @@ async function detect(bytes: Buffer, codecs: Codecs | null): Promise<Payload> {
   return /^\s*\[/.test(text) ? { ...json, problem: null } : json;
 }
 
-async function decodePayload(
+/** Never throws: what cannot be decoded is given as bytes, with the reason. */
+export async function decodePayload(
   bytes: Buffer | null,
   format: PlainFormat | undefined,
   codecs: Codecs | null,

@@ -24,6 +24,7 @@ export interface Decoded {
 
 /** Reads and writes whole keys or values, schema id included. */
 export interface Codec {
+  schemaId: number;
   format: 'avro' | 'json-schema' | 'protobuf';
   /** `bytes` must name this codec's schema id. */
   decode(bytes: Buffer): Promise<Decoded>;
@@ -34,7 +35,7 @@ export interface Codec {
 /** Both functions throw for text that is not a schema of this language. */
 export interface SchemaFormat {
   outline(schema: string): Outline;
-  codec(schemaId: number, text: SchemaText): Codec;
+  codec(schemaId: number, text: SchemaText): Omit<Codec, 'schemaId'>;
 }
 
 /** A value cannot be written as asked. Paths are relative to the value. */

@@ -9,7 +9,7 @@ const formats: Record<SchemaType, SchemaFormat> = { AVRO: avro, JSON: jsonSchema
 
 /** Throws for a text that is not a schema of that type. */
 export function codecOf(type: SchemaType, schemaId: number, text: SchemaText): Codec {
-  return withinTimeLimit(() => formats[type].codec(schemaId, text));
+  return { schemaId, ...withinTimeLimit(() => formats[type].codec(schemaId, text)) };
 }
 
 /** Null for a text that a registry accepted and Heddle's parsers do not. */

@@ -1,0 +1,1 @@
+export { topicDriver } from './driver.ts';
