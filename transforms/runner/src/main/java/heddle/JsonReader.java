@@ -27,7 +27,7 @@ import org.apache.flink.table.types.logical.RowType;
 
 /** Reads one JSON object into a row, in one pass. Fields that no column names are passed over. */
 final class JsonReader implements Function<byte[], GenericRowData> {
-  private static final int MAX_DECIMAL_TEXT = 1000;
+  static final int MAX_DECIMAL_TEXT = 1000;
 
   /** Starts on the value's first token, and ends on its last. */
   private interface Reader {
@@ -68,18 +68,22 @@ final class JsonReader implements Function<byte[], GenericRowData> {
       case DOUBLE -> json -> finite(type, number(json, type).getDoubleValue());
       case FLOAT -> json -> finite(type, number(json, type).getFloatValue());
       case DECIMAL -> json -> Types.decimal(type, decimal(json, type));
-      case CHAR, VARCHAR -> fromText(type, text -> Types.text(type, text));
-      case BINARY, VARBINARY ->
-          fromText(type, text -> Types.bytes(type, Base64.getDecoder().decode(text)));
-      case DATE -> fromText(type, text -> Math.toIntExact(LocalDate.parse(text).toEpochDay()));
-      case TIME_WITHOUT_TIME_ZONE ->
-          fromText(type, text -> Types.time(type, LocalTime.parse(text).toNanoOfDay()));
-      case TIMESTAMP_WITHOUT_TIME_ZONE -> fromText(type, text -> Types.timestamp(type, local(text)));
-      case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
-          fromText(type, text -> Types.timestamp(type, instant(text)));
       case ARRAY -> arrayOf(type);
       case MAP -> mapOf(type);
-      default -> rowOf((RowType) type);
+      case ROW -> rowOf((RowType) type);
+      default -> fromText(type, spelling(type));
+    };
+  }
+
+  /** For the types whose values are written as text. */
+  static Function<String, Object> spelling(LogicalType type) {
+    return switch (type.getTypeRoot()) {
+      case BINARY, VARBINARY -> text -> Types.bytes(type, Base64.getDecoder().decode(text));
+      case DATE -> text -> Math.toIntExact(LocalDate.parse(text).toEpochDay());
+      case TIME_WITHOUT_TIME_ZONE -> text -> Types.time(type, LocalTime.parse(text).toNanoOfDay());
+      case TIMESTAMP_WITHOUT_TIME_ZONE -> text -> Types.timestamp(type, local(text));
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> text -> Types.timestamp(type, instant(text));
+      default -> text -> Types.text(type, text);
     };
   }
 
@@ -140,14 +144,15 @@ final class JsonReader implements Function<byte[], GenericRowData> {
   }
 
   private static Reader fromText(LogicalType type, Function<String, Object> parse) {
-    return json -> {
-      String text = expect(json, json.currentToken() == VALUE_STRING, type).getText();
-      try {
-        return parse.apply(text);
-      } catch (DateTimeException | IllegalArgumentException | ArithmeticException error) {
-        throw Types.mismatch(type, "text in another form");
-      }
-    };
+    return json -> parsed(type, parse, expect(json, json.currentToken() == VALUE_STRING, type).getText());
+  }
+
+  static Object parsed(LogicalType type, Function<String, Object> parse, String text) {
+    try {
+      return parse.apply(text);
+    } catch (DateTimeException | IllegalArgumentException | ArithmeticException error) {
+      throw Types.mismatch(type, "text in another form");
+    }
   }
 
   private static TimestampData local(String text) {
@@ -182,7 +187,7 @@ final class JsonReader implements Function<byte[], GenericRowData> {
     throw Types.mismatch(type, "text in another form");
   }
 
-  private static Number finite(LogicalType type, Number value) {
+  static Number finite(LogicalType type, Number value) {
     if (Double.isFinite(value.doubleValue())) return value;
     throw Types.mismatch(type, "a number out of its range");
   }

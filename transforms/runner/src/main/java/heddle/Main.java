@@ -1,13 +1,14 @@
 package heddle;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
- * Takes a verb and its argument. Run and preview are jobs. The others are questions, asked through
+ * Takes a verb and its argument. Run, batch and preview are jobs. The others are questions, asked through
  * Flink's plan route, which starts nothing: the answer comes back as the name of the plan.
  */
 public final class Main {
@@ -15,10 +16,11 @@ public final class Main {
 
   public static void main(String[] args) throws Exception {
     var env = StreamExecutionEnvironment.getExecutionEnvironment();
-    if (args[0].equals("run") || args[0].equals("preview")) {
+    if (List.of("run", "batch", "preview").contains(args[0])) {
       var program = JSON.readValue(args[1], Program.class);
       var query = new Query(env, program);
       if (args[0].equals("run")) Sinks.attach(query, program);
+      else if (args[0].equals("batch")) Batch.attach(query, program.batch());
       else Preview.attach(query);
       env.executeAsync();
       return;

@@ -11,7 +11,8 @@ record Program(
     List<Input> inputs,
     Output output,
     Registry.Address registry,
-    Deployment deployment)
+    Deployment deployment,
+    BatchRun batch)
     implements Serializable {
 
   record Column(String name, String type) implements Serializable {}
@@ -22,7 +23,10 @@ record Program(
 
   record Sample(int partition, long offset, long timestamp, byte[] value) implements Serializable {}
 
-  /** The last of {@code avroSchemas} gives the defaults of fields that older records lack. */
+  /**
+   * The last of {@code avroSchemas} gives the defaults of fields that older records lack. In a batch
+   * run, {@code topic} is only the table's name.
+   */
   record Input(
       String topic,
       String format,
@@ -55,5 +59,16 @@ record Program(
       int readEpoch,
       int stateEpoch,
       long savepoint)
+      implements Serializable {}
+
+  record File(String path, String name) implements Serializable {}
+
+  record Csv(char delimiter, boolean header) implements Serializable {}
+
+  /** Either the ends of a topic's partitions that hold records, or files. */
+  record Origin(List<Position> ends, List<File> files, Csv csv) implements Serializable {}
+
+  /** Null unless the program is to run once. It is staged in {@code folder}, or else {@code topic}. */
+  record BatchRun(Map<String, Origin> origins, Map<String, String> kafka, String folder, String topic)
       implements Serializable {}
 }

@@ -46,6 +46,7 @@ final class Reading implements KafkaRecordDeserializationSchema<RowData> {
     for (var column : input.columns()) {
       String[] path = {"inputs", input.topic(), "columns", column.name()};
       var type = Refusal.blame(() -> Types.readable(parse(column.type())), path);
+      if (input.format().equals("csv")) Refusal.blame(() -> CsvReader.parser(type), path);
       fields.add(new RowType.RowField(column.name(), type));
     }
     String[] path = {"inputs", input.topic(), "columns"};
@@ -136,7 +137,7 @@ final class Reading implements KafkaRecordDeserializationSchema<RowData> {
   }
 
   /** Its headers are those that Kafka Connect writes, so that one reader serves both. */
-  private RowData letter(ConsumerRecord<byte[], byte[]> record, String reason) {
+  RowData letter(ConsumerRecord<byte[], byte[]> record, String reason) {
     var headers = new ArrayList<RowData>();
     for (var header : record.headers()) {
       headers.add(GenericRowData.of(StringData.fromString(header.key()), header.value()));

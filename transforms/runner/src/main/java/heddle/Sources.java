@@ -5,11 +5,13 @@ import heddle.Program.Input;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.flink.kafka.shaded.org.apache.kafka.common.TopicPartition;
@@ -24,7 +26,7 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
-/** The rows of an input, from Kafka or from its samples, with the dead letters on the side. */
+/** The rows of an input, from Kafka, a batch run's origin or its samples, with the dead letters on the side. */
 final class Sources {
   static final OutputTag<RowData> LETTERS =
       new OutputTag<>("letters", InternalTypeInfo.of(Reading.LETTER));
@@ -37,8 +39,10 @@ final class Sources {
             ? new Reading(input, program.registry(), "preview", true)
             : new Reading(
                 input, program.registry(), deployment.connector(), deployment.deadLetterTopic() != null);
-    var pairs =
-        deployment == null ? samples(env, input, reading) : kafka(env, input, reading, deployment);
+    DataStream<RowData> pairs;
+    if (deployment != null) pairs = kafka(env, input, reading, deployment);
+    else if (program.batch() != null) pairs = Batch.pairs(env, input, reading, program.batch());
+    else pairs = samples(env, input, reading);
     return pairs
         .process(new Split(reading.row.getFieldCount()), InternalTypeInfo.of(reading.row))
         .name(input.topic());
@@ -65,14 +69,9 @@ final class Sources {
       positions.put(new TopicPartition(at.topic(), at.partition()), at.offset());
     }
     positions.keySet().removeIf(partition -> !partition.topic().equals(input.topic()));
-    var properties = new Properties();
-    properties.putAll(deployment.kafka());
-    properties.put("isolation.level", "read_committed");
-    properties.put("allow.auto.create.topics", "false");
-    properties.put("partition.discovery.interval.ms", "30000");
     var source =
-        KafkaSource.<RowData>builder()
-            .setProperties(properties)
+        committed(deployment.kafka(), reading)
+            .setProperty("partition.discovery.interval.ms", "30000")
             .setTopics(input.topic())
             .setGroupId(deployment.group())
             .setStartingOffsets(
@@ -81,10 +80,17 @@ final class Sources {
                     : deployment.fromLatest()
                         ? OffsetsInitializer.latest()
                         : OffsetsInitializer.earliest())
-            .setDeserializer(reading)
             .build();
     return env.fromSource(source, watermarks(input, reading), input.topic())
         .uid("read/" + deployment.readEpoch() + "/" + input.topic());
+  }
+
+  static KafkaSourceBuilder<RowData> committed(Map<String, String> kafka, Reading reading) {
+    var properties = new Properties();
+    properties.putAll(kafka);
+    properties.put("isolation.level", "read_committed");
+    properties.put("allow.auto.create.topics", "false");
+    return KafkaSource.<RowData>builder().setProperties(properties).setDeserializer(reading);
   }
 
   private static WatermarkStrategy<RowData> watermarks(Input input, Reading reading) {
