@@ -5,6 +5,7 @@ services:
       - 127.0.0.1:9404:9404 # the JMX exporter, with its default names
       - 127.0.0.1:9405:9405 # the same with Strimzi's
       - 127.0.0.1:15432:15432 # PostgreSQL
+      - 127.0.0.1:13306:13306 # MySQL
 
   connect:
     # The tests and the file connectors write to the same folders.
@@ -30,5 +31,15 @@ services:
     environment: { POSTGRES_PASSWORD: local-only, PGPORT: 15432 }
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1]
+      interval: 3s
+      start_period: 2m
+
+  mysql:
+    image: mysql:8.4
+    network_mode: service:network
+    command: [--port=13306, --mysqlx=OFF, --local-infile=ON, --max-connections=300, --sync-binlog=0]
+    environment: { MYSQL_ROOT_PASSWORD: local-only }
+    healthcheck:
+      test: [CMD, bash, -c, ': </dev/tcp/127.0.0.1/13306']
       interval: 3s
       start_period: 2m

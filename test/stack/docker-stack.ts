@@ -20,6 +20,7 @@ export const DOCKER_ADDRESSES: Omit<TestStack, 'filesDir'> = {
   registryUrl: 'http://127.0.0.1:8081/apis/ccompat/v7',
   flinkUrl: 'http://127.0.0.1:8090',
   postgres: { host: '127.0.0.1', port: 15_432, user: 'postgres', password: 'local-only' },
+  mysql: { host: '127.0.0.1', port: 13_306, user: 'root', password: 'local-only' },
 };
 
 export function composeVariables(dir: string) {
@@ -28,7 +29,7 @@ export function composeVariables(dir: string) {
   return { TEST_DIR: dir, TEST_USER: `${uid}:${gid}`, HEDDLE_ADMIN_TOKEN: '-', HEDDLE_SECRET_KEY: '-' };
 }
 
-/** The servers of docker-compose.yml, with PostgreSQL and two JMX exporters added. */
+/** The servers of docker-compose.yml, with PostgreSQL, MySQL and two JMX exporters added. */
 export async function startDockerStack(): Promise<RunningStack> {
   const { dir, filesDir } = await stackFolders();
   const exporters = join(dir, 'exporters');
@@ -46,7 +47,7 @@ export async function startDockerStack(): Promise<RunningStack> {
     .withWaitStrategy('network-1', Wait.forAll([]))
     .withWaitStrategy('flink-tasks-1', Wait.forLogMessage(/Successful registration at resource manager/))
     .withStartupTimeout(180_000)
-    .up(['mongodb', 'registry', 'connect', 'postgres', 'flink', 'flink-tasks']);
+    .up(['mongodb', 'registry', 'connect', 'postgres', 'mysql', 'flink', 'flink-tasks']);
   return {
     addresses: { ...DOCKER_ADDRESSES, filesDir },
     async stop() {

@@ -1,9 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  allOrNone,
   checkPrerequisites,
   fetchBundle,
   freePort,
+  startMysql,
   startPostgres,
   startStack,
 } from '../../src/stack/index.ts';
@@ -14,7 +16,7 @@ const exporterFile = (name: string) => join(EXPORTERS, name);
 const portOf = (address?: string) => (address ? Number(/:(\d+)/.exec(address)?.[1]) : undefined);
 
 /**
- * The stack of `heddle dev` in a temporary folder, with PostgreSQL and two JMX exporters added.
+ * The stack of `heddle dev` in a temporary folder, with PostgreSQL, MySQL and two JMX exporters added.
  * It takes the ports of `previous` where they are free.
  */
 export async function startNativeStack(
@@ -33,28 +35,24 @@ export async function startNativeStack(
   ];
 
   const { dir, filesDir } = await stackFolders();
-  const postgres = await startPostgres({
-    dir: join(dir, 'postgres'),
-    port: previous?.postgres.port,
-    progress,
-  });
-  const local = await startStack({
-    dir,
-    progress,
-    mongo: { port: portOf(previous?.mongoUrl) },
-    registry: { port: portOf(previous?.registryUrl) },
-    flink: { port: portOf(previous?.flinkUrl) },
-    kafka: { heapMb: 1536, port: portOf(previous?.kafkaBrokers[0]) },
-    worker: {
-      heapMb: 1024,
-      launcher,
-      port: portOf(previous?.connectUrl),
-      jolokiaPort: portOf(previous?.jolokiaUrl),
-    },
-  }).catch(async (error: unknown) => {
-    await postgres.stop();
-    throw error;
-  });
+  const [postgres, mysql, local] = await allOrNone([
+    startPostgres({ dir: join(dir, 'postgres'), port: previous?.postgres.port, progress }),
+    startMysql({ dir: join(dir, 'mysql'), port: previous?.mysql.port, progress }),
+    startStack({
+      dir,
+      progress,
+      mongo: { port: portOf(previous?.mongoUrl) },
+      registry: { port: portOf(previous?.registryUrl) },
+      flink: { port: portOf(previous?.flinkUrl) },
+      kafka: { heapMb: 1536, port: portOf(previous?.kafkaBrokers[0]) },
+      worker: {
+        heapMb: 1024,
+        launcher,
+        port: portOf(previous?.connectUrl),
+        jolokiaPort: portOf(previous?.jolokiaUrl),
+      },
+    }),
+  ]);
   const servers = [
     local.worker,
     local.registry,
@@ -62,6 +60,7 @@ export async function startNativeStack(
     local.flink.jobManager,
     local.flink.taskManager,
     ...local.kafka.nodes,
+    mysql,
   ];
 
   return {
@@ -75,6 +74,7 @@ export async function startNativeStack(
       registryUrl: local.registry.url,
       flinkUrl: local.flink.url,
       postgres: postgres.address,
+      mysql: mysql.address,
       filesDir,
     },
     pids: [...servers, postgres].map((server) => server.pid),

@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
-import { findOnPath, findOrFetch, type PostgresAddress } from '../../src/stack/index.ts';
+import { findOnPath, findOrFetch, type MysqlAddress, type PostgresAddress } from '../../src/stack/index.ts';
 import { fetchAlertmanager, fetchDebianPackage } from '../stack/debian.ts';
 
 export { runKafkaTool } from '../../src/stack/index.ts';
@@ -21,6 +21,7 @@ export interface TestStack {
   registryUrl: string;
   flinkUrl: string;
   postgres: PostgresAddress;
+  mysql: MysqlAddress;
   /** A folder that the tests and the worker both see under this path. */
   filesDir: string;
 }
