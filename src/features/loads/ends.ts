@@ -6,7 +6,7 @@ import type { Mark } from '../../contract/batch/incremental.ts';
 import type { ConnectionTest } from '../../contract/connection.ts';
 import type { DatasetRef } from '../../contract/history.ts';
 import type { SystemSpec, SystemType } from '../../contract/systems.ts';
-import type { LoadContext, LoadOrder, Receipt } from './load.ts';
+import type { Extent, LoadContext, LoadOrder, Receipt } from './load.ts';
 
 export interface Column {
   name: string;
@@ -103,8 +103,11 @@ export interface RowTarget extends Committer {
   takes: 'rows';
   /** Null if the table is missing, and `stage` is to create it. */
   describe(): Promise<Column[] | null>;
-  /** The columns have the table's own names. Of two rows with one merge key, the later stays. Gives the rows taken. */
-  stage(rows: RowStream): Promise<{ rows: number }>;
+  /**
+   * Called once, even with no rows. The columns have the table's own names. Of two rows with one merge key, the later stays.
+   * `extent` is the load's, for the window's tokens in `sqlBefore` and `sqlAfter`. Gives the rows taken.
+   */
+  stage(rows: RowStream, extent?: Extent): Promise<{ rows: number }>;
 }
 
 /** A folder or a topic. */
