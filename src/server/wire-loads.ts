@@ -1,3 +1,4 @@
+import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
 import { storageDriver } from '../features/storage/index.ts';
@@ -12,6 +13,7 @@ export function wireLoads(
 ): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
   const drivers: SystemDrivers = {
     // Databases
+    ...databaseDrivers,
 
     // Folders and APIs
     files: storageDriver(platform),
@@ -22,7 +24,7 @@ export function wireLoads(
   const loads: Record<string, OpenLoad> = {
     // 'copy/embedded'
 
-    // 'sql/embedded'
+    'sql/embedded': openSqlTask,
 
     // 'sql/flink'
   };

@@ -3,20 +3,31 @@ import { TlsConfig } from '../../connection.ts';
 import { Choice, Flag, Optional, Secret, Shape, Text, Whole } from '../../fields.ts';
 import { Key, Sql } from './common.ts';
 
-const DatabaseConfig = Shape(
-  {
-    host: Text("The server's name or address.", { minLength: 1, maxLength: 255 }),
-    port: Optional(Whole("The server's port; the usual one unless given.", { minimum: 1, maximum: 65_535 })),
-    database: Text('The database.', { minLength: 1, maxLength: 255 }),
-    user: Text('Who to sign in as.', { minLength: 1, maxLength: 255 }),
-    password: Optional(Secret("The user's password.")),
-    tls: Optional(TlsConfig),
-  },
-  'How to reach the database.',
-);
-export type DatabaseConfig = Static<typeof DatabaseConfig>;
+const accessFields = {
+  host: Text("The server's name or address.", { minLength: 1, maxLength: 255 }),
+  port: Optional(Whole("The server's port; the usual one unless given.", { minimum: 1, maximum: 65_535 })),
+  database: Text('The database.', { minLength: 1, maxLength: 255 }),
+  user: Text('Who to sign in as.', { minLength: 1, maxLength: 255 }),
+  password: Optional(Secret("The user's password.")),
+  tls: Optional({ ...TlsConfig, description: 'TLS settings. Even an empty object switches TLS on.' }),
+};
 
-export const databaseConfigs = { postgres: DatabaseConfig, mysql: DatabaseConfig };
+export const databaseConfigs = {
+  postgres: Shape(accessFields, 'How to reach the database.'),
+  mysql: Shape(
+    {
+      ...accessFields,
+      allowPublicKeyRetrieval: Optional(
+        Flag(
+          'Without TLS, encrypts the password with whatever key the server sends. Only for a trusted network.',
+        ),
+      ),
+    },
+    'How to reach the database.',
+  ),
+};
+/** Either type's, since MySQL's only adds to PostgreSQL's. */
+export type DatabaseConfig = Static<typeof databaseConfigs.mysql>;
 
 const table = Text('The table, with its schema if it needs one: public.orders.', {
   minLength: 1,

@@ -1,0 +1,1 @@
+export { mysqlProtocol } from './wire.ts';

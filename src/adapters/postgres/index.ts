@@ -1,0 +1,2 @@
+export { refusesTransactions } from './errors.ts';
+export { postgresProtocol } from './wire.ts';

@@ -1,0 +1,2 @@
+export type { Protocol } from './protocol.ts';
+export { Session } from './session.ts';

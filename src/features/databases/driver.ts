@@ -1,0 +1,61 @@
+import type { TaskSource, TaskTarget } from '../../contract/batch/ends/index.ts';
+import type { SystemSpec } from '../../contract/systems.ts';
+import { withDeadline } from '../../platform/deadline.ts';
+import { invalidField } from '../../platform/errors.ts';
+import { testConnection } from '../health/index.ts';
+import type { SystemDriver } from '../loads/index.ts';
+import { Database } from './database.ts';
+import type { DatabaseType, Dialect } from './dialect.ts';
+import { parseTable } from './names.ts';
+import { DatabaseSource } from './row-source.ts';
+import { DatabaseTarget } from './row-target.ts';
+import { controlsTransaction, statementsOf } from './statements.ts';
+
+const TEST_TIMEOUT_MS = 15_000;
+
+function check({ syntax }: Dialect, end: TaskSource & TaskTarget, at: string): void {
+  if (end.table !== undefined && !parseTable(end.table)) {
+    const hint = 'Put a name that has a dot or starts with a quote in double quotes: public."orders.2026".';
+    throw invalidField(`${at}/table`, 'must be a table, or a schema and a table', hint);
+  }
+  if (end.query !== undefined && statementsOf(end.query, syntax).length !== 1) {
+    throw invalidField(`${at}/query`, 'must be one statement');
+  }
+  if (end.write === 'merge' && !end.key) throw invalidField(`${at}/key`, 'is needed for a merge');
+  for (const field of ['sqlBefore', 'sqlAfter'] as const) {
+    if (!statementsOf(end[field] ?? '', syntax).some(controlsTransaction)) continue;
+    throw invalidField(`${at}/${field}`, "must not begin or end a transaction: it runs in the load's");
+  }
+}
+
+function signIn(
+  dialect: Dialect,
+  { config }: SystemSpec<DatabaseType>,
+  parent: AbortSignal,
+): Promise<string> {
+  return withDeadline(parent, TEST_TIMEOUT_MS, async (signal) => {
+    const database = new Database(dialect, config, { signal, log: () => {} }, 'read');
+    try {
+      const version = await (await database.session()).value(dialect.selectVersion);
+      const how = `${config.tls ? 'over' : 'without'} TLS`;
+      return `${dialect.protocol.product} ${version}, signed in to ${config.database} as ${config.user}, ${how}`;
+    } finally {
+      await database.close();
+    }
+  });
+}
+
+export function driverFor(dialect: Dialect): SystemDriver<DatabaseType> {
+  return {
+    test: (system, signal) => testConnection({ 'sign-in': () => signIn(dialect, system, signal) }),
+    dataset({ name: system, config }, end) {
+      const { host, port = dialect.protocol.defaultPort, database } = config;
+      const table = parseTable(end.table ?? '');
+      const path = table ? dialect.path(database, table.schema?.text, table.name.text) : [database];
+      return { namespace: `${dialect.type}://${host}:${port}`, name: path.join('.'), system };
+    },
+    check: (end, at) => check(dialect, end, at),
+    source: (end, opening) => new DatabaseSource(dialect, end, opening),
+    target: (end, opening) => new DatabaseTarget(dialect, end, opening),
+  };
+}
