@@ -1,3 +1,4 @@
+import { copyLoad } from '../features/copy/index.ts';
 import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
@@ -22,7 +23,7 @@ export function wireLoads(
     kafka: topicDriver(parts.schemas, platform.log),
   };
   const loads: Record<string, OpenLoad> = {
-    // 'copy/embedded'
+    'copy/embedded': copyLoad(drivers),
 
     'sql/embedded': openSqlTask,
 

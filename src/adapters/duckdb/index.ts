@@ -1,0 +1,2 @@
+export { DuckDb, QueryError, type Bytes } from './duckdb.ts';
+export * from './sql.ts';

@@ -1,0 +1,1 @@
+export { copyLoad } from './copy-load.ts';
