@@ -44,7 +44,7 @@ describe('systems and engines', () => {
     expect((await refusal(heddle.api.call('topics.list', { query: { system: 'shop' } }))).detail).toBe('There is no Kafka system "shop".');
     const job = heddle.api.call('jobs.create', { body: { name: 'j', engine: 'roomy', connectorConfig: { 'connector.class': 'X' } } });
     expect((await refusal(job)).detail).toBe('engine: "roomy" runs batch tasks, not jobs');
-    expect((await (await fetch(`${heddle.url}/api/v1/status`)).json()) as object).toMatchObject({ sources: [] });
+    expect((await (await fetch(`${heddle.url}/api/v1/status`)).json()) as object).toMatchObject({ sources: [{ source: 'mongodb' }] });
     await heddle.api.call('engines.delete', { params: { name: 'roomy' } });
     expect(await heddle.db.collection('resources').countDocuments({ kind: 'Engine' })).toBe(0);
   });
