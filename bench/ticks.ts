@@ -24,7 +24,11 @@ async function createTasks(api: HeddleClient, postgres: PostgresAddress): Promis
   const resources = [
     { kind: 'System', name: 'db', type: 'postgres', config: { ...postgres, database: 'postgres' } },
     { kind: 'Schedule', name: 'burst', cron: '0 0 1 1 *' },
-    ...Array.from({ length: 10 }, (_, index) => ({ kind: 'TaskGroup', name: `group-${index}`, concurrency: 2 })),
+    ...Array.from({ length: 10 }, (_, index) => ({
+      kind: 'TaskGroup',
+      name: `group-${index}`,
+      concurrency: 2,
+    })),
     ...tasks,
   ];
   await api.call('resources.apply', { body: { resources } });
@@ -45,7 +49,9 @@ async function bareInsert(db: Db, logicalTime: Date): Promise<number> {
 
 /** From the end of each execution to the start of the next on the same runner. */
 async function handovers(api: HeddleClient, from: Date): Promise<number[]> {
-  const { items } = await api.call('history.list', { query: { limit: TASKS, from: from.toISOString(), sort: 'startDate' } });
+  const { items } = await api.call('history.list', {
+    query: { limit: TASKS, from: from.toISOString(), sort: 'startDate' },
+  });
   const freed = new Map<string, number>();
   return items.flatMap(({ status, startDate, endDate, execution }) => {
     if (status !== 'SUCCEEDED') throw new Error('An execution did not succeed.');
@@ -59,7 +65,8 @@ async function round(api: HeddleClient, db: Db): Promise<Record<string, number>>
   const logicalTime = new Date(Math.ceil(Date.now() / 1000) * 1000 + 3000);
   const cron = `${logicalTime.getUTCSeconds()} ${logicalTime.getUTCMinutes()} ${logicalTime.getUTCHours()} * * *`;
   await api.call('schedules.put', { params: { name: 'burst' }, body: { cron } });
-  const count = (filter = {}): Promise<number> => db.collection('task_instances').countDocuments({ logicalTime, ...filter });
+  const count = (filter = {}): Promise<number> =>
+    db.collection('task_instances').countDocuments({ logicalTime, ...filter });
   while ((await count()) < TASKS) await sleep(10);
   const made = Date.now() - logicalTime.getTime();
   while ((await count({ endDate: null })) > 0) await sleep(500);
@@ -69,8 +76,8 @@ async function round(api: HeddleClient, db: Db): Promise<Record<string, number>>
     'all instances exist, ms': made,
     'bare insert, ms': Math.round(bare),
     ratio: Number((made / bare).toFixed(1)),
-    'handover p50, ms': percentile(gaps, 50),
-    'p99, ms': percentile(gaps, 99),
+    'handover p50, ms': percentile(gaps, 0.5),
+    'p99, ms': percentile(gaps, 0.99),
     'max, ms': Math.max(...gaps),
     'all have run, s': drained / 1000,
   };
@@ -79,7 +86,10 @@ async function round(api: HeddleClient, db: Db): Promise<Record<string, number>>
 export async function benchTicks(): Promise<void> {
   const dir = await mkdtemp(join(tmpdir(), 'heddle-bench-'));
   await chmod(dir, 0o755);
-  const [mongo, postgres] = await Promise.all([startMongo({ dir: join(dir, 'mongo') }), startPostgres({ dir: join(dir, 'postgres') })]);
+  const [mongo, postgres] = await Promise.all([
+    startMongo({ dir: join(dir, 'mongo') }),
+    startPostgres({ dir: join(dir, 'postgres') }),
+  ]);
   const db = openDatabase(`${mongo.url}/bench`);
   try {
     await withHeddle({ HEDDLE_MONGO_URL: `${mongo.url}/bench`, HEDDLE_DATA_DIR: dir }, async (url) => {

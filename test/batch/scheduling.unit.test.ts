@@ -20,11 +20,26 @@ import { secondsBefore, toMoment } from '../../src/platform/moments.ts';
 
 const MINUTE = 60_000;
 const ticks = (cron: string, timeZone: string, after: string, through: string) =>
-  ticksBetween({ cron, timeZone }, new Date(after), new Date(through), 1000).map((tick) => tick.toISOString().slice(5, 16));
+  ticksBetween({ cron, timeZone }, new Date(after), new Date(through), 1000).map((tick) =>
+    tick.toISOString().slice(5, 16),
+  );
 
 const timings = fc.record({
-  cron: fc.constantFrom('*/30 * * * *', '30 2 * * *', '0 1,2,3 * * *', '15 * * * *', '0 0 * * SUN', '20 */20 1-3 * * *'),
-  timeZone: fc.constantFrom('UTC', 'America/New_York', 'Australia/Melbourne', 'Australia/Lord_Howe', 'Asia/Kolkata'),
+  cron: fc.constantFrom(
+    '*/30 * * * *',
+    '30 2 * * *',
+    '0 1,2,3 * * *',
+    '15 * * * *',
+    '0 0 * * SUN',
+    '20 */20 1-3 * * *',
+  ),
+  timeZone: fc.constantFrom(
+    'UTC',
+    'America/New_York',
+    'Australia/Melbourne',
+    'Australia/Lord_Howe',
+    'Asia/Kolkata',
+  ),
 });
 const nearClockChanges = fc
   .tuple(fc.constantFrom('2024-03-09', '2024-04-06', '2024-10-05', '2024-11-02'), fc.nat(24 * 60))
@@ -38,25 +53,46 @@ describe('ticks', () => {
   });
 
   it('keep the real pace of an interval when the clock goes back', () => {
-    const times = ticksBetween({ cron: '*/30 * * * *', timeZone: 'Australia/Melbourne' }, new Date('2024-04-06T12:00Z'), null, 16);
-    expect(times.map((time) => (+time - Date.parse('2024-04-06T12:00Z')) / MINUTE)).toEqual(times.map((_, index) => 30 * (index + 1)));
+    const times = ticksBetween(
+      { cron: '*/30 * * * *', timeZone: 'Australia/Melbourne' },
+      new Date('2024-04-06T12:00Z'),
+      null,
+      16,
+    );
+    expect(times.map((time) => (+time - Date.parse('2024-04-06T12:00Z')) / MINUTE)).toEqual(
+      times.map((_, index) => 30 * (index + 1)),
+    );
   });
 
   it('come monthly and on leap days', () => {
-    expect(ticks('0 0 1 * *', 'UTC', '2024-01-01', '2024-04-01')).toEqual(['02-01T00:00', '03-01T00:00', '04-01T00:00']);
-    expect(ticksBetween({ cron: '0 0 29 2 *' }, new Date('2024-03-01'), null, 1)).toEqual([new Date('2028-02-29')]);
+    expect(ticks('0 0 1 * *', 'UTC', '2024-01-01', '2024-04-01')).toEqual([
+      '02-01T00:00',
+      '03-01T00:00',
+      '04-01T00:00',
+    ]);
+    expect(ticksBetween({ cron: '0 0 29 2 *' }, new Date('2024-03-01'), null, 1)).toEqual([
+      new Date('2028-02-29'),
+    ]);
   });
 
   it('are the same whenever the scheduler looks, and however few it takes at a time', () => {
-    const looks = fc.array(fc.tuple(fc.nat(600), fc.integer({ min: 1, max: 5 })), { minLength: 1, maxLength: 8 });
+    const looks = fc.array(fc.tuple(fc.nat(600), fc.integer({ min: 1, max: 5 })), {
+      minLength: 1,
+      maxLength: 8,
+    });
     const property = fc.property(timings, nearClockChanges, looks, (masked, since, pauses) => {
       const schedule = { masked, control: { since } } as ScheduleResource;
       const fired: Date[] = [];
       let now = since;
       for (const [minutes, most] of pauses) {
         now = new Date(+now + minutes * MINUTE);
-        for (let more = true; more; ) {
-          const due = dueTicks(schedule, fired.length ? { through: fired.at(-1)!, served: [] } : undefined, now, most);
+        for (let more = true; more;) {
+          const due = dueTicks(
+            schedule,
+            fired.length ? { through: fired.at(-1)!, served: [] } : undefined,
+            now,
+            most,
+          );
           fired.push(...due.map(({ time }) => time));
           more = due.at(-1)?.overtaken ?? false;
         }
@@ -83,18 +119,36 @@ describe('ticks', () => {
   });
 
   it('cut a backfill into slices with no gap or overlap', () => {
-    const property = fc.property(timings, nearClockChanges, fc.integer({ min: 1, max: 2000 }), (timing, from, minutes) => {
-      const to = new Date(+from + minutes * MINUTE);
-      const ranges = backfillSlices(timing, true, from, to).map(({ range }) => range!);
-      expect([...ranges.map((range) => range.from), to.toISOString()]).toEqual([from.toISOString(), ...ranges.map(({ before }) => before)]);
-      expect(ranges.filter((range) => range.from >= range.before)).toEqual([]);
-    });
+    const property = fc.property(
+      timings,
+      nearClockChanges,
+      fc.integer({ min: 1, max: 2000 }),
+      (timing, from, minutes) => {
+        const to = new Date(+from + minutes * MINUTE);
+        const ranges = backfillSlices(timing, true, from, to).map(({ range }) => range!);
+        expect([...ranges.map((range) => range.from), to.toISOString()]).toEqual([
+          from.toISOString(),
+          ...ranges.map(({ before }) => before),
+        ]);
+        expect(ranges.filter((range) => range.from >= range.before)).toEqual([]);
+      },
+    );
     fc.assert(property, { seed: 7, numRuns: 100 });
   });
 
   it("fill paths zero-padded, in the schedule's zone", () => {
-    const task = { name: 'a', type: 'copy', target: { system: 'lake', path: '{yyyy}/{MM}/{dd}/', fileName: '{hh}{mm}.csv' } };
-    const filled = (zone?: string) => pathFreezer(new Date('2024-03-01T05:07:00Z'), zone)(task).map(({ value }) => value).join('');
+    const task = {
+      name: 'a',
+      type: 'copy',
+      target: { system: 'lake', path: '{yyyy}/{MM}/{dd}/', fileName: '{hh}{mm}.csv' },
+    };
+    const filled = (zone?: string) =>
+      pathFreezer(
+        new Date('2024-03-01T05:07:00Z'),
+        zone,
+      )(task)
+        .map(({ value }) => value)
+        .join('');
     expect([filled(), filled('America/New_York'), filled('America/Denver')]).toEqual([
       '2024/03/01/0507.csv',
       '2024/03/01/0007.csv',
@@ -107,10 +161,18 @@ describe('dispatch', () => {
   type Held = Pick<Instance, 'taskId' | 'group' | 'status' | 'taskSlot' | 'groupSlot'>;
 
   it('keeps every limit when runners decide on stale readings, and starts whatever a limit allows', () => {
-    const moves = fc.array(fc.record({ pick: fc.nat(), age: fc.nat(4), retry: fc.boolean() }), { maxLength: 80 });
+    const moves = fc.array(fc.record({ pick: fc.nat(), age: fc.nat(4), retry: fc.boolean() }), {
+      maxLength: 80,
+    });
     const limit = fc.integer({ min: 1, max: 3 });
     const property = fc.property(moves, limit, limit, (sequence, maxOpen, concurrency) => {
-      const all: Held[] = Array.from({ length: 12 }, (_, n) => ({ taskId: `t${n % 3}`, group: 'g', status: 'QUEUED', taskSlot: null, groupSlot: null }));
+      const all: Held[] = Array.from({ length: 12 }, (_, n) => ({
+        taskId: `t${n % 3}`,
+        group: 'g',
+        status: 'QUEUED',
+        taskSlot: null,
+        groupSlot: null,
+      }));
       const readings: Held[][] = [];
       for (const { pick, age, retry } of sequence) {
         readings.unshift(structuredClone(all.filter(({ taskSlot }) => taskSlot)));
@@ -118,13 +180,22 @@ describe('dispatch', () => {
         const running = () => all.filter(({ status }) => status === 'RUNNING').length;
         const open = () => all.filter(({ taskId, taskSlot }) => taskId === one.taskId && taskSlot).length;
         if (one.status === 'RUNNING') {
-          Object.assign(one, { groupSlot: null }, retry ? { status: 'RETRYING' } : { status: 'QUEUED', taskSlot: null });
+          Object.assign(
+            one,
+            { groupSlot: null },
+            retry ? { status: 'RETRYING' } : { status: 'QUEUED', taskSlot: null },
+          );
           continue;
         }
         const allowed = running() < concurrency && (one.taskSlot !== null || open() < maxOpen);
         const slots = slotsFor(one, { maxOpen, concurrency }, readings[age] ?? readings[0]!);
         // What the unique indexes do.
-        const taken = typeof slots === 'string' || all.some((other) => other !== one && (other.taskSlot === slots.taskSlot || other.groupSlot === slots.groupSlot));
+        const taken =
+          typeof slots === 'string' ||
+          all.some(
+            (other) =>
+              other !== one && (other.taskSlot === slots.taskSlot || other.groupSlot === slots.groupSlot),
+          );
         if (!taken) Object.assign(one, slots, { status: 'RUNNING' });
         if (age === 0) expect(!taken).toBe(allowed);
         expect(running()).toBeLessThanOrEqual(concurrency);
@@ -135,7 +206,12 @@ describe('dispatch', () => {
   });
 
   it('opens a gate only when every ancestor at the tick has succeeded', () => {
-    const ancestors = fc.array(fc.record({ name: fc.string(), statuses: fc.array(fc.constantFrom(...instanceStatuses), { maxLength: 2 }) }));
+    const ancestors = fc.array(
+      fc.record({
+        name: fc.string(),
+        statuses: fc.array(fc.constantFrom(...instanceStatuses), { maxLength: 2 }),
+      }),
+    );
     const property = fc.property(ancestors, fc.boolean(), (given, replaced) => {
       const done = given.every(({ statuses }) => statuses.length === 0 || statuses.includes('SUCCEEDED'));
       expect(gateOf(given, replaced).to === 'open').toBe(done);
@@ -149,7 +225,10 @@ describe('dispatch', () => {
       const waited = [];
       let instance: Partial<Instance> = { failures: 0, losses: 0, canceled: false };
       for (;;) {
-        instance = { ...instance, ...afterExecution(instance as Instance, outcome, { attempts, retryDelaySeconds }, now) };
+        instance = {
+          ...instance,
+          ...afterExecution(instance as Instance, outcome, { attempts, retryDelaySeconds }, now),
+        };
         if (instance.status === 'FAILED') return waited;
         waited.push(+instance.notBefore! / 1000);
       }
@@ -161,14 +240,24 @@ describe('dispatch', () => {
   });
 
   it('finds a cycle of groups exactly when there is one', () => {
-    const property = fc.property(fc.array(fc.subarray([0, 1, 2, 3, 4]), { minLength: 5, maxLength: 5 }), (edges) => {
-      const groups = new Map(edges.map((to, from) => [`${from}`, { name: `${from}`, dependsOn: to.map((group) => ({ group: `${group}` })) }]));
-      let reached = edges[0]!;
-      for (let round = 0; round < 5; round++) reached = [...new Set([...reached, ...reached.flatMap((n) => edges[n]!)])];
-      const way = cycleFrom('0', groups);
-      expect(way !== undefined).toBe(reached.includes(0));
-      for (const [index, name] of (way ?? []).slice(1).entries()) expect(edges[Number(way![index])]).toContain(Number(name));
-    });
+    const property = fc.property(
+      fc.array(fc.subarray([0, 1, 2, 3, 4]), { minLength: 5, maxLength: 5 }),
+      (edges) => {
+        const groups = new Map(
+          edges.map((to, from) => [
+            `${from}`,
+            { name: `${from}`, dependsOn: to.map((group) => ({ group: `${group}` })) },
+          ]),
+        );
+        let reached = edges[0]!;
+        for (let round = 0; round < 5; round++)
+          reached = [...new Set([...reached, ...reached.flatMap((n) => edges[n]!)])];
+        const way = cycleFrom('0', groups);
+        expect(way !== undefined).toBe(reached.includes(0));
+        for (const [index, name] of (way ?? []).slice(1).entries())
+          expect(edges[Number(way![index])]).toContain(Number(name));
+      },
+    );
     fc.assert(property, { seed: 7, numRuns: 300 });
   });
 });
@@ -179,17 +268,32 @@ describe('windows', () => {
 
   it('leave no gap over any successes and failures, and with resume: step no overlap', () => {
     // A run alone may also fall between a batch's start and its step.
-    const runs = fc.array(fc.record({ inBatch: fc.boolean(), aloneFirst: fc.boolean(), succeeds: fc.boolean(), othersSucceed: fc.boolean() }), { maxLength: 25 });
+    const runs = fc.array(
+      fc.record({
+        inBatch: fc.boolean(),
+        aloneFirst: fc.boolean(),
+        succeeds: fc.boolean(),
+        othersSucceed: fc.boolean(),
+      }),
+      { maxLength: 25 },
+    );
     const property = fc.property(runs, fc.constantFrom('batch', 'step'), (sequence, resume) => {
       let [progress, covered, clock] = [NO_PROGRESS, lowEnd, 0];
       let batchStart: string | null = null;
       const run = (end: string, succeeds: boolean, solo: boolean) => {
-        const window = windowOf({ stepType: 'DEF', resume, lookBackSeconds: 0, lengthSeconds: 0 }, { ...progress, lowEnd, end, batchStart });
+        const window = windowOf(
+          { stepType: 'DEF', resume, lookBackSeconds: 0, lengthSeconds: 0 },
+          { ...progress, lowEnd, end, batchStart },
+        );
         if (!succeeds || !window.progress) return false;
         if (resume === 'step') expect(window.from).toBe(covered);
         expect(window.from <= covered).toBe(true);
         if (window.before > covered) covered = window.before;
-        progress = withGain(progress, { instanceId: end, by: '', rows: 0, rowsBad: 0, window: { before: window.before, solo } }, new Date());
+        progress = withGain(
+          progress,
+          { instanceId: end, by: '', rows: 0, rowsBad: 0, window: { before: window.before, solo } },
+          new Date(),
+        );
         return true;
       };
       for (const { inBatch, aloneFirst, succeeds, othersSucceed } of sequence) {
@@ -210,19 +314,34 @@ describe('windows', () => {
 });
 
 describe('a watermark', () => {
-  const gain = { instanceId: 'a', by: 'execution 1', rows: 5, rowsBad: 1, moved: { mark: { type: 'integer', value: '9', column: 'id' }, memory: null, basis: 0 } } as const;
+  const gain = {
+    instanceId: 'a',
+    by: 'execution 1',
+    rows: 5,
+    rowsBad: 1,
+    moved: { mark: { type: 'integer', value: '9', column: 'id' }, memory: null, basis: 0 },
+  } as const;
 
   it('moves once however often its gain is applied, and not over one that was set meanwhile', () => {
     const once = withGain(NO_PROGRESS, gain, new Date());
-    expect(withGain(once, gain, new Date())).toMatchObject({ rows: 5, rowsBad: 1, basis: 1, mark: { value: '9' } });
+    expect(withGain(once, gain, new Date())).toMatchObject({
+      rows: 5,
+      rowsBad: 1,
+      basis: 1,
+      mark: { value: '9' },
+    });
     expect(withGain({ ...NO_PROGRESS, basis: 1 }, gain, new Date())).toMatchObject({ rows: 5, mark: null });
   });
 
   it('is typed as it looks, and refused if it cannot be one of the cursor', () => {
-    const types = ['12', '2024-01-31 10:00:00.000001+02', '2024-01-31', 'A-12'].map((value) => typedMark({ value }, null)?.type);
+    const types = ['12', '2024-01-31 10:00:00.000001+02', '2024-01-31', 'A-12'].map(
+      (value) => typedMark({ value }, null)?.type,
+    );
     expect(types).toEqual(['integer', 'timestamp', 'timestamp', 'text']);
     for (const value of ['01/02/2024', '2024-02-30', 'now'])
-      expect(() => typedMark({ value }, { type: 'timestamp', value: '2024-01-01' })).toThrow('must be a time');
+      expect(() => typedMark({ value }, { type: 'timestamp', value: '2024-01-01' })).toThrow(
+        'must be a time',
+      );
   });
 });
 
