@@ -2,6 +2,7 @@ import type { Static } from 'typebox';
 import { Choice, Count, Decimal, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
 import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
+import { ArrivedFile } from './arrival.ts';
 
 export const instanceStatuses = [
   'QUEUED',
@@ -21,7 +22,7 @@ export const openStatuses: readonly InstanceStatus[] = ['QUEUED', 'RUNNING', 'RE
 export const InstanceSummary = Shape({
   id: Text('The id of the instance.'),
   logicalTime: Time('The tick that it is for. Paths are made from this time.'),
-  trigger: Choice(['schedule', 'manual', 'backfill'], 'What made it.'),
+  trigger: Choice(['schedule', 'manual', 'backfill', 'file'], 'What made it.'),
   status: InstanceStatus,
   startDate: Nullable(Time('When its first execution started.')),
   endDate: Nullable(Time('When it ended.')),
@@ -47,7 +48,7 @@ export const TaskInstance = Shape({
   taskName: Text('The name of its task.'),
   group: Nullable(Text("Its task's group.")),
   batchRun: Nullable(Text('The id of the batch run that it is a step of.')),
-  schedule: Text('The cron text, `once`, `manual` or `backfill`.'),
+  schedule: Text('The cron text, `once`, `manual`, `backfill` or the name of its trigger.'),
   submitBy: Text('Who or what made it.'),
   createDate: Time('When it was made.'),
   reason: Nullable(Text('What it waits for, or why it was skipped.')),
@@ -61,6 +62,7 @@ export const TaskInstance = Shape({
       'What a backfill reads.',
     ),
   ),
+  file: Nullable(ArrivedFile),
   sourcePath: Nullable(Text('The file that it reads, with the times filled in.')),
   targetPath: Nullable(Text('The file that it writes, before any suffix.')),
   comments: Items(

@@ -103,11 +103,11 @@ export class DatabaseSource implements RowSource {
   }
 
   #subquery(bounds?: Bounds): string {
-    const { logicalTime, task } = this.#opening.order;
+    const { logicalTime, file, task } = this.#opening.order;
     const timed = bounds ? bounds.type === 'timestamp' : task.incremental !== undefined;
     const window = timed ? { from: bounds?.from?.value, before: bounds?.before } : undefined;
     const [query] = statementsOf(this.#end.query!, this.#dialect.syntax);
-    return `(${fillTimes(query!.text, { logicalTime, window }, this.#dialect)}) AS q`;
+    return `(${fillTimes(query!.text, { logicalTime, file, window }, this.#dialect)}) AS q`;
   }
 
   #described(): Promise<Shape> {

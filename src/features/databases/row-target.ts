@@ -106,8 +106,8 @@ export class DatabaseTarget implements RowTarget {
   }
 
   #statements(sql = '', extent?: Extent): string[] {
-    const { logicalTime } = this.#opening.order;
-    const times = { logicalTime, window: extent?.by === 'window' ? extent : undefined };
+    const { logicalTime, file } = this.#opening.order;
+    const times = { logicalTime, file, window: extent?.by === 'window' ? extent : undefined };
     return statementsOf(fillTimes(sql, times, this.#dialect), this.#dialect.syntax).map(({ text }) => text);
   }
 

@@ -36,8 +36,8 @@ export class SqlTask implements Load {
 
   async run(extent: Extent): Promise<void> {
     const { dialect } = this.#database;
-    const { task, logicalTime } = this.#order;
-    const times = { logicalTime, window: extent.by === 'window' ? extent : undefined };
+    const { task, logicalTime, file } = this.#order;
+    const times = { logicalTime, file, window: extent.by === 'window' ? extent : undefined };
     const statements = unwrapped(statementsOf(fillTimes(task.sql!, times, dialect), dialect.syntax));
     if (statements.length === 0) throw new HeddleError('invalid', 'The SQL holds no statement.');
     const session = await this.#database.session();

@@ -1,3 +1,4 @@
+import { isFileToken, type FileValues } from '../../contract/batch/arrival.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Dialect } from './dialect.ts';
 import { piecesOf } from './statements.ts';
@@ -26,11 +27,12 @@ export function microsecondsAround(time: string): { floor: string; ceiling: stri
 
 export interface Times {
   logicalTime: Date;
+  file?: FileValues;
   /** Left out if the task has none. An end that is left out is open. */
   window?: { from?: string | null; before?: string };
 }
 
-const TOKEN = /\{(logicalTime|windowFrom|windowBefore)\}/g;
+const TOKEN = /\{(logicalTime|windowFrom|windowBefore|folderPath|fileName)\}/g;
 
 function timeOf(token: string, { logicalTime, window }: Times): string {
   if (token === 'logicalTime') return logicalTime.toISOString();
@@ -42,12 +44,16 @@ function timeOf(token: string, { logicalTime, window }: Times): string {
   return token === 'windowFrom' ? (window.from ?? FIRST) : (window.before ?? LAST);
 }
 
-/** Turns the tokens into timestamp literals, also in dollar quotes and in quotes of their own. Other texts stay as they are. */
+function literalOf(token: string, times: Times, dialect: Dialect): string {
+  if (!isFileToken(token)) return dialect.timestamp(microsecondsAround(timeOf(token, times)).ceiling);
+  if (times.file) return dialect.text(times.file[token]);
+  throw new HeddleError('invalid', `The SQL uses {${token}}, which only a run that a trigger starts has.`);
+}
+
+/** Turns the tokens into literals, also in dollar quotes and in quotes of their own. Other texts stay as they are. */
 export function fillTimes(sql: string, times: Times, dialect: Dialect): string {
   const fill = (text: string): string =>
-    text.replace(TOKEN, (_, token: string) =>
-      dialect.timestamp(microsecondsAround(timeOf(token, times)).ceiling),
-    );
+    text.replace(TOKEN, (_, token: string) => literalOf(token, times, dialect));
   return piecesOf(sql, dialect.syntax)
     .map(({ kind, text }) => {
       if (kind === 'code') return fill(text);

@@ -19,6 +19,8 @@ function refuse({ status }: Instance, verb: string, hint?: string): never {
 
 /** What operators do to instances. */
 export class Actions {
+  /** Each is told of an instance after an operator has changed it. */
+  readonly listeners: ((instance: Instance) => Promise<void>)[] = [];
   readonly #clock: Clock;
   readonly #parts: ExecutionParts & { executions: Executions };
 
@@ -41,7 +43,7 @@ export class Actions {
         ...placementOf(task.masked, group),
         status: waits ? 'QUEUED' : 'RETRYING',
         gated: waits && Boolean(group?.dependsOn?.length),
-        paths: pathFreezer(instance.logicalTime, instance.timeZone)(task.masked),
+        paths: pathFreezer(instance.logicalTime, instance.timeZone, instance.file)(task.masked),
         notBefore: new Date(0),
         failures: 0,
         losses: 0,
@@ -82,6 +84,7 @@ export class Actions {
       const changed = await instances.store.change(instance, { ...(await decide(instance)), comments });
       if (!changed) continue;
       if (changed.batchRun) await instances.batches.setStatus(changed.batchRun, 'RUNNING');
+      for (const listener of this.listeners) await listener(changed);
       instances.stir();
       return changed;
     }

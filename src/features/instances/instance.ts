@@ -1,3 +1,4 @@
+import type { ArrivedFile } from '../../contract/batch/arrival.ts';
 import { DEFAULT_PRIORITY, type TaskGroupSpec } from '../../contract/batch/group.ts';
 import type { LoadWindow } from '../../contract/batch/incremental.ts';
 import type { InstanceSummary, TaskInstance } from '../../contract/batch/instance.ts';
@@ -23,6 +24,7 @@ export interface Instance extends Placement, Pick<TaskInstance, Kept | Result> {
   logicalTime: Date;
   timeZone: string;
   paths: FrozenPath[];
+  file?: ArrivedFile;
   createDate: Date;
   startDate: Date | null;
   endDate: Date | null;
@@ -59,7 +61,7 @@ export type Occasion = Pick<
   Instance,
   'key' | 'trigger' | 'schedule' | 'submitBy' | 'logicalTime' | 'timeZone' | 'paths'
 > &
-  Partial<Pick<Instance, 'batchRun' | 'range' | 'rank'>>;
+  Partial<Pick<Instance, 'batchRun' | 'range' | 'rank' | 'file'>>;
 
 export function newInstance(
   task: TaskResource,
@@ -175,6 +177,7 @@ export function instanceView(instance: Instance, obstacle: string | null = null)
     runner,
     progress,
     range,
+    file: instance.file ?? null,
     sourcePath: pathOf(instance, '/source/'),
     targetPath: pathOf(instance, '/target/'),
     comments,

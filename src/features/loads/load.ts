@@ -1,3 +1,4 @@
+import type { FileValues } from '../../contract/batch/arrival.ts';
 import type { BadRow, LogLine } from '../../contract/batch/execution.ts';
 import type { Mark } from '../../contract/batch/incremental.ts';
 import type { Progress } from '../../contract/batch/instance.ts';
@@ -15,6 +16,8 @@ export interface LoadOrder {
   /** Which of the task's `maxOpen` places the instance holds, from 0. No two live executions of a task share one. */
   slot: number;
   logicalTime: Date;
+  /** Given if a trigger made the instance. */
+  file?: FileValues;
   /** With secrets in clear, each end's `format` given, and the times filled into `path`, `fileName` and `url`. */
   task: TaskSpec;
   /** Those that the task names. */

@@ -11,7 +11,7 @@ import type { Advance, Load, LoadContext, OpenLoad, Receipt } from '../loads/ind
 import type { Course, Gain } from '../progress/index.ts';
 import { secretsOf } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { pathFreezer, withPaths } from '../tasks/index.ts';
+import { pathFreezer, refuseFileTokens, withPaths } from '../tasks/index.ts';
 import type { Claimed } from './claim.ts';
 import { Heartbeat, Interruption } from './heartbeat.ts';
 import { Journal } from './journal.ts';
@@ -112,15 +112,16 @@ class Attempt {
   async #open(scratchDir: string): Promise<Load> {
     const { tasks, systems, progress, loads } = this.#parts;
     const { task, instance } = this.#claimed;
-    const { id: instanceId, taskId, logicalTime, timeZone } = instance;
+    const { id: instanceId, taskId, logicalTime, timeZone, file } = instance;
     const [journal, fence] = [this.#journal, this.#run.number];
     journal.secrets.push(...secretsOf(task));
     const resolved = await tasks.resolve(task);
+    if (!file) refuseFileTokens(resolved.task);
     for (const name of resolved.systems.keys())
       journal.secrets.push(...secretsOf(await systems.set.get(name)));
     // A path that holds a secret was frozen masked, and one that is newer than the instance not at all.
     const frozen = instance.paths.filter(({ value }) => !value.includes(MASK));
-    const paths = [...frozen, ...pathFreezer(logicalTime, timeZone)(resolved.task)];
+    const paths = [...frozen, ...pathFreezer(logicalTime, timeZone, file)(resolved.task)];
     const slot = Number(instance.taskSlot!.split('/')[1]);
     const context: LoadContext = {
       signal: this.#heartbeat.signal,
@@ -142,6 +143,7 @@ class Attempt {
       fence,
       slot,
       logicalTime,
+      file,
     };
     return loads[`${resolved.task.type}/${resolved.engine.type}`]!(order, context);
   }

@@ -7,7 +7,8 @@ import { declare, typeOf } from './types.ts';
 const MAX_NAME_BYTES = 63;
 
 const quote = (identifier: string): string => `"${identifier.replaceAll('"', '""')}"`;
-const text = (value: string): string => `E'${value.replace(/['\\]/g, '$&$&')}'`;
+/** Without a dollar sign, so that it ends no dollar quote that it is put in. */
+const text = (value: string): string => `E'${value.replace(/['\\]/g, '$&$&').replaceAll('$', '\\044')}'`;
 const list = (columns: { name: string }[]): string => columns.map(({ name }) => quote(name)).join();
 
 /** An advisory lock's two numbers. */
