@@ -51,12 +51,7 @@ async function targetOf(
 }
 
 /** A task that has loaded rows 1 to 3 by watermark, and whose run for rows 4 to 6 has been struck at `step`. */
-async function struck(
-  { onTestFinished: finally_ }: TestContext,
-  place: Place,
-  step: string,
-  signal: NodeJS.Signals,
-) {
+async function struck(test: TestContext, place: Place, step: string, signal: NodeJS.Signals) {
   const table = unique('from').replace('-', '_');
   // Every third row ties with the mark that the run before left.
   const insert = (from: number, to: number) =>
@@ -83,15 +78,11 @@ async function struck(
   });
   await heddle.api.call('tasks.put', { params, body: { ...body, runtime } });
   const { id } = await heddle.api.call('tasks.run', { params, body: {} });
-  const runner = spawn(
-    process.execPath,
-    ['--import', 'tsx', 'test/batch/doomed-runner.ts', runtime, step, signal],
-    {
-      env: { ...process.env, ...heddle.settings },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    },
-  );
-  finally_(() => void runner.kill('SIGKILL'));
+  const runner = spawn(process.execPath, ['test/batch/doomed-runner.mjs', runtime, step, signal], {
+    env: { ...process.env, ...heddle.settings },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  test.onTestFinished(() => void runner.kill('SIGKILL'));
   await once(runner.stdout, 'data');
   await heddle.api.call('tasks.put', { params, body });
 
@@ -108,7 +99,7 @@ async function struck(
     async expectEachRowOnce() {
       await insert(7, 8);
       expect((await runAgain(heddle, params.name)).instance.status).toBe('SUCCEEDED');
-      await expect
+      await test.expect
         .poll(async () => (await ids()).map(Number).sort((a, b) => a - b))
         .toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
       const { items } = await heddle.api.call('history.list', { query: { taskName: params.name } });
@@ -160,7 +151,7 @@ describe.concurrent('no row is lost or doubled', () => {
       // Its log is the last that it writes.
       const log = async () =>
         (await heddle.api.call('history.log', { params: { id: first! } })).items.map(({ level }) => level);
-      await expect.poll(log).toContain('error');
+      await test.expect.poll(log).toContain('error');
       await load.expectEachRowOnce();
     },
   );

@@ -26,7 +26,6 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
   }
 
   async function retire({ id }: TaskResource, running: Instance | undefined): Promise<void> {
-    await instances.store.changeWaiting(id, ending('CANCELED', clock.now(), 'Its task was deleted.'));
     if (running) {
       if (!running.canceled)
         await actions.cancel({ id: running.id, caller: 'heddle', comment: 'Its task was deleted.' });
@@ -36,12 +35,15 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
     await tasks.set.purge(id);
   }
 
-  async function follow(all: TaskResource[]): Promise<void> {
-    const [groups, placements] = await Promise.all([tasks.groupsByName(), instances.store.placements()]);
-    const byId = new Map(all.map((task) => [task.id, task]));
+  /** The instances are read first, so that none is moved to where its task was before it was made. */
+  async function follow(): Promise<void> {
+    const placements = await instances.store.placements();
+    if (placements.length === 0) return;
+    const [all, groups] = await Promise.all([tasks.set.all(), tasks.groupsByName()]);
+    const specs = new Map(all.map(({ id, masked }) => [id, masked]));
     for (const { taskId, ...placement } of placements) {
-      const task = byId.get(taskId) ?? (await tasks.set.findById(taskId));
-      const wanted = task && placementOf(task.masked, groups.get(task.masked.group)?.masked);
+      const spec = specs.get(taskId);
+      const wanted = spec && placementOf(spec, groups.get(spec.group)?.masked);
       if (same(wanted, placement)) continue;
       await instances.store.changeWaiting(
         taskId,
@@ -55,6 +57,7 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
     const recorded = new Map<string, Usage>();
     return async () => {
       for (const instance of await instances.queue.lapsed()) await endLapsed(instance);
+      await follow();
       const all = await tasks.set.all({ tombstones: true });
       if (all.length === 0) return;
       const [open, datasetsOf] = await Promise.all([instances.store.open(), tasks.datasets()]);
@@ -78,7 +81,6 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
         if (!same(usage, recorded.get(id))) await datasets.record(usage);
         recorded.set(id, usage);
       }
-      await follow(all);
       await instances.closeBatches();
     };
   }

@@ -19,15 +19,16 @@ function leased(changes: Partial<Instance>, ms: number): object[] {
 
 /** Instances as work to take and to hold. */
 export class QueueStore extends InstanceDocuments {
-  /** The first few that a runtime could start, but for tasks and groups that are known to be full. */
+  /** The first few that a runtime could start, but for the instances, tasks and groups that are known to be held back. */
   candidates(
     runtime: string,
     now: Date,
-    full: { taskIds: string[]; groups: string[] },
+    full: { ids: string[]; taskIds: string[]; groups: string[] },
     limit: number,
   ): Promise<Instance[]> {
     const filter: Filter<InstanceDocument> = {
       ...WAITING,
+      _id: { $nin: full.ids },
       gated: false,
       runtime,
       notBefore: { $lte: now },

@@ -1,6 +1,6 @@
 import { newId } from '../../platform/mongo.ts';
 import type { ExecutionParts } from '../executions/index.ts';
-import type { Instance } from '../instances/index.ts';
+import { placementOf, type Instance } from '../instances/index.ts';
 import type { TaskResource } from '../tasks/index.ts';
 import { slotsFor, type Limits } from './dispatch.ts';
 import { LEASE_MS } from './heartbeat.ts';
@@ -29,7 +29,7 @@ export async function claimNext(
   now: Date,
 ): Promise<Claimed | undefined> {
   const { tasks, instances } = parts;
-  const full = { taskIds: [] as string[], groups: [] as string[] };
+  const full = { ids: [] as string[], taskIds: [] as string[], groups: [] as string[] };
   for (;;) {
     const candidates = await instances.queue.candidates(runtime, now, full, CANDIDATES);
     if (candidates.length === 0) return undefined;
@@ -37,9 +37,8 @@ export async function claimNext(
     for (const candidate of candidates) {
       const task = await tasks.set.findById(candidate.taskId);
       // The keeper is about to cancel or move it.
-      if (!task || task.deleted || task.masked.type === 'external') {
-        if (candidate.taskSlot !== null) return undefined;
-        full.taskIds.push(candidate.taskId);
+      if (!task || task.deleted || placementOf(task.masked, undefined).runtime !== runtime) {
+        full.ids.push(candidate.id);
         continue;
       }
       const slots = slotsFor(candidate, await limitsOf(parts, task, candidate), occupants);
