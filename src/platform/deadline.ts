@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { pipeline, Transform, type Readable } from 'node:stream';
 
 /**
  * Runs `work` with a signal that aborts with `parent` or after `ms`.
@@ -21,4 +22,20 @@ export async function withDeadline<T>(
     clearTimeout(timer);
     parent?.removeEventListener('abort', follow);
   }
+}
+
+/** Passes a download on, and fails it when `signal` aborts or its sender is silent for `ms`. A slow reader is no fault. */
+export function unlessStalled(download: Readable, ms: number, signal?: AbortSignal): Readable {
+  const watched = new Transform({
+    signal,
+    transform(chunk: Buffer, _encoding, done) {
+      timer.refresh();
+      done(null, chunk);
+    },
+  });
+  const timer: NodeJS.Timeout = setTimeout(() => {
+    if (watched.readableLength > 0) timer.refresh();
+    else watched.destroy(new Error(`the answer stalled for ${ms / 1000} s`));
+  }, ms);
+  return pipeline(download, watched, () => clearTimeout(timer));
 }

@@ -18,6 +18,8 @@ export function wireLoads(
 
     // Folders and APIs
     files: storageDriver(platform),
+    s3: storageDriver(platform),
+    'azure-blob': storageDriver(platform),
 
     // Topics
     kafka: topicDriver(parts.schemas, platform.log),

@@ -49,7 +49,11 @@ export function joinKeys(...keys: string[]): string {
 }
 
 /** Says what could not be done. An error that is meant for users already stays as it is. */
-export function storageFailure(action: string, error: unknown, hint?: string): HeddleError {
+export function storageFailure(
+  action: string,
+  error: unknown,
+  { reason = messageOf(error), hint }: { reason?: string; hint?: string } = {},
+): HeddleError {
   if (error instanceof HeddleError) return error;
-  return new HeddleError('unavailable', `Cannot ${action}: ${messageOf(error)}`, { hint, cause: error });
+  return new HeddleError('unavailable', `Cannot ${action}: ${reason}`, { hint, cause: error });
 }

@@ -16,6 +16,8 @@ import { StorageSource } from './source.ts';
 import { checkedTargetKey } from './target-name.ts';
 import { StorageTarget } from './target.ts';
 
+export { splitExtension } from './paths.ts';
+
 /**
  * Where a place of a `files` system is on this host, with its wildcards left in. Throws `invalid`, at a field below `at`,
  * if it leaves the root.
@@ -30,10 +32,10 @@ export function localPath(
 }
 
 /** The driver of folders, buckets and containers alike. */
-export function storageDriver<T extends StorageType>({
+export function storageDriver({
   config: { dataDir },
   clock,
-}: Pick<Platform, 'clock'> & { config: { dataDir: string } }): SystemDriver<T> {
+}: Pick<Platform, 'clock'> & { config: { dataDir: string } }): SystemDriver<StorageType> {
   const siteOf = (system: StorageSystem): Site => new Site(system, dataDir);
   return {
     test: (system, signal) => {

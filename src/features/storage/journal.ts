@@ -88,6 +88,7 @@ export class Journal {
       if (pruned++ === PRUNED_PER_RUN || !info || now - info.modified.getTime() < KEEP_MS) return;
       const [, fence, instanceId = ''] = /^(\d+)_(.+)$/.exec(name) ?? [];
       const old = new Journal(this.#storage, this.#taskId, instanceId);
+      if (instanceId === this.#instanceId) return;
       if (((await old.read())?.fence ?? 0) <= Number(fence)) await this.#storage.clear(old.#folder);
       await this.#storage.remove(key);
     }
