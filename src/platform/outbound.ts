@@ -1,8 +1,9 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import axios, { type AxiosInstance } from 'axios';
+import type { Readable } from 'node:stream';
+import axios, { type AxiosInstance, type ResponseType } from 'axios';
 import type { HttpEndpoint } from '../contract/connection.ts';
-import { withDeadline } from './deadline.ts';
+import { unlessStalled, withDeadline } from './deadline.ts';
 import { HeddleError, messageOf } from './errors.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -59,10 +60,26 @@ export class HttpPeer {
 
   /** Resolves for every status. Throws `unavailable` when there is no answer, or the signal's reason. */
   send<T = unknown>(request: OutboundRequest = {}): Promise<OutboundAnswer<T>> {
-    const { method, path = '', query, body, headers, text, timeoutMs = TIMEOUT_MS } = request;
+    return this.#request(request, request.text ? 'text' : undefined, request.maxBytes ?? MAX_ANSWER_BYTES);
+  }
+
+  /**
+   * As `send`, for an answer of any length, which the caller reads or destroys. The time-out is that of a silence, before
+   * the answer or within it.
+   */
+  async stream(request: Omit<OutboundRequest, 'text' | 'maxBytes'>): Promise<OutboundAnswer<Readable>> {
+    const answer = await this.#request<Readable>(request, 'stream', -1);
+    return { ...answer, data: unlessStalled(answer.data, request.timeoutMs ?? TIMEOUT_MS, request.signal) };
+  }
+
+  #request<T>(
+    request: OutboundRequest,
+    responseType: ResponseType | undefined,
+    maxContentLength: number,
+  ): Promise<OutboundAnswer<T>> {
+    const { method, path = '', query, body, headers, timeoutMs = TIMEOUT_MS } = request;
     return withDeadline(request.signal, timeoutMs, async (signal) => {
       try {
-        const responseType = text ? 'text' : undefined;
         const config = {
           method,
           url: path,
@@ -70,7 +87,7 @@ export class HttpPeer {
           data: body,
           headers,
           responseType,
-          maxContentLength: request.maxBytes ?? MAX_ANSWER_BYTES,
+          maxContentLength,
           signal,
         } as const;
         const answer = await this.#http.request<T>(config);

@@ -1,6 +1,7 @@
 import { copyLoad } from '../features/copy/index.ts';
 import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
+import { restDriver } from '../features/rest/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
 import { storageDriver } from '../features/storage/index.ts';
 import type { Systems } from '../features/systems/index.ts';
@@ -20,6 +21,7 @@ export function wireLoads(
     files: storageDriver(platform),
     s3: storageDriver(platform),
     'azure-blob': storageDriver(platform),
+    rest: restDriver,
 
     // Topics
     kafka: topicDriver(parts.schemas, platform.log),
