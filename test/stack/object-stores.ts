@@ -89,8 +89,14 @@ export async function startAzurite(dir: string) {
   );
   const args = [
     createRequire(import.meta.url).resolve('azurite/dist/src/blob/main.js'),
-    ...['--blobHost', HOST, '--blobPort', String(port)],
-    ...['--disableTelemetry', '--skipApiVersionCheck', '--inMemoryPersistence', '--silent'],
+    '--blobHost',
+    HOST,
+    '--blobPort',
+    String(port),
+    '--disableTelemetry',
+    '--skipApiVersionCheck',
+    '--inMemoryPersistence',
+    '--silent',
   ];
   const env = { AZURITE_ACCOUNTS: `${account}:${accountKey}` };
   const ready = () => works(client.createIfNotExists());

@@ -20,7 +20,7 @@ export interface Copy {
   origin: string;
   replace: boolean;
   /** To be asked with all parts in place, just before completing: another runner may have done the move meanwhile. */
-  isDue(): Promise<boolean>;
+  isDue: () => Promise<boolean>;
 }
 
 /** The ranges of a copy's parts. An empty object has none. */

@@ -18,7 +18,7 @@ export interface Pager {
 
 interface Reading {
   recordsPath: string;
-  warn(message: string): void;
+  warn: (message: string) => void;
 }
 
 function misread(page: Page, what: string, hint: string): HeddleError {
