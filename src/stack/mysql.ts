@@ -19,7 +19,7 @@ export type MysqlAddress = PostgresAddress;
 
 /** Starts a throw-away MySQL with a binary log of rows, and TLS under a certificate of its own making. */
 export async function startMysql(
-  options: Watcher & { dir: string; port?: number },
+  options: Watcher & { dir: string; port?: number; settings?: Record<string, string> },
 ): Promise<ServerProcess & { address: MysqlAddress }> {
   const dir = resolve(options.dir);
   const program = await fetchProgram(MYSQL, options);
@@ -56,6 +56,7 @@ export async function startMysql(
     'log-bin': 'binlog',
     'sync-binlog': 0,
     'max-connections': 300,
+    ...options.settings,
   };
   const args = [...common, ...Object.entries(settings).map(([key, value]) => `--${key}=${value}`)];
   const ready = (log: () => string): boolean => log().includes('ready for connections');

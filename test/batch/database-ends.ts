@@ -63,7 +63,7 @@ export async function readParts(source: RowSource, bounds?: Bounds): Promise<str
 }
 
 /** `columns` is such as `id INTEGER, name VARCHAR`. */
-export function csvRows(columns: string, csv: string | Iterable<string> | AsyncIterable<string>): RowStream {
+export function csvRows(columns: string, csv: Iterable<string | Buffer>): RowStream {
   return {
     columns: columns.split(', ').map((column): Column => {
       const [name = '', type = ''] = column.split(' ');

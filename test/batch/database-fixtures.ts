@@ -2,6 +2,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { mysqlProtocol } from '../../src/adapters/mysql/index.ts';
 import { postgresProtocol } from '../../src/adapters/postgres/index.ts';
 import { Session } from '../../src/adapters/sql/index.ts';
+import type { DatabaseConfig } from '../../src/contract/batch/ends/database.ts';
 import type { SystemSpec } from '../../src/contract/systems.ts';
 import { unique, type TestHeddle } from '../support/heddle.ts';
 import { stack } from '../support/stack.ts';
@@ -24,11 +25,17 @@ const SERVERS = {
   mysql: { protocol: mysqlProtocol, home: 'mysql', utc: "SET time_zone = '+00:00'", force: '' },
 };
 
-/** An empty database on the shared server. Given a Heddle, it is also a system there. */
-export async function createDatabase(type: DatabaseType, heddle?: TestHeddle): Promise<TestDatabase> {
+/** An empty database on the shared server unless `config` names another. Given a Heddle, it is also a system there. */
+export async function createDatabase(
+  type: DatabaseType,
+  heddle?: TestHeddle,
+  config: Omit<DatabaseConfig, 'database'> = {
+    ...stack()[type],
+    ...(type === 'mysql' && { allowPublicKeyRetrieval: true }),
+  },
+): Promise<TestDatabase> {
   const { protocol, home, utc, force } = SERVERS[type];
   const name = unique(type).replace('-', '_');
-  const config = { ...stack()[type], ...(type === 'mysql' && { allowPublicKeyRetrieval: true }) };
   const open = (database: string) =>
     Session.open(protocol, { ...config, database }, new AbortController().signal);
   const admin = await open(home);

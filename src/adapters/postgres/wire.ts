@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import type { Client, QueryResult } from 'pg';
 import type { Protocol, Row, Wire } from '../sql/protocol.ts';
+import { copyOutOf } from './copy-out.ts';
 import { judge } from './errors.ts';
 
 const CHANGES = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE', 'COPY', 'SELECT']);
@@ -27,13 +28,7 @@ async function wireOver(client: Client): Promise<Wire> {
       // CREATE TABLE AS calls itself SELECT, and has no fields.
       return CHANGES.has(command) && !(command === 'SELECT' && fields.length > 0) ? rowCount : null;
     },
-    async *download(sql) {
-      const output = client.query(copy.to(sql, { highWaterMark: 256 * 1024 }));
-      yield* output.on('error', () => {}) as AsyncIterable<Buffer>;
-      // The count comes after the data, and before the answer to the next statement.
-      await select('SELECT');
-      return output.rowCount;
-    },
+    download: copyOutOf(client),
     async upload(sql, bytes) {
       const input = client.query(copy.from(sql, { highWaterMark: 256 * 1024 }));
       // A pipeline whose target has failed still waits for its source's next chunk.

@@ -39,7 +39,7 @@ export interface Verdict {
 export interface Protocol {
   product: string;
   defaultPort: number;
-  /** Gives up when the signal aborts. `lost` is called if the connection breaks afterwards. */
+  /** Drops the connection when the signal aborts. `lost` is called if the connection breaks afterwards. */
   connect(
     address: Address,
     events: { signal: AbortSignal; notify: Notify; lost: (error: Error) => void },

@@ -106,10 +106,8 @@ export class Session {
   /** A server does not notice a closed socket until the statement has something to say. */
   #kill(): Promise<void> {
     return withDeadline(undefined, KILL_TIMEOUT_MS, async (signal) => {
-      const other = await Session.open(this.#protocol, this.#address, signal);
-      other.#signal.removeEventListener('abort', other.#onAbort);
-      signal.addEventListener('abort', () => other.#end(signal.reason as Error));
-      await other.execute(this.#wire.killStatement).finally(() => other.close());
+      const other = await this.#protocol.connect(this.#address, { signal, notify() {}, lost() {} });
+      await other.select(this.#wire.killStatement).finally(() => other.destroy());
     });
   }
 

@@ -80,7 +80,7 @@ export interface Dialect {
   /** An UPDATE of `table` as t from `stage` as s. */
   updateFrom(table: string, stage: string, columns: string[], match: string): string;
 
-  /** The statement that makes the table of receipts, and the clause that skips a receipt that is there. */
+  /** The statement that makes the table of receipts unless another load just has, and the clause that skips a receipt that is there. */
   receipts: { create(table: string): string; skipExisting: string };
   /** Locks by name, held until the session ends. Each gives a statement. */
   locks: {

@@ -1,4 +1,4 @@
-import { HeddleError } from '../../platform/errors.ts';
+import { hasCode, HeddleError } from '../../platform/errors.ts';
 import type { LoadOrder, Receipt } from '../loads/index.ts';
 import type { Database } from './database.ts';
 
@@ -108,17 +108,13 @@ export class Receipts {
     const found = await database.find(TABLE);
     if (found) return database.qualified(found);
     const table = database.qualified(await database.place(TABLE));
-    await database.lock(table);
-    if (!(await database.find(TABLE))) {
-      const session = await database.session();
-      await session.execute(database.dialect.receipts.create(table)).catch((error: unknown) => {
-        if (!(error instanceof HeddleError)) throw error;
-        throw new HeddleError(error.code, `Heddle cannot create its table ${table}. ${error.message}`, {
-          hint: "It records there which loads have committed. Let the system's user create it, or create it as docs/databases.md shows.",
-        });
+    const session = await database.session();
+    await session.execute(database.dialect.receipts.create(table)).catch((error: unknown) => {
+      if (!hasCode(error, 'invalid')) throw error;
+      throw new HeddleError('invalid', `Heddle cannot create its table ${table}. ${error.message}`, {
+        hint: "It records there which loads have committed. Let the system's user create it, or create it as docs/databases.md shows.",
       });
-    }
-    await database.unlock(table);
+    });
     return table;
   }
 }

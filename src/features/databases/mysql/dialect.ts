@@ -83,7 +83,7 @@ export const mysql: Dialect = {
     `UPDATE ${table} AS t JOIN ${stage} AS s ON ${match} SET ${columns.map((name) => `t.${name} = s.${name}`).join()}`,
 
   receipts: {
-    create: (table) => `CREATE TABLE ${table} (
+    create: (table) => `CREATE TABLE IF NOT EXISTS ${table} (
         instance_id varchar(200) PRIMARY KEY, task_id varchar(200) NOT NULL, fence bigint NOT NULL,
         committed boolean NOT NULL DEFAULT FALSE, mark longtext, settled_at datetime NOT NULL DEFAULT CURRENT_TIMESTAMP,
         INDEX (settled_at))${TABLE_OPTIONS}`,

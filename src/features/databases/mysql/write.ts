@@ -6,10 +6,13 @@ import { quote } from './quoting.ts';
 
 const BATCH_BYTES = 512 * 1024;
 
-/** MySQL rounds away digits past `kept` without a warning, so such a value is made into one that it warns of. */
-function unrounded(value: string, kept: number): string {
-  const longer = `IF(LOCATE('.', ${value}), ${value} REGEXP '[.][0-9]{${kept},}[1-9]', FALSE)`;
-  return `IF(${longer}, CONCAT('too precise: ', ${value}), ${value})`;
+/** For what MySQL would change without a warning: makes it a value that it warns of. */
+function spoiledIf(condition: string, why: string, value: string): string {
+  return `IF(${condition}, CONCAT('${why}: ', ${value}), ${value})`;
+}
+
+function unrounded(value: string, keptDigits: number): string {
+  return spoiledIf(`${value} REGEXP '[.][0-9]{${keptDigits},}[1-9]|[eE]-'`, 'too precise', value);
 }
 
 /** What to store in a column for a field's text. */
@@ -21,6 +24,10 @@ function stored({ type, native }: TableColumn, sourceType: string, field: string
     const kept = Number(/\((\d)\)/.exec(declared)?.[1] ?? 0);
     return unrounded(sourceType === 'TIMESTAMP' ? field : `TRIM(TRAILING '+00' FROM ${field})`, kept);
   }
+  const [, choices] = /^(?:enum|set)(\(.*\))/s.exec(declared) ?? [];
+  // A number would be taken for a choice's position.
+  if (choices)
+    return spoiledIf(`${field} REGEXP '^ *[0-9]+$' AND ${field} NOT IN ${choices}`, 'unknown', field);
   if (type !== 'BOOLEAN' && !type.includes('INT')) return field;
   const whole = sourceType.includes('INT') ? field : unrounded(field, 0);
   const number =
@@ -53,7 +60,10 @@ async function* batchesOf(text: AsyncIterable<Buffer>): AsyncGenerator<string> {
 
 async function insertInBatches(session: Session, table: string, delivery: Delivery): Promise<number> {
   const { columns, sourceTypes, csv } = delivery;
-  const values = columns.map((column, at) => stored(column, sourceTypes[at]!, `column_${at}`));
+  // A column that is all NULL would otherwise be binary.
+  const values = columns.map((column, at) =>
+    stored(column, sourceTypes[at]!, `CONVERT(column_${at} USING utf8mb4)`),
+  );
   const insert = `INSERT INTO ${table} (${columns.map(({ name }) => quote(name)).join()}) SELECT ${values.join()}`;
   let rows = 0;
   for await (const lines of batchesOf(escapedText(csv))) {

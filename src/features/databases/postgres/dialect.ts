@@ -106,10 +106,12 @@ export const postgres: Dialect = {
     `UPDATE ${table} AS t SET ${columns.map((name) => `${name} = s.${name}`).join()} FROM ${stage} AS s WHERE ${match}`,
 
   receipts: {
-    create: (table) => `CREATE TABLE ${table} (
+    // Without the lock, two of these at once collide in the catalog.
+    create: (table) => `SELECT pg_advisory_xact_lock(hashtext(${text(table)}));
+      CREATE TABLE IF NOT EXISTS ${table} (
         instance_id text PRIMARY KEY, task_id text NOT NULL, fence bigint NOT NULL,
         committed boolean NOT NULL DEFAULT false, mark text, settled_at timestamptz NOT NULL DEFAULT now());
-      CREATE INDEX ON ${table} (settled_at)`,
+      CREATE INDEX IF NOT EXISTS heddle_receipts_settled_at ON ${table} (settled_at)`,
     skipExisting: 'ON CONFLICT DO NOTHING',
   },
   locks: {
