@@ -71,6 +71,7 @@ const HistoryQuery = Shape({
   ...listQuery(['startDate', 'endDate', 'taskName', 'status', 'rows', 'rowsBad', 'throughput']),
   taskName: Optional(Text('Keeps the runs of the job or task with this name.')),
   taskId: Optional(Text('Keeps the runs with this task id.')),
+  instanceId: Optional(Text('Keeps the executions of this instance of a task.')),
   status: Optional(RunStatus),
   kind: Optional(RunKind),
   from: Optional(Time('Keeps runs that were going at or after this time.')),

@@ -18,6 +18,7 @@ export const MAX_BACKFILL = 1000;
 const GridRow = Shape({
   taskName: Text('The task.'),
   group: Nullable(Text('Its group.')),
+  schedule: Nullable(Text('Its schedule.')),
   instances: Items(InstanceSummary, 'Its latest instances by logical time, oldest first.'),
 });
 

@@ -46,7 +46,12 @@ export function batchHandlers(
     },
     async 'tasks.grid'({ query }) {
       const chosen = (await tasks.set.all()).filter(({ masked }) => matchesFilter(masked, query));
-      const rows = chosen.map(({ id, name, masked }) => ({ id, name, group: masked.group ?? null }));
+      const rows = chosen.map(({ id, name, masked }) => ({
+        id,
+        name,
+        group: masked.group ?? null,
+        schedule: masked.schedule ?? null,
+      }));
       const page = listPage(rows, query, { sort: 'group', searched: ({ name, group }) => [name, group] });
       const items = await pLimit(READS_AT_ONCE).map(page.items, async (task) => {
         const latest = await instances.store.latest(
@@ -54,7 +59,12 @@ export function batchHandlers(
           query.ticks!,
           query.to ? new Date(query.to) : undefined,
         );
-        return { taskName: task.name, group: task.group, instances: latest.reverse().map(summaryOf) };
+        return {
+          taskName: task.name,
+          group: task.group,
+          schedule: task.schedule,
+          instances: latest.reverse().map(summaryOf),
+        };
       });
       return { ...page, items };
     },

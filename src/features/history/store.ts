@@ -21,8 +21,18 @@ export interface RunWrite {
   stored?: RunRecord;
 }
 
-function filterOf({ q, taskName, taskId, status, kind, from, to }: HistoryQuery): Filter<RunDocument> {
+function filterOf({
+  q,
+  taskName,
+  taskId,
+  instanceId,
+  status,
+  kind,
+  from,
+  to,
+}: HistoryQuery): Filter<RunDocument> {
   const conditions: Filter<RunDocument>[] = [{ taskName, taskId, kind, status: status ?? { $ne: null } }];
+  if (instanceId) conditions.push({ 'execution.instanceId': instanceId });
   if (q) conditions.push({ $or: [{ taskName: containing(q) }, { error: containing(q) }] });
   if (from) conditions.push({ $or: [{ endDate: null }, { endDate: { $gte: new Date(from) } }] });
   if (to) conditions.push({ startDate: { $lte: new Date(to) } });
@@ -43,6 +53,7 @@ export class HistoryStore {
       { key: { taskName: 1, startDate: -1, _id: -1 } },
       { key: { taskId: 1, startDate: -1, _id: -1 } },
       { key: { endDate: 1 } },
+      { key: { 'execution.instanceId': 1 }, sparse: true },
     ]);
   }
 
