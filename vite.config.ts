@@ -11,6 +11,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1200,
+    // React Flow's dependencies carry directives for React's compiler, which mean nothing in a bundle.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
   server: { host: '127.0.0.1', proxy: { '/api/': { target: 'http://127.0.0.1:8080', changeOrigin: false } } },
 });

@@ -60,6 +60,7 @@ describe('without a token', () => {
     await field('URL').fill(proxy.url);
     await confirm(page, 'Create');
     await expect.poll(async () => (await cells(page, 'Engines'))[0]?.[3]).toMatch(/^Up/);
+    expect((await cells(page, 'Engines'))[1]?.[0]).toMatch(/^embedded\s+Built in/);
 
     await button(page, 'Edit engine east').click();
     await field('Username').fill('admin');

@@ -10,7 +10,7 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { DeleteResourceDialog, ResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Muted, StatusBadge } from '../shared/values.tsx';
-import { actionsColumn, nameColumn, type RowAction } from './resource-columns.tsx';
+import { actionsColumn, nameColumn, type RowAction } from '../shared/resource-columns.tsx';
 
 function Status({ error, lastSuccess }: AlertChannel): ReactNode {
   if (!error)

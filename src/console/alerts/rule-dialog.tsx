@@ -2,10 +2,8 @@ import { Button, Menu } from '@mantine/core';
 import { IconChevronDown, IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { alertRuleKind, type AlertRuleSpec } from '../../contract/alerts/rule.ts';
-import { MAX_LIMIT } from '../../contract/list.ts';
-import { useApi } from '../shared/api.ts';
-import type { JsonSchema } from '../shared/json-schema.ts';
 import { ResourceDialog } from '../shared/resource-dialog.tsx';
+import { useNames } from '../shared/use-all.ts';
 
 const starters: Record<string, AlertRuleSpec> = {
   'A job fails': { name: 'job-failed', severity: 'critical', condition: { type: 'job-failed' } },
@@ -28,25 +26,19 @@ const starters: Record<string, AlertRuleSpec> = {
   },
 };
 
-/** The kind as its form shows it: whom to tell comes before the long condition, as a choice of the channels that exist. */
-function formKind(names: string[] | undefined): typeof alertRuleKind {
-  const { spec } = alertRuleKind;
-  const { channels: field, severity, ...rest } = spec.properties;
-  const channels = { ...field, items: { ...(field as JsonSchema).items, enum: names } };
-  return { ...alertRuleKind, spec: { ...spec, properties: { channels, severity, ...rest } } as never };
-}
+const { channels, severity, ...rest } = alertRuleKind.spec.properties;
+/** The kind as its form shows it: whom to tell comes before the long condition. */
+const formKind = {
+  ...alertRuleKind,
+  spec: { ...alertRuleKind.spec, properties: { channels, severity, ...rest } },
+} as typeof alertRuleKind;
 
 export function RuleDialog(props: {
   name?: string;
   initial?: AlertRuleSpec;
   onClose: () => void;
 }): ReactNode {
-  const channels = useApi(
-    'alert-channels.list',
-    { query: { limit: MAX_LIMIT, sort: 'name' } },
-    { refresh: false },
-  ).data;
-  return <ResourceDialog kind={formKind(channels?.items.map(({ name }) => name))} {...props} />;
+  return <ResourceDialog kind={formKind} choices={{ channels: useNames('alert-channels') }} {...props} />;
 }
 
 export function NewRuleButton(): ReactNode {

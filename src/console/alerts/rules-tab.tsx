@@ -9,7 +9,7 @@ import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Explained, Muted, StatusBadge, TextLink } from '../shared/values.tsx';
 import { severityTones } from './alert-values.tsx';
-import { actionsColumn, nameColumn, type RowAction } from './resource-columns.tsx';
+import { actionsColumn, nameColumn, type RowAction } from '../shared/resource-columns.tsx';
 import { NewRuleButton, RuleDialog } from './rule-dialog.tsx';
 import { ruleInWords, scopeInWords } from './rule-text.ts';
 

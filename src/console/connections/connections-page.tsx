@@ -1,26 +1,38 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { engineKind, type Engine } from '../../contract/engines.ts';
+import { engineKind, type Access, type Engine } from '../../contract/engines.ts';
 import { MAX_LIMIT } from '../../contract/list.ts';
 import type { SourceStatus } from '../../contract/status.ts';
 import { systemKind, type System } from '../../contract/systems.ts';
 import { useApi } from '../shared/api.ts';
+import { embeddedEngine, withBuiltIn } from '../shared/built-in.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Page, Panel } from '../shared/page.tsx';
+import { actionsColumn, nameColumn, type RowAction } from '../shared/resource-columns.tsx';
 import { DeleteResourceDialog, ResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { Muted } from '../shared/values.tsx';
+import { addressesOf } from './addresses.ts';
 import { ConnectionTestDialog } from './connection-test.tsx';
 import { SourceStates } from './source-states.tsx';
 
-type Connection = System | Engine;
+type Connection = Pick<System | Engine, 'name' | 'description' | 'type' | 'config'> & {
+  access?: Access;
+  builtIn?: true;
+};
+type Verb = 'Test' | 'Edit' | 'Delete' | 'Declare';
+
+/** The types whose state Heddle keeps reading. */
+const watchedTypes = ['kafka', 'connect', 'flink'];
 
 interface Section {
   kind: typeof systemKind | typeof engineKind;
   title: string;
   sources: SourceStatus['source'][];
   purpose: string;
+  /** What is there without being declared. */
+  builtIn?: Connection;
 }
 
 const sections: Section[] = [
@@ -28,49 +40,31 @@ const sections: Section[] = [
     kind: systemKind,
     title: 'Systems',
     sources: ['kafka', 'registry'],
-    purpose: 'Add a Kafka cluster to see its topics, consumer groups and schemas.',
+    purpose:
+      'Add a Kafka cluster to see its topics, or a database, a folder, a bucket or an API for tasks to read and write.',
   },
   {
     kind: engineKind,
     title: 'Engines',
     sources: ['connect', 'counters', 'flink'],
     purpose: 'Add a Kafka Connect or Flink cluster. What runs on it appears as jobs, and is left untouched.',
+    builtIn: { ...embeddedEngine, description: 'Runs tasks in Heddle’s own runners.', builtIn: true },
   },
 ];
 
-function addressesOf(connection: Connection): string[] {
-  const { config } = connection;
-  if ('brokers' in config && connection.type === 'kafka')
-    return [config.brokers!.join(', '), ...('registry' in config ? [config.registry!.url] : [])];
-  return 'url' in config ? [config.url!] : [];
-}
-
-function Connections({ kind, title, sources, purpose }: Section): ReactNode {
+function Connections({ kind, title, sources, purpose, builtIn }: Section): ReactNode {
   const list = useApi(`${kind.collection}.list`, { query: { limit: MAX_LIMIT, sort: 'name' } });
   const statuses = useApi('server.status', {}).data?.sources ?? [];
-  const [dialog, setDialog] = useState<
-    { verb: 'Add' } | { verb: 'Test' | 'Edit' | 'Delete'; name: string }
-  >();
+  const [dialog, setDialog] = useState<{ verb: 'Add' } | RowAction<Verb>>();
   const close = (): void => setDialog(undefined);
   const columns: Column<Connection>[] = [
-    {
-      header: 'Name',
-      width: '22%',
-      cell: (row) => (
-        <>
-          <Text fw={550}>{row.name}</Text>
-          <Text size="xs" c="dimmed">
-            {row.description}
-          </Text>
-        </>
-      ),
-    },
+    nameColumn,
     {
       header: 'Type',
       width: '14%',
       cell: (row) => (
         <>
-          {row.type} {'access' in row && row.access !== 'manage' && <Muted>({row.access} only)</Muted>}
+          {row.type} {row.access && row.access !== 'manage' && <Muted>({row.access} only)</Muted>}
         </>
       ),
     },
@@ -81,32 +75,20 @@ function Connections({ kind, title, sources, purpose }: Section): ReactNode {
     },
     {
       header: 'Status',
-      cell: ({ name }) => (
-        <SourceStates
-          statuses={statuses.filter((one) => one.name === name && sources.includes(one.source))}
-        />
-      ),
+      cell: ({ name, type }) =>
+        watchedTypes.includes(type) ? (
+          <SourceStates
+            statuses={statuses.filter((one) => one.name === name && sources.includes(one.source))}
+          />
+        ) : (
+          <Muted>{type === 'embedded' ? 'runs with each load' : 'reached when a task runs'}</Muted>
+        ),
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      width: 1,
-      cell: ({ name }) => (
-        <Group gap={4} wrap="nowrap">
-          {(['Test', 'Edit', 'Delete'] as const).map((verb) => (
-            <Button
-              key={verb}
-              variant="default"
-              size="compact-sm"
-              aria-label={`${verb} ${kind.noun} ${name}`}
-              onClick={() => setDialog({ verb, name })}
-            >
-              {verb}
-            </Button>
-          ))}
-        </Group>
-      ),
-    },
+    actionsColumn<Verb, Connection>(
+      ({ builtIn }) => (builtIn ? ['Declare'] : ['Test', 'Edit', 'Delete']),
+      setDialog,
+      kind.noun,
+    ),
   ];
   const add = (
     <Button variant="default" leftSection={<IconPlus size={14} />} onClick={() => setDialog({ verb: 'Add' })}>
@@ -117,23 +99,31 @@ function Connections({ kind, title, sources, purpose }: Section): ReactNode {
     <Panel flush title={title} actions={add}>
       <Loaded<{ items: Connection[] }> query={list}>
         {({ items }) => (
-          <DataTable
-            label={title}
-            columns={columns}
-            rows={items}
-            rowKey={({ id }) => id}
-            empty={<Empty title={`No ${kind.noun}s yet`}>{purpose}</Empty>}
-          />
+          <>
+            <DataTable
+              label={title}
+              columns={columns}
+              rows={withBuiltIn(items, builtIn)}
+              rowKey={({ name }) => name}
+              empty={<Empty title={`No ${kind.noun}s yet`}>{purpose}</Empty>}
+            />
+            {builtIn && items.length === 0 && (
+              <Text c="dimmed" px="md" py="sm">
+                {purpose}
+              </Text>
+            )}
+          </>
         )}
       </Loaded>
       {dialog?.verb === 'Add' && <ResourceDialog kind={kind} onClose={close} />}
+      {dialog?.verb === 'Declare' && <ResourceDialog kind={kind} initial={embeddedEngine} onClose={close} />}
       {dialog?.verb === 'Edit' && <ResourceDialog kind={kind} name={dialog.name} onClose={close} />}
       {dialog?.verb === 'Test' && (
         <ConnectionTestDialog collection={kind.collection} name={dialog.name} onClose={close} />
       )}
       {dialog?.verb === 'Delete' && (
         <DeleteResourceDialog kind={kind} name={dialog.name} onClose={close}>
-          Heddle stops watching it. The cluster itself is not changed.
+          Heddle forgets how to reach it. The {kind.noun} itself, and its data, are not changed.
         </DeleteResourceDialog>
       )}
     </Panel>

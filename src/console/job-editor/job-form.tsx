@@ -13,7 +13,7 @@ import { Panel } from '../shared/page.tsx';
 import { ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { Identity, Policies } from './job-settings.tsx';
-import { LeaveGuard, SAVED } from './leave-guard.tsx';
+import { LeaveGuard, SAVED } from '../shared/forms/leave-guard.tsx';
 
 export interface Editing {
   draft: Draft<JobSpec>;

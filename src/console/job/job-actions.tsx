@@ -1,12 +1,10 @@
-import { ActionIcon, Button, Menu } from '@mantine/core';
+import { Button } from '@mantine/core';
 import {
-  IconDots,
   IconPencil,
   IconPlayerPause,
   IconPlayerPlay,
   IconPlayerStop,
   IconRefresh,
-  IconTrash,
 } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
@@ -15,6 +13,7 @@ import { jobKind, type Job } from '../../contract/jobs/job.ts';
 import { transformTypes } from '../../contract/transforms.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import { sentenceCase } from '../shared/format.ts';
+import { MoreMenu } from '../shared/resource-actions.tsx';
 import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
 import { path } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
@@ -78,18 +77,7 @@ export function JobActions({ job }: { job: Job }): ReactNode {
       <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
         Edit
       </Button>
-      <Menu position="bottom-end">
-        <Menu.Target>
-          <ActionIcon variant="default" size={30} aria-label="More actions">
-            <IconDots size={16} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item color="red" leftSection={<IconTrash size={14} />} onClick={() => setDeleting(true)}>
-            Delete
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+      <MoreMenu onDelete={() => setDeleting(true)} />
       {deleting && (
         <DeleteResourceDialog
           kind={jobKind}

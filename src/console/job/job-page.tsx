@@ -1,11 +1,12 @@
 import { Badge, Loader, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Job } from '../../contract/jobs/job.ts';
+import { jobKind, type Job } from '../../contract/jobs/job.ts';
 import { DeadLettersTab } from '../dead-letters/dead-letters-tab.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { JobStatusBadge, readsKafka } from '../jobs/job-status.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
+import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
 import { TextLink } from '../shared/values.tsx';
@@ -15,7 +16,6 @@ import { JobNotices } from './job-notices.tsx';
 import { OffsetsTab } from './offsets-tab.tsx';
 import { OverviewTab } from './overview-tab.tsx';
 import { RestartsTab } from './restarts-tab.tsx';
-import { RevisionsTab } from './revisions-tab.tsx';
 
 const parents = [{ label: 'Jobs', to: '/jobs' }];
 
@@ -32,7 +32,18 @@ function tabsOf(job: Job): PageTab[] {
       : []),
     { id: 'runs', label: 'Runs', content: <RunList taskId={job.taskId} /> },
     { id: 'config', label: 'Config', content: <ConfigTab job={job} /> },
-    { id: 'revisions', label: 'Revisions', content: <RevisionsTab job={job} /> },
+    {
+      id: 'revisions',
+      label: 'Revisions',
+      content: (
+        <RevisionsTab
+          kind={jobKind}
+          name={job.name}
+          latest={job.revision}
+          note="A paused or stopped job stays so."
+        />
+      ),
+    },
     { id: 'offsets', label: 'Offsets', content: <OffsetsTab job={job} /> },
     { id: 'restarts', label: 'Restarts', content: <RestartsTab job={job} /> },
   ];

@@ -10,7 +10,7 @@ export function TopicLink({ topic, system }: { topic: string; system: string }):
   return <TextLink to={path('topics', topic) + search}>{topic}</TextLink>;
 }
 
-/** What a job reads or writes. A topic of a known cluster links to its page. */
+/** What a job or a task reads or writes. A topic of a known cluster links to its page. */
 export function Datasets({ list }: { list: Record<string, DatasetRef> }): ReactNode {
   const entries = Object.entries(list);
   if (entries.length === 0) return <Unknown reason="Neither the config nor the engine names any yet." />;

@@ -1,7 +1,8 @@
-import { Button, NativeSelect } from '@mantine/core';
+import { Button, NativeSelect, Text, TextInput } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { formatCount } from './format.ts';
+import { localInputValue } from './local-time.ts';
 import { useUrlState } from './url-state.ts';
 
 /** The value of a key of the query string, if it is one of `values`. */
@@ -25,10 +26,33 @@ export function UrlSelect({ name, label, unset, options }: UrlSelectProps): Reac
   return (
     <NativeSelect
       size="xs"
+      maw={180}
       aria-label={label}
       data={[{ value: '', label: unset }, ...options]}
       value={search.get(name) ?? ''}
       onChange={(event) => change({ [name]: event.target.value })}
+    />
+  );
+}
+
+/** An instant kept in the URL. */
+export function TimeFilter({ name, label }: { name: string; label: string }): ReactNode {
+  const [search, change] = useUrlState();
+  // A half-typed time is not in the URL, and must not be overwritten from it.
+  const [draft, setDraft] = useState<string>();
+  return (
+    <TextInput
+      size="xs"
+      type="datetime-local"
+      aria-label={label}
+      leftSection={<Text size="xs">{label}</Text>}
+      leftSectionWidth={label.length * 7 + 20}
+      value={draft ?? localInputValue(search.get(name) ?? undefined)}
+      onChange={({ target: { value } }) => {
+        setDraft(value);
+        change({ [name]: value && new Date(value).toJSON() });
+      }}
+      onBlur={() => setDraft(undefined)}
     />
   );
 }

@@ -1,6 +1,7 @@
-/** The part of JSON Schema that the contract uses. */
+/** The part of JSON Schema that forms are drawn from. */
 export interface JsonSchema {
   type?: string | string[];
+  title?: string;
   description?: string;
   format?: string;
   enum?: unknown[];
@@ -15,6 +16,18 @@ export interface JsonSchema {
   items?: JsonSchema;
   oneOf?: JsonSchema[];
   discriminator?: { propertyName: string };
+  allOf?: JsonSchema[];
+  if?: JsonSchema;
+  then?: JsonSchema;
+  else?: JsonSchema;
+  /** Hints for the form, which no validator reads. */
+  options?: {
+    infoText?: string;
+    hidden?: boolean;
+    inputAttributes?: { placeholder?: string | number };
+    /** The field shows only while each of these siblings has the value, or one of the values. */
+    dependencies?: Record<string, unknown>;
+  };
 }
 
 export type Fields = Record<string, unknown>;

@@ -35,6 +35,12 @@ interface UrlInputProps {
   width?: number | string;
 }
 
+/** The page alone, for an operation that neither searches nor sorts. */
+export function usePageQuery(): Pick<ListState, 'limit' | 'offset'> {
+  const { limit, offset } = useListQuery();
+  return { limit, offset };
+}
+
 /** A text filter kept in the URL. The one named `q` is the page's search, which `/` focuses. */
 export function UrlInput({ name, label, placeholder = label, width = 260 }: UrlInputProps): ReactNode {
   const [search, change] = useUrlState();
@@ -85,7 +91,7 @@ function Pager({ state: { limit, offset }, total }: { state: ListState; total: n
   );
 }
 
-interface ListProps<T> extends Omit<DataTableProps<T>, 'rows' | 'sorting'> {
+interface ListFrameProps<T> extends Pick<DataTableProps<T>, 'label' | 'empty'> {
   /** From `useListQuery`. */
   state: ListState;
   query: UseQueryResult<Page<T>>;
@@ -97,9 +103,9 @@ interface ListProps<T> extends Omit<DataTableProps<T>, 'rows' | 'sorting'> {
   filterKeys?: string[];
 }
 
-/** A list that the server searches, sorts and pages, with its state in the URL. */
-export function List<T>(props: ListProps<T>): ReactNode {
-  const { state, query, searchable = true, toolbar, filterKeys = [], empty, ...table } = props;
+/** The search, filters, states and pager around items that are drawn in any way. */
+export function ListFrame<T>(props: ListFrameProps<T> & { children: (items: T[]) => ReactNode }): ReactNode {
+  const { label, state, query, searchable = true, toolbar, filterKeys = [], empty, children } = props;
   const [search, change] = useUrlState();
   const narrowing = ['q', 'page', ...filterKeys].filter((key) => search.has(key));
   const clear = (
@@ -107,11 +113,12 @@ export function List<T>(props: ListProps<T>): ReactNode {
       Clear the filters
     </Button>
   );
+  const nothing = narrowing.length > 0 ? <Empty title="Nothing matches" action={clear} /> : empty;
   return (
     <Stack gap="sm">
       {(searchable || toolbar) && (
         <Group gap="xs">
-          {searchable && <UrlInput name="q" label={`Search ${table.label.toLowerCase()}`} />}
+          {searchable && <UrlInput name="q" label={`Search ${label.toLowerCase()}`} />}
           {toolbar}
         </Group>
       )}
@@ -119,17 +126,25 @@ export function List<T>(props: ListProps<T>): ReactNode {
         {({ items, total }) => (
           <>
             <div className="panel" style={{ overflow: 'hidden' }} aria-busy={query.isPlaceholderData}>
-              <DataTable
-                {...table}
-                rows={items}
-                sorting={{ sort: state.sort, onSort: (sort) => change({ sort }) }}
-                empty={narrowing.length > 0 ? <Empty title="Nothing matches" action={clear} /> : empty}
-              />
+              {(items.length === 0 && nothing) || children(items)}
             </div>
             <Pager state={state} total={total} />
           </>
         )}
       </Loaded>
     </Stack>
+  );
+}
+
+type ListProps<T> = ListFrameProps<T> & Omit<DataTableProps<T>, 'rows' | 'sorting'>;
+
+/** A list that the server searches, sorts and pages, with its state in the URL. */
+export function List<T>({ columns, rowKey, selection, ...frame }: ListProps<T>): ReactNode {
+  const [, change] = useUrlState();
+  const sorting = { sort: frame.state.sort, onSort: (sort: string) => change({ sort }) };
+  return (
+    <ListFrame {...frame}>
+      {(rows) => <DataTable label={frame.label} {...{ columns, rows, rowKey, selection, sorting }} />}
+    </ListFrame>
   );
 }

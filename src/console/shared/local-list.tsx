@@ -18,6 +18,9 @@ function orderBy<T>(sort: string): (a: T, b: T) => number {
 }
 
 interface LocalListProps<T> extends Omit<DataTableProps<T>, 'sorting'> {
+  toolbar?: ReactNode;
+  /** The URL keys of the toolbar's filters, which `rows` has been through. */
+  filterKeys?: string[];
   /** The text of a row that the search box looks in. Without it there is no box. */
   searchText?: (row: T) => string;
 }

@@ -2,26 +2,26 @@ import { Group, Modal, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { fieldErrorsOf, statusOf, useApiMutation } from './api.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
-import { JsonField } from './forms/json-field.tsx';
+import { JsonField, readFields } from './forms/json-field.tsx';
 import { ModeSwitch, type Mode } from './forms/mode-switch.tsx';
-import { blankOf, SchemaFields } from './forms/schema-form.tsx';
+import { SchemaFields, type Choices } from './forms/schema-form.tsx';
+import { blankOf } from './forms/shapes.ts';
 import { StaleNotice } from './forms/stale-notice.tsx';
 import { useDraft, useSnapshot, type Kind, type Snapshot } from './forms/use-draft.ts';
-import { isFields, withKey, type Fields, type JsonSchema } from './json-schema.ts';
+import { withKey, type Fields, type JsonSchema } from './json-schema.ts';
 import { ProblemAlert } from './states.tsx';
 
-interface ResourceDialogProps {
+export interface ResourceDialogProps {
   kind: Kind;
   /** The resource to edit. Without it, the dialog creates one. */
   name?: string;
   /** What a new resource starts with. */
   initial?: Fields;
+  choices?: Choices;
+  /** What to draw below some of the fields, by their JSON pointers. */
+  notes?: (spec: Fields) => Record<string, ReactNode>;
+  onSaved?: (name: string) => void;
   onClose: () => void;
-}
-
-function readFields(json: unknown): Fields {
-  if (!isFields(json)) throw new Error('This must be a JSON object.');
-  return json;
 }
 
 /** The name comes first and cannot change; what every kind has comes after what is its own. */
@@ -36,6 +36,9 @@ function Editor({
   kind,
   name,
   snapshot,
+  choices,
+  notes,
+  onSaved,
   onClose,
 }: ResourceDialogProps & { snapshot: Snapshot<Fields> }): ReactNode {
   const draft = useDraft(kind, snapshot);
@@ -44,7 +47,10 @@ function Editor({
   const creating = name === undefined;
   const save = useApiMutation(`${kind.collection}.${creating ? 'create' : 'put'}`, {
     done: (saved) => `${creating ? 'Created' : 'Saved'} ${kind.noun} ${saved.name}.`,
-    onSuccess: onClose,
+    onSuccess: (saved) => {
+      onClose();
+      onSaved?.(saved.name);
+    },
   });
   const stale = statusOf(save.error) === 412;
   return (
@@ -69,6 +75,8 @@ function Editor({
           value={spec}
           onChange={(next) => setSpec(next as Fields)}
           errors={fieldErrorsOf(save.error)}
+          choices={choices}
+          notes={notes?.(spec)}
         />
       )}
       {stale && !creating && <StaleNotice name={name} draft={draft} onCaughtUp={save.reset} />}

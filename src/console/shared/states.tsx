@@ -52,6 +52,16 @@ export function Empty({ title, children, action }: EmptyProps): ReactNode {
   );
 }
 
+export function Loading(): ReactNode {
+  return (
+    <Stack gap="sm" p="md" role="status" aria-label="Loading">
+      {['90%', '75%', '82%'].map((width) => (
+        <Skeleton key={width} height={14} width={width} />
+      ))}
+    </Stack>
+  );
+}
+
 interface LoadedProps<T> {
   query: UseQueryResult<T>;
   children: (data: T) => ReactNode;
@@ -61,15 +71,7 @@ interface LoadedProps<T> {
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   const { data, error, dataUpdatedAt } = query;
   if (error && (data === undefined || statusOf(error) === 404)) return <ProblemAlert error={error} />;
-  if (data === undefined) {
-    return (
-      <Stack gap="sm" p="md" role="status" aria-label="Loading">
-        {['90%', '75%', '82%'].map((width) => (
-          <Skeleton key={width} height={14} width={width} />
-        ))}
-      </Stack>
-    );
-  }
+  if (data === undefined) return <Loading />;
   return (
     <>
       {error && (

@@ -2,6 +2,7 @@ import { Anchor, Badge, Text, Tooltip, VisuallyHidden, type AnchorProps } from '
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { formatAgo, formatCount, formatDuration, formatTime } from './format.ts';
+import { path } from './url-state.ts';
 import { useNow } from './use-now.ts';
 
 /** Text with a reason behind it, for the pointer, the keyboard and screen readers. */
@@ -82,6 +83,19 @@ export function StatusBadge({ tone, children }: { tone: Tone; children: ReactNod
   );
 }
 
-export function TextLink(props: AnchorProps & { to: string; children: ReactNode }): ReactNode {
+export function TextLink(
+  props: AnchorProps & { to: string; title?: string; children: ReactNode },
+): ReactNode {
   return <Anchor component={Link} style={{ overflowWrap: 'anywhere' }} {...props} />;
+}
+
+/** A name that leads to its page in a section of the console. Without one it says `none`. */
+export function ResourceLink({
+  section,
+  name,
+}: {
+  section: string;
+  name: string | null | undefined;
+}): ReactNode {
+  return name ? <TextLink to={path(section, name)}>{name}</TextLink> : <Muted>none</Muted>;
 }

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import type { TopicUser } from '../../contract/topics/topic.ts';
-import { path } from '../shared/url-state.ts';
-import { Muted, TextLink } from '../shared/values.tsx';
+import { Muted, ResourceLink } from '../shared/values.tsx';
 import { Names } from '../shared/names.tsx';
 
 export function JobLink({ name }: { name: string }): ReactNode {
-  return <TextLink to={path('jobs', name)}>{name}</TextLink>;
+  return <ResourceLink section="jobs" name={name} />;
 }
 
 /** The jobs and tasks that write a topic, or those that read it. */
@@ -14,7 +13,11 @@ export function TopicUsers({ list }: { list: Record<string, TopicUser> }): React
     <Names names={Object.keys(list)}>
       {(name) => (
         <>
-          {list[name]?.kind === 'job' ? <JobLink name={name} /> : name}{' '}
+          {list[name]?.kind === 'job' ? (
+            <JobLink name={name} />
+          ) : (
+            <ResourceLink section="tasks" name={name} />
+          )}{' '}
           <Muted>{list[name]?.running ? 'running' : 'not running'}</Muted>
         </>
       )}

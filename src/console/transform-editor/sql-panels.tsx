@@ -17,7 +17,7 @@ import { ProblemAlert } from '../shared/states.tsx';
 import { StatusBadge } from '../shared/values.tsx';
 import { complete } from './completion.ts';
 import { PreviewPanel } from './preview-panel.tsx';
-import { SqlEditor } from './sql-editor.tsx';
+import { SqlEditor } from '../shared/forms/sql-editor.tsx';
 
 const DELAY_MS = 700;
 const WITHOUT_COLUMNS = /columns of the topic "(.+?)" are unknown, since it has no schema/;
@@ -87,6 +87,8 @@ export function SqlPanels({ spec, refusals, onChange }: SqlPanelsProps): ReactNo
       <Panel title="Query" actions={status}>
         <Stack gap="xs">
           <SqlEditor
+            label="SQL"
+            minLines={8}
             value={sql}
             mistake={mistake}
             complete={(context) => complete(context, { client, system, inputs, lookUp })}

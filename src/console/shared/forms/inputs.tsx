@@ -1,6 +1,16 @@
-import { CloseButton, TagsInput, Textarea, type TextareaProps } from '@mantine/core';
+import {
+  Button,
+  CloseButton,
+  TagsInput,
+  Textarea,
+  TextInput,
+  type TextareaProps,
+  type TextInputProps,
+} from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { MASK } from '../../../contract/fields.ts';
+import { localInputValue } from '../local-time.ts';
 
 interface TextProps extends Omit<TextareaProps, 'value' | 'onChange'> {
   value: string | undefined;
@@ -43,6 +53,49 @@ export function SecretField({ value, onChange, placeholder, ...props }: TextProp
       value={masked ? '' : value}
       onChange={(text) => onChange(text ?? (stored ? MASK : undefined))}
     />
+  );
+}
+
+interface TimeProps extends Omit<TextInputProps, 'value' | 'onChange'> {
+  value: string | undefined;
+  onChange: (time: string | undefined) => void;
+}
+
+/** An instant, typed in the browser's zone, which it names. */
+export function TimeField({ value, onChange, ...props }: TimeProps): ReactNode {
+  // A half-typed time has no value, and must not be overwritten from it.
+  const [draft, setDraft] = useState<string>();
+  return (
+    <TextInput
+      type="datetime-local"
+      max="9999-12-31T23:59"
+      rightSectionWidth="auto"
+      rightSection={<span className="input-unit">{Intl.DateTimeFormat().resolvedOptions().timeZone}</span>}
+      rightSectionPointerEvents="none"
+      styles={{ input: { paddingRight: '9rem' } }}
+      {...props}
+      value={draft ?? localInputValue(value)}
+      onChange={({ target }) => {
+        setDraft(target.value);
+        onChange(new Date(target.value).toJSON() ?? undefined);
+      }}
+      onBlur={() => setDraft(undefined)}
+    />
+  );
+}
+
+/** Adds a row to a form, or a choice to a list. */
+export function AddButton({ onClick, children }: { onClick: () => void; children: ReactNode }): ReactNode {
+  return (
+    <Button
+      variant="subtle"
+      size="compact-sm"
+      w="fit-content"
+      leftSection={<IconPlus size={14} />}
+      onClick={onClick}
+    >
+      {children}
+    </Button>
   );
 }
 

@@ -1,10 +1,16 @@
 import { SegmentedControl } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
 
-export type Mode = 'Form' | 'JSON';
+export type Mode = 'Form' | 'JSON' | 'YAML';
 
-/** Stays on JSON while the text there cannot be read. */
-export function ModeSwitch({ mode, onChange }: { mode: Mode; onChange: (mode: Mode) => void }): ReactNode {
+interface ModeSwitchProps {
+  mode: Mode;
+  modes?: Mode[];
+  onChange: (mode: Mode) => void;
+}
+
+/** Stays where it is while the text there cannot be read. */
+export function ModeSwitch({ mode, modes = ['Form', 'JSON'], onChange }: ModeSwitchProps): ReactNode {
   const control = useRef<HTMLDivElement>(null);
   const change = (next: Mode): void => {
     const boxes = [...(control.current?.closest('form')?.querySelectorAll('textarea') ?? [])];
@@ -13,12 +19,6 @@ export function ModeSwitch({ mode, onChange }: { mode: Mode; onChange: (mode: Mo
     else onChange(next);
   };
   return (
-    <SegmentedControl<Mode>
-      ref={control}
-      aria-label="Edit as"
-      data={['Form', 'JSON']}
-      value={mode}
-      onChange={change}
-    />
+    <SegmentedControl<Mode> ref={control} aria-label="Edit as" data={modes} value={mode} onChange={change} />
   );
 }

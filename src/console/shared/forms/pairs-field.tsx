@@ -1,7 +1,7 @@
-import { Autocomplete, Button, CloseButton, Group, Stack, Text, TextInput } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
+import { Autocomplete, CloseButton, Group, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { sentenceCase } from '../format.ts';
+import { AddButton } from './inputs.tsx';
 
 /** A value is null until it is typed, which lets a caller keep one that it cannot show. */
 export type Pair = [name: string, value: string | null];
@@ -13,8 +13,10 @@ export function fromPairs(pairs: Pair[]): Record<string, string | null> {
   );
 }
 
-/** Why `fromPairs` would lose this row. */
-function faultOf([name, value]: Pair, index: number, pairs: Pair[]): string {
+type Named = readonly [name: string, value: unknown];
+
+/** Why this row would be lost when the rows become an object. */
+export function faultOf([name, value]: Named, index: number, pairs: Named[]): string {
   if (!name.trim()) return value ? 'Give it a name.' : '';
   return pairs.findIndex(([other]) => other.trim() === name.trim()) < index ? 'This name is used twice.' : '';
 }
@@ -75,16 +77,7 @@ export function PairsField({ noun, pairs, onChange, suggestions = [], explain }:
           </Group>
         );
       })}
-      <Group>
-        <Button
-          variant="subtle"
-          size="compact-sm"
-          leftSection={<IconPlus size={14} />}
-          onClick={() => onChange([...pairs, ['', '']])}
-        >
-          Add a {noun}
-        </Button>
-      </Group>
+      <AddButton onClick={() => onChange([...pairs, ['', '']])}>Add a {noun}</AddButton>
     </Stack>
   );
 }

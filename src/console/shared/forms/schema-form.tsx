@@ -1,84 +1,59 @@
-import { Box, MultiSelect, NativeSelect, NumberInput, Stack, Switch, TagsInput, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { pointer, type FieldError } from '../../../contract/problem.ts';
-import { sentenceCase } from '../format.ts';
-import { choicesOf, isFields, typesOf, withKey, type Fields, type JsonSchema } from '../json-schema.ts';
-import { prose } from '../prose.tsx';
-import { LabelsField, SecretField, TextField } from './inputs.tsx';
-import { JsonField } from './json-field.tsx';
+import { Input, Stack, Switch, Text } from '@mantine/core';
+import { Fragment, useMemo, type ReactNode } from 'react';
+import { pointer } from '../../../contract/problem.ts';
+import { isFields, type Fields, type JsonSchema } from '../json-schema.ts';
+import { EntriesField, ListField } from './collection-fields.tsx';
+import { descriptionOf, errorOf, titleOf, type FieldProps } from './field-props.ts';
+import { plainSchema } from './plain-schema.ts';
+import { blankOf, hasFields, isUndecided, shapeOf, withField } from './shapes.ts';
+import { ValueField } from './value-field.tsx';
 
-interface FieldProps {
-  schema: JsonSchema;
-  path: string[];
-  value: unknown;
-  onChange: (value: unknown) => void;
-  errors: FieldError[];
-  required?: boolean;
-}
+export type { Choices } from './field-props.ts';
 
-function titleOf(path: string[]): string {
-  const words = sentenceCase((path.at(-1) ?? '').replace(/[A-Z]/g, ' $&'));
-  return words.replace(/\b(url|tls|sasl|ca|id|arn)(?=s?\b)/gi, (acronym) => acronym.toUpperCase());
-}
-
-/** The least that a schema asks for: its required sections, and each choice that has one option. */
-export function blankOf(schema: JsonSchema): Fields {
-  const entries = (schema.required ?? []).map((key) => {
-    const field = schema.properties?.[key] ?? {};
-    return [
-      key,
-      field.properties || field.oneOf ? blankOf(field) : field.enum?.length === 1 ? field.enum[0] : undefined,
-    ];
-  });
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Fields;
-}
-
-/** The fields of an object, or of the variant that its tag chooses. Keys that the schema lacks are kept. */
-export function SchemaFields({ schema, path, value, onChange, errors }: FieldProps): ReactNode {
-  const fields = isFields(value) ? value : {};
-  const tag = schema.discriminator?.propertyName;
-  const tagsOf = (variant: JsonSchema): string[] => choicesOf(tag ? variant.properties?.[tag] : undefined);
-  const variantFor = (chosen: unknown): JsonSchema =>
-    schema.oneOf?.find((one) => tagsOf(one).includes(chosen as string)) ?? {};
-  const shape = tag ? variantFor(fields[tag]) : schema;
-  const choose = (chosen: unknown): void => {
-    const next = variantFor(chosen);
-    const kept = Object.entries(fields).filter(([key]) => next.properties?.[key]);
-    onChange({ ...blankOf(next), ...Object.fromEntries(kept), [tag!]: chosen });
-  };
+function isHidden({ options: { hidden, dependencies = {} } = {} }: JsonSchema, siblings: Fields): boolean {
   return (
-    <Stack gap="sm">
-      {tag && (
-        <Field
-          schema={{ ...shape.properties?.[tag], enum: schema.oneOf?.flatMap(tagsOf) }}
-          {...{ path: [...path, tag], value: fields[tag], onChange: choose, errors, required: true }}
-        />
-      )}
-      {Object.entries(shape.properties ?? {})
-        .filter(([key]) => key !== tag)
-        .map(([key, field]) => (
-          <Field
-            key={key}
-            schema={field}
-            path={[...path, key]}
-            value={fields[key]}
-            onChange={(next) => onChange(withKey(fields, key, next))}
-            errors={errors}
-            required={shape.required?.includes(key)}
-          />
-        ))}
-    </Stack>
+    hidden === true ||
+    Object.entries(dependencies).some(([key, values]) => ![values].flat().includes(siblings[key]))
   );
 }
 
+/** A hidden field shows while it has an error, so that it can be mended. */
+function Properties(props: FieldProps): ReactNode {
+  const { schema, path, value, onChange, notes } = props;
+  const fields = isFields(value) ? value : {};
+  const { properties, required } = shapeOf(schema, fields);
+  return Object.entries(properties).map(([key, field]) => {
+    const own: FieldProps = {
+      ...props,
+      schema: field,
+      path: [...path, key],
+      value: Object.hasOwn(fields, key) ? fields[key] : undefined,
+      required: required.includes(key),
+      onChange: (next) => onChange(withField(schema, fields, key, next)),
+    };
+    if (isUndecided(schema, key, field) || (isHidden(field, fields) && !errorOf(own, true))) return null;
+    return (
+      <Fragment key={key}>
+        <Field {...own} />
+        {notes?.[pointer(own.path)]}
+      </Fragment>
+    );
+  });
+}
+
 function Section(props: FieldProps): ReactNode {
-  const { schema, path, value, onChange, required } = props;
-  const label = titleOf(path);
+  const { schema, value, onChange, required } = props;
+  const label = titleOf(props);
+  const error = errorOf(props, false);
   if (required) {
     return (
       <Stack role="group" aria-label={label} gap="sm" mt="xs">
-        <Text fw={600}>{schema.description?.replace(/\.$/, '') ?? label}</Text>
-        <SchemaFields {...props} />
+        <div>
+          <Text fw={600}>{schema.title ?? schema.description?.replace(/\.$/, '') ?? label}</Text>
+          {schema.options?.infoText && <Input.Description>{descriptionOf(schema)}</Input.Description>}
+          {error && <Input.Error>{error}</Input.Error>}
+        </div>
+        <Properties {...props} />
       </Stack>
     );
   }
@@ -86,63 +61,53 @@ function Section(props: FieldProps): ReactNode {
     <Stack role="group" aria-label={label} gap="sm">
       <Switch
         label={label}
-        description={prose(schema.description)}
+        description={descriptionOf(schema)}
+        error={error}
         checked={value != null}
         onChange={(event) => onChange(event.target.checked ? blankOf(schema) : undefined)}
       />
       {value != null && (
-        <Box ml="md" pl="md" style={{ borderLeft: '2px solid var(--heddle-line)' }}>
-          <SchemaFields {...props} />
-        </Box>
+        <Stack gap="sm" ml="md" pl="md" style={{ borderLeft: '2px solid var(--heddle-line)' }}>
+          <Properties {...props} />
+        </Stack>
       )}
     </Stack>
   );
 }
 
-function Field(props: FieldProps): ReactNode {
-  const { schema, path, value, onChange, errors, required } = props;
-  const types = typesOf(schema).join();
-  if (types === 'object' && (schema.properties || schema.discriminator)) return <Section {...props} />;
+const member = (props: FieldProps): ReactNode =>
+  hasFields(props.schema) ? <Properties {...props} /> : <Field {...props} />;
 
-  const here = errors.filter((error) => `${error.path}/`.startsWith(`${pointer(path)}/`));
-  const error = here.map(({ message }) => message).join(' ');
-  const common = {
-    label: titleOf(path),
-    description: prose(schema.description),
-    withAsterisk: required,
-    error,
-  };
-  if (schema.enum || types === 'boolean') {
-    const options = schema.enum?.filter((option) => option !== null) ?? [true, false];
+function Field(props: FieldProps): ReactNode {
+  const { schema, path, value } = props;
+  const { items, additionalProperties: values } = schema;
+  if (hasFields(schema)) return <Section {...props} />;
+  if (items && hasFields(items) && Array.isArray(value ?? []))
     return (
-      <NativeSelect
-        {...common}
-        data={[{ value: '', label: required ? 'Choose…' : 'Not set' }, ...options.map(String)]}
-        value={String((value as string | undefined) ?? '')}
-        onChange={(event) =>
-          onChange(options.find((option) => String(option as string) === event.target.value))
-        }
-      />
+      <ListField {...props} member={items}>
+        {member}
+      </ListField>
     );
-  }
-  if (types === 'string' && typeof (value ?? '') === 'string') {
-    const Input = schema.format === 'password' ? SecretField : TextField;
-    return <Input {...common} value={(value as string | null) ?? undefined} onChange={onChange} />;
-  }
-  if (types === 'integer' || types === 'number') {
-    const change = (next: number | string): void => onChange(next === '' ? undefined : Number(next));
-    return <NumberInput {...common} hideControls value={(value as number | null) ?? ''} onChange={change} />;
-  }
-  if (schema.items?.type === 'string' && Array.isArray(value ?? [])) {
-    const list = { ...common, value: ((value as unknown[] | null) ?? []).map(String) };
-    const change = (items: string[]): void => onChange(items.length > 0 ? items : undefined);
-    if (schema.items.enum) return <MultiSelect {...list} data={choicesOf(schema.items)} onChange={change} />;
-    return <TagsInput {...list} placeholder="Type one and press Enter" onChange={change} />;
-  }
-  if (path.at(-1) === 'labels') {
+  if (
+    typeof values === 'object' &&
+    (values.type ?? hasFields(values)) &&
+    isFields(value ?? {}) &&
+    path.at(-1) !== 'labels'
+  )
     return (
-      <LabelsField {...common} value={(value as Record<string, string> | null) ?? {}} onChange={onChange} />
+      <EntriesField {...props} member={values}>
+        {member}
+      </EntriesField>
     );
-  }
-  return <JsonField {...common} value={value} read={(json) => json} onChange={onChange} />;
+  return <ValueField {...props} />;
+}
+
+/** The form of an object, from a JSON Schema of draft-04, draft-07 or 2020-12. */
+export function SchemaFields(props: FieldProps): ReactNode {
+  const schema = useMemo(() => plainSchema(props.schema), [props.schema]);
+  return (
+    <Stack gap="sm">
+      <Properties {...props} schema={schema} />
+    </Stack>
+  );
 }

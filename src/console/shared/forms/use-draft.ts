@@ -14,12 +14,16 @@ export interface Snapshot<T> {
   etag?: string;
 }
 
-function useRead<T>(kind: Kind): (name: string) => Promise<Snapshot<T>> {
+/** Of a resource as it is read, the fields that users write. */
+export function specOf(kind: Kind, view: object): Fields {
+  return Object.fromEntries(Object.entries(view).filter(([key]) => key in kind.spec.properties));
+}
+
+export function useRead<T>(kind: Kind): (name: string) => Promise<Snapshot<T>> {
   const client = useClient();
   return async (name) => {
     const { data, etag } = await client.exchange(`${kind.collection}.get`, { params: { name } });
-    const written = Object.entries(data as Fields).filter(([key]) => key in kind.spec.properties);
-    return { spec: Object.fromEntries(written) as T, etag };
+    return { spec: specOf(kind, data) as T, etag };
   };
 }
 

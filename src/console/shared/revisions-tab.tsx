@@ -1,33 +1,38 @@
 import { Badge, Button, Grid, Group, NativeSelect, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Job } from '../../contract/jobs/job.ts';
 import type { Revision } from '../../contract/resource.ts';
-import { useApi, useApiMutation } from '../shared/api.ts';
-import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
-import type { Column } from '../shared/data-table.tsx';
-import { DiffView } from '../shared/diff-view.tsx';
-import { List, useListQuery } from '../shared/list.tsx';
-import { Panel } from '../shared/page.tsx';
-import { Loaded } from '../shared/states.tsx';
-import { useUrlState } from '../shared/url-state.ts';
-import { Ago } from '../shared/values.tsx';
+import { useApi, useApiMutation } from './api.ts';
+import { ConfirmDialog } from './confirm-dialog.tsx';
+import type { Column } from './data-table.tsx';
+import { DiffView } from './diff-view.tsx';
+import type { Kind } from './forms/use-draft.ts';
+import { List, usePageQuery } from './list.tsx';
+import { Panel } from './page.tsx';
+import { Loaded } from './states.tsx';
+import { useUrlState } from './url-state.ts';
+import { Ago } from './values.tsx';
 
-function Diff({ name, from, to }: { name: string; from: number; to: number }): ReactNode {
-  const query = useApi('jobs.diff', { params: { name }, query: { from, to } }, { refresh: false });
+interface RevisionsProps {
+  kind: Kind;
+  name: string;
+  /** The number of the current revision. */
+  latest: number;
+  /** What a rollback leaves as it is. */
+  note?: string;
+}
+
+function Diff({ kind, name, from, to }: { kind: Kind; name: string; from: number; to: number }): ReactNode {
+  const query = useApi(
+    `${kind.collection}.diff`,
+    { params: { name }, query: { from, to } },
+    { refresh: false },
+  );
   return <Loaded query={query}>{({ changes }) => <DiffView changes={changes} />}</Loaded>;
 }
 
-function RollbackDialog({
-  job,
-  revision,
-  onClose,
-}: {
-  job: Job;
-  revision: number;
-  onClose: () => void;
-}): ReactNode {
-  const { name } = job;
-  const rollback = useApiMutation('jobs.rollback', {
+function RollbackDialog(props: RevisionsProps & { revision: number; onClose: () => void }): ReactNode {
+  const { kind, name, latest, note, revision, onClose } = props;
+  const rollback = useApiMutation(`${kind.collection}.rollback`, {
     done: `Rolled ${name} back to revision ${revision}.`,
     onSuccess: onClose,
   });
@@ -40,27 +45,30 @@ function RollbackDialog({
       onConfirm={() => rollback.mutate({ params: { name }, body: { revision } })}
       onClose={onClose}
     >
-      <Text>These changes become revision {job.revision + 1}. A paused or stopped job stays so.</Text>
-      <Diff name={name} from={job.revision} to={revision} />
+      <Text>
+        These changes become revision {latest + 1}. {note}
+      </Text>
+      <Diff kind={kind} name={name} from={latest} to={revision} />
     </ConfirmDialog>
   );
 }
 
-export function RevisionsTab({ job }: { job: Job }): ReactNode {
-  const state = useListQuery();
+export function RevisionsTab(props: RevisionsProps): ReactNode {
+  const { kind, name, latest } = props;
+  const state = usePageQuery();
   const [search, change] = useUrlState();
   const [target, setTarget] = useState<number>();
-  const query = useApi('jobs.revisions', {
-    params: { name: job.name },
-    query: { limit: state.limit, offset: state.offset },
+  const query = useApi(`${kind.collection}.revisions`, {
+    params: { name },
+    query: state,
   });
-  const to = Number(search.get('to')) || job.revision;
+  const to = Number(search.get('to')) || latest;
   const from = Number(search.get('from')) || Math.max(1, to - 1);
   const compare = (range: { from: number; to: number }): void =>
     change({ from: String(range.from), to: String(range.to), page: search.get('page') });
-  const numbers = Array.from({ length: job.revision }, (_, index) => ({
-    value: String(job.revision - index),
-    label: `Revision ${job.revision - index}`,
+  const numbers = Array.from({ length: latest }, (_, index) => ({
+    value: String(latest - index),
+    label: `Revision ${latest - index}`,
   }));
   const columns: Column<Revision>[] = [
     { header: 'Revision', width: 1, cell: ({ revision }) => <b>{revision}</b> },
@@ -90,7 +98,7 @@ export function RevisionsTab({ job }: { job: Job }): ReactNode {
               Changes
             </Button>
           )}
-          {revision === job.revision ? (
+          {revision === latest ? (
             <Badge color="green" w={76}>
               Current
             </Badge>
@@ -108,7 +116,7 @@ export function RevisionsTab({ job }: { job: Job }): ReactNode {
       ),
     },
   ];
-  const pickers = job.revision > 1 && (
+  const pickers = latest > 1 && (
     <>
       <NativeSelect
         size="xs"
@@ -141,14 +149,14 @@ export function RevisionsTab({ job }: { job: Job }): ReactNode {
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 6 }}>
         <Panel title="Compare" actions={pickers}>
-          {job.revision > 1 ? (
-            <Diff name={job.name} from={from} to={to} />
+          {latest > 1 ? (
+            <Diff kind={kind} name={name} from={from} to={to} />
           ) : (
-            <Text c="dimmed">The job has not changed since it was created.</Text>
+            <Text c="dimmed">The {kind.noun} has not changed since it was created.</Text>
           )}
         </Panel>
       </Grid.Col>
-      {target && <RollbackDialog job={job} revision={target} onClose={() => setTarget(undefined)} />}
+      {target && <RollbackDialog {...props} revision={target} onClose={() => setTarget(undefined)} />}
     </Grid>
   );
 }

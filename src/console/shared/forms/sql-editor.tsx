@@ -6,6 +6,7 @@ import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import type { Extension, Text } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
+import { Box } from '@mantine/core';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 
 const dialect = SQLDialect.define({ ...StandardSQL.spec, identifierQuotes: '`' });
@@ -28,7 +29,7 @@ const look: Extension = [
     '&.cm-focused': { outline: 'none', borderColor: 'var(--mantine-primary-color-filled)' },
     '.cm-scroller': {
       fontFamily: 'var(--mantine-font-family-monospace)',
-      minHeight: '11rem',
+      minHeight: 'calc(var(--lines) * 1.6em + 8px)',
       lineHeight: '1.6',
     },
     '.cm-content': { caretColor: 'var(--mantine-color-text)' },
@@ -50,14 +51,18 @@ function marksOf(doc: Text, message: string | undefined): Diagnostic[] {
 }
 
 interface SqlEditorProps {
+  /** Names it for screen readers. */
+  label: string;
+  minLines: number;
   value: string;
   /** It is marked in the text if it begins with a line and a column. */
   mistake: string | undefined;
-  complete: CompletionSource;
+  complete?: CompletionSource;
   onChange: (sql: string) => void;
 }
 
-export function SqlEditor({ value, mistake, complete, onChange }: SqlEditorProps): ReactNode {
+export function SqlEditor(props: SqlEditorProps): ReactNode {
+  const { label, minLines, value, mistake, complete = () => null, onChange } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
@@ -73,7 +78,7 @@ export function SqlEditor({ value, mistake, complete, onChange }: SqlEditorProps
         keymap.of([...defaultKeymap, ...historyKeymap]),
         autocompletion({ override: [(context) => suggest(context), keywordCompletionSource(dialect, true)] }),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ 'aria-label': 'SQL' }),
+        EditorView.contentAttributes.of({ 'aria-label': label }),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           const isTyped = transactions.some((each) => !each.isUserEvent('set'));
           if (docChanged && isTyped) changed(state.doc.toString());
@@ -82,7 +87,7 @@ export function SqlEditor({ value, mistake, complete, onChange }: SqlEditorProps
     });
     view.current = editor;
     return () => editor.destroy();
-  }, []);
+  }, [label]);
   useEffect(() => {
     const editor = view.current!;
     const { doc } = editor.state;
@@ -90,6 +95,6 @@ export function SqlEditor({ value, mistake, complete, onChange }: SqlEditorProps
     if (!editor.hasFocus && doc.toString() !== value)
       editor.dispatch({ changes: { from: 0, to: doc.length, insert: value }, userEvent: 'set' });
     editor.dispatch(setDiagnostics(editor.state, marksOf(editor.state.doc, mistake)));
-  }, [value, mistake]);
-  return <div ref={parent} />;
+  }, [label, value, mistake]);
+  return <Box ref={parent} style={{ '--lines': minLines }} />;
 }

@@ -1,0 +1,67 @@
+import { Badge, Button, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Column } from './data-table.tsx';
+import { ResourceLink } from './values.tsx';
+
+export interface RowAction<V> {
+  verb: V;
+  name: string;
+}
+
+/** A column with a button for each verb. `noun` tells the buttons apart on a page with several tables. */
+export function actionsColumn<V extends string, R extends { name: string } = { name: string }>(
+  verbs: readonly V[] | ((row: R) => readonly V[]),
+  onChoose: (action: RowAction<V>) => void,
+  noun?: string,
+): Column<R> {
+  const cell = (row: R): ReactNode => (
+    <Group gap={4} wrap="nowrap" justify="flex-end">
+      {(typeof verbs === 'function' ? verbs(row) : verbs).map((verb) => (
+        <Button
+          key={verb}
+          variant="default"
+          size="compact-sm"
+          aria-label={[verb, noun, row.name].filter(Boolean).join(' ')}
+          onClick={() => onChoose({ verb, name: row.name })}
+        >
+          {verb}
+        </Button>
+      ))}
+    </Group>
+  );
+  return { header: 'Actions', hideHeader: true, width: 1, cell };
+}
+
+interface Named {
+  name: string;
+  description?: string | null;
+  builtIn?: boolean;
+  disabled?: boolean;
+}
+
+export function Marks({ builtIn, disabled }: Pick<Named, 'builtIn' | 'disabled'>): ReactNode {
+  return (
+    <>
+      {builtIn && <Badge color="gray">Built in</Badge>}
+      {disabled && <Badge color="gray">Off</Badge>}
+    </>
+  );
+}
+
+/** With `section`, each name leads to its page there. */
+export function linkedNameColumn(section?: string): Column<Named> {
+  const cell = ({ name, description, builtIn, disabled }: Named): ReactNode => (
+    <>
+      <Group gap={6} fw={550}>
+        {section ? <ResourceLink {...{ section, name }} /> : name}
+        <Marks {...{ builtIn, disabled }} />
+      </Group>
+      <Text size="xs" c="dimmed" lineClamp={2}>
+        {description}
+      </Text>
+    </>
+  );
+  return { header: 'Name', sort: 'name', width: '22%', cell };
+}
+
+export const nameColumn = linkedNameColumn();
