@@ -1,41 +1,54 @@
+import type { ComponentType } from 'react';
 import { Navigate, type RouteObject } from 'react-router';
-import { AlertsPage } from './alerts/alerts-page.tsx';
-import { ConnectionsPage } from './connections/connections-page.tsx';
-import { GroupPage } from './groups/group-page.tsx';
-import { GroupsPage } from './groups/groups-page.tsx';
-import { HistoryPage } from './history/history-page.tsx';
-import { RunPage } from './history/run-page.tsx';
-import { EditJobPage, NewJobPage } from './job-editor/editor-pages.tsx';
-import { JobPage } from './job/job-page.tsx';
 import { JobsPage } from './jobs/jobs-page.tsx';
-import { ReferencePage } from './reference/reference-page.tsx';
-import { SubjectPage } from './schemas/subject-page.tsx';
-import { SubjectsPage } from './schemas/subjects-page.tsx';
+import { Loading } from './shared/states.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { Layout } from './shell/layout.tsx';
-import { TopicPage } from './topics/topic-page.tsx';
-import { TopicsPage } from './topics/topics-page.tsx';
+
+/** A page whose script is loaded when it is first opened. */
+function page<N extends string>(
+  path: string,
+  name: N,
+  load: () => Promise<Record<N, ComponentType>>,
+): RouteObject {
+  return { path, lazy: async () => ({ Component: (await load())[name] }) };
+}
 
 const pages: RouteObject[] = [
   { index: true, element: <Navigate to="/jobs" replace /> },
   { path: 'jobs', element: <JobsPage /> },
-  { path: 'jobs/:name', element: <JobPage /> },
-  { path: 'jobs/:name/edit', element: <EditJobPage /> },
-  { path: 'new/job', element: <NewJobPage /> },
-  { path: 'history', element: <HistoryPage /> },
-  { path: 'history/:id', element: <RunPage /> },
-  { path: 'alerts', element: <AlertsPage /> },
-  { path: 'topics', element: <TopicsPage /> },
-  { path: 'topics/:topic', element: <TopicPage /> },
-  { path: 'groups', element: <GroupsPage /> },
-  { path: 'groups/:group', element: <GroupPage /> },
-  { path: 'schemas', element: <SubjectsPage /> },
-  { path: 'schemas/:subject', element: <SubjectPage /> },
-  { path: 'connections', element: <ConnectionsPage /> },
-  { path: 'reference', element: <ReferencePage /> },
+  page('jobs/:name', 'JobPage', () => import('./job/job-page.tsx')),
+  page('jobs/:name/edit', 'EditJobPage', () => import('./job-editor/editor-pages.tsx')),
+  page('new/job', 'NewJobPage', () => import('./job-editor/editor-pages.tsx')),
+  page('history', 'HistoryPage', () => import('./history/history-page.tsx')),
+  page('history/:id', 'RunPage', () => import('./history/run-page.tsx')),
+  page('alerts', 'AlertsPage', () => import('./alerts/alerts-page.tsx')),
+  page('tasks', 'TasksPage', () => import('./tasks/tasks-page.tsx')),
+  page('tasks/:name', 'TaskPage', () => import('./task/task-page.tsx')),
+  page('tasks/:name/edit', 'EditTaskPage', () => import('./task-editor/editor-pages.tsx')),
+  page('new/task', 'NewTaskPage', () => import('./task-editor/editor-pages.tsx')),
+  page('task-instances/:id', 'InstancePage', () => import('./instances/instance-page.tsx')),
+  page('task-groups', 'TaskGroupsPage', () => import('./task-groups/task-groups-page.tsx')),
+  page('task-groups/:name', 'TaskGroupPage', () => import('./task-groups/task-group-page.tsx')),
+  page('schedules', 'SchedulesPage', () => import('./schedules/schedules-page.tsx')),
+  page('schedules/:name', 'SchedulePage', () => import('./schedules/schedule-page.tsx')),
+  page('runtimes', 'RuntimesPage', () => import('./runtimes/runtimes-page.tsx')),
+  page('task-types', 'TaskTypesPage', () => import('./task-types/task-types-page.tsx')),
+  page('task-types/:name', 'TaskTypePage', () => import('./task-types/task-type-page.tsx')),
+  page('topics', 'TopicsPage', () => import('./topics/topics-page.tsx')),
+  page('topics/:topic', 'TopicPage', () => import('./topics/topic-page.tsx')),
+  page('groups', 'GroupsPage', () => import('./groups/groups-page.tsx')),
+  page('groups/:group', 'GroupPage', () => import('./groups/group-page.tsx')),
+  page('schemas', 'SubjectsPage', () => import('./schemas/subjects-page.tsx')),
+  page('schemas/:subject', 'SubjectPage', () => import('./schemas/subject-page.tsx')),
+  page('connections', 'ConnectionsPage', () => import('./connections/connections-page.tsx')),
+  page('reference', 'ReferencePage', () => import('./reference/reference-page.tsx')),
   { path: '*', element: <NotFound /> },
 ];
 
 export const routes: RouteObject[] = [
-  { element: <Layout />, children: [{ errorElement: <Crashed />, children: pages }] },
+  {
+    element: <Layout />,
+    children: [{ errorElement: <Crashed />, hydrateFallbackElement: <Loading />, children: pages }],
+  },
 ];

@@ -5,7 +5,7 @@ import { accessibilityViolations } from '../support/browser.ts';
 import { useHeddle } from '../support/heddle.ts';
 import { scratchDir } from '../support/stack.ts';
 import { useJobPages } from './job-fixtures.ts';
-import { button } from './page-helpers.ts';
+import { button, mode } from './page-helpers.ts';
 
 const FILE_SINK = 'org.apache.kafka.connect.file.FileStreamSinkConnector';
 
@@ -13,9 +13,6 @@ const heddle = useHeddle({ connect: true });
 const jobs = useJobPages(heddle);
 
 const key = (page: Page, name: string) => page.getByLabel(name, { exact: true });
-const mode = (page: Page, name: string) =>
-  page.getByRole('radiogroup', { name: 'Edit as' }).getByText(name).click();
-
 test("a job is created in the plugin's form and as JSON, with live errors for each key", async () => {
   const [name, topic, file] = [
     jobs.fixtures.name(),

@@ -1,7 +1,16 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 export function button(page: Page, name: string) {
   return page.getByRole('button', { name, exact: true });
+}
+
+export function textbox(within: Page | Locator, name: string) {
+  return within.getByRole('textbox', { name, exact: true });
+}
+
+/** Chooses between an editor's form and its text. */
+export function mode(page: Page, name: string) {
+  return page.getByRole('radiogroup', { name: 'Edit as' }).getByText(name).click();
 }
 
 /** Presses a button of the open dialog, and waits for the dialog to close. */

@@ -4,7 +4,10 @@ import { RunList } from './run-list.tsx';
 
 export function HistoryPage(): ReactNode {
   return (
-    <Page title="History" description="Every run of every job, also of jobs that have been deleted.">
+    <Page
+      title="History"
+      description="Every run of every job and task, also of those that have been deleted."
+    >
       <RunList />
     </Page>
   );

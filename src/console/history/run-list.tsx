@@ -1,25 +1,30 @@
-import { Group, Text, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
-import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
+import { TimeFilter, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
 import { formatTime, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
-import { localInputValue } from '../shared/local-time.ts';
 import { measureColumns } from '../shared/measures.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path, useUrlState } from '../shared/url-state.ts';
 import { Elapsed, Muted, TextLink } from '../shared/values.tsx';
-import { RunStatusBadge, runStatuses } from './run-status.tsx';
+import { OwnerLink, RunStatusBadge, runStatuses } from './run-status.tsx';
 
-const jobColumn: Column<Run> = {
-  header: 'Job',
-  sort: 'taskName',
-  cell: ({ taskName }) => <TextLink to={path('jobs', taskName)}>{taskName}</TextLink>,
+const kindTitles: Record<Run['kind'], string> = {
+  connect: 'Connectors',
+  transform: 'Transforms',
+  batch: 'Tasks',
 };
 
-const runColumns: Column<Run>[] = [
+const jobColumn: Column<Run> = {
+  header: 'Job or task',
+  sort: 'taskName',
+  cell: (run) => <OwnerLink of={run} />,
+};
+
+export const runColumns: Column<Run>[] = [
   {
     header: 'Started',
     sort: 'startDate',
@@ -36,7 +41,7 @@ const runColumns: Column<Run>[] = [
       <>
         <Group gap={6} wrap="nowrap">
           <RunStatusBadge status={status} />
-          {endReason !== 'failed' && <Muted>{endReason}</Muted>}
+          {endReason !== status.toLowerCase() && <Muted>{endReason}</Muted>}
         </Group>
         {error && (
           <Text size="xs" c="red" truncate maw={280} mt={2} title={error}>
@@ -51,34 +56,14 @@ const runColumns: Column<Run>[] = [
   ...measureColumns,
 ];
 
-function TimeFilter({ name, label }: { name: string; label: string }): ReactNode {
-  const [search, change] = useUrlState();
-  // A half-typed time is not in the URL, and must not be overwritten from it.
-  const [draft, setDraft] = useState<string>();
-  return (
-    <TextInput
-      size="xs"
-      type="datetime-local"
-      aria-label={label}
-      leftSection={<Text size="xs">{label}</Text>}
-      leftSectionWidth={label.length * 7 + 20}
-      value={draft ?? localInputValue(search.get(name) ?? undefined)}
-      onChange={({ target: { value } }) => {
-        setDraft(value);
-        change({ [name]: value && new Date(value).toJSON() });
-      }}
-      onBlur={() => setDraft(undefined)}
-    />
-  );
-}
-
-/** Every run, or those of one job. */
+/** Every run, or those of one job or task. */
 export function RunList({ taskId }: { taskId?: string }): ReactNode {
   const state = useListQuery('-startDate');
   const [search] = useUrlState();
   const status = useUrlChoice('status', runStatuses);
+  const kind = useUrlChoice('kind', Object.keys(kindTitles) as Run['kind'][]);
   const [from, to] = ['from', 'to'].map((key) => search.get(key) ?? undefined);
-  const query = useApi('history.list', { query: { ...state, taskId, status, from, to } });
+  const query = useApi('history.list', { query: { ...state, taskId, kind, status, from, to } });
   const toolbar = (
     <>
       <UrlSelect
@@ -87,6 +72,14 @@ export function RunList({ taskId }: { taskId?: string }): ReactNode {
         unset="Any status"
         options={runStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
       />
+      {!taskId && (
+        <UrlSelect
+          name="kind"
+          label="Kind"
+          unset="Any kind"
+          options={Object.entries(kindTitles).map(([value, label]) => ({ value, label }))}
+        />
+      )}
       <TimeFilter name="from" label="From" />
       <TimeFilter name="to" label="To" />
     </>
@@ -100,10 +93,11 @@ export function RunList({ taskId }: { taskId?: string }): ReactNode {
       rowKey={({ id }) => id}
       searchable={!taskId}
       toolbar={toolbar}
-      filterKeys={['status', 'from', 'to']}
+      filterKeys={['status', 'kind', 'from', 'to']}
       empty={
         <Empty title="No runs yet">
-          A run starts when a job starts, and ends when it is paused, changed, restarted or fails.
+          A run starts when a job starts, and ends when it is paused, changed, restarted or fails. Each
+          attempt at a task is a run too.
         </Empty>
       }
     />

@@ -1,4 +1,4 @@
-import { Alert, SimpleGrid } from '@mantine/core';
+import { Alert, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
@@ -8,9 +8,11 @@ import { formatTime } from '../shared/format.ts';
 import { BadRows, Rows, Throughput } from '../shared/measures.tsx';
 import { Facts, Page, Panel, Stats } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
-import { path, usePathParam } from '../shared/url-state.ts';
-import { Elapsed, StatusBadge, TextLink } from '../shared/values.tsx';
-import { RunStatusBadge } from './run-status.tsx';
+import { usePathParam } from '../shared/url-state.ts';
+import { Elapsed, StatusBadge } from '../shared/values.tsx';
+import { WindowFacts } from '../tasks/window-values.tsx';
+import { executionFacts, ExecutionTabs } from './execution.tsx';
+import { OwnerLink, RunStatusBadge } from './run-status.tsx';
 
 function Checks({ validation }: Pick<Run, 'validation'>): ReactNode {
   return (
@@ -28,7 +30,7 @@ function Checks({ validation }: Pick<Run, 'validation'>): ReactNode {
         },
         { header: 'Found', cell: ([, { detail }]) => detail },
       ]}
-      empty={<Empty title="No checks">A limit on bad rows, set on the job, appears here.</Empty>}
+      empty={<Empty title="No checks">A limit on bad rows, and a task’s own checks, appear here.</Empty>}
     />
   );
 }
@@ -53,22 +55,31 @@ function RunDetails({ run }: { run: Run }): ReactNode {
         <Panel title="Details">
           <Facts
             items={{
-              Job: <TextLink to={path('jobs', run.taskName)}>{run.taskName}</TextLink>,
+              [run.kind === 'batch' ? 'Task' : 'Job']: <OwnerLink of={run} />,
+              ...(run.execution && executionFacts(run.execution)),
               Revision: run.revision,
               Started: `${formatTime(run.startDate)} by ${run.submitBy}`,
               Ended: run.endDate && [formatTime(run.endDate), run.endReason].filter(Boolean).join(': '),
               Schedule: run.schedule,
-              'Counted from': run.measuredBy,
+              'Counted from': !run.execution && run.measuredBy,
               'Estimated because': run.inexactReason,
               Reads: <Datasets list={run.sourceList} />,
               Writes: <Datasets list={run.targetList} />,
             }}
           />
         </Panel>
-        <Panel flush title="Checks">
-          <Checks validation={run.validation} />
-        </Panel>
+        <Stack>
+          <Panel flush title="Checks">
+            <Checks validation={run.validation} />
+          </Panel>
+          {run.execution?.window && (
+            <Panel title="Load window">
+              <WindowFacts of={run.execution.window} />
+            </Panel>
+          )}
+        </Stack>
       </SimpleGrid>
+      {run.execution && <ExecutionTabs run={run} execution={run.execution} />}
     </>
   );
 }

@@ -1,17 +1,23 @@
 import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { sentenceCase } from '../shared/format.ts';
-import { StatusBadge, type Tone } from '../shared/values.tsx';
+import { path } from '../shared/url-state.ts';
+import { StatusBadge, TextLink, type Tone } from '../shared/values.tsx';
 
-const tones: Record<Run['status'], Tone> = {
+export const runTones: Record<Run['status'], Tone> = {
   RUNNING: 'green',
   SUCCEEDED: 'blue',
   FAILED: 'red',
   CANCELED: 'gray',
 };
 
-export const runStatuses = Object.keys(tones) as Run['status'][];
+export const runStatuses = Object.keys(runTones) as Run['status'][];
+
+/** Leads to the job or the task that ran. */
+export function OwnerLink({ of: { kind, taskName } }: { of: Run }): ReactNode {
+  return <TextLink to={path(kind === 'batch' ? 'tasks' : 'jobs', taskName)}>{taskName}</TextLink>;
+}
 
 export function RunStatusBadge({ status }: { status: Run['status'] }): ReactNode {
-  return <StatusBadge tone={tones[status]}>{sentenceCase(status)}</StatusBadge>;
+  return <StatusBadge tone={runTones[status]}>{sentenceCase(status)}</StatusBadge>;
 }

@@ -79,7 +79,11 @@ export function Layout(): ReactNode {
           <Logo />
         </Group>
       </AppShell.Header>
-      <AppShell.Navbar p="xs" aria-label="Main" style={{ borderColor: 'var(--heddle-line)' }}>
+      <AppShell.Navbar
+        p="xs"
+        aria-label="Main"
+        style={{ borderColor: 'var(--heddle-line)', overflowY: 'auto' }}
+      >
         <Box p="xs" visibleFrom="sm">
           <Logo />
         </Box>

@@ -3,7 +3,12 @@ import {
   IconBell,
   IconBook2,
   IconBraces,
+  IconCalendarTime,
+  IconCategory,
+  IconChecklist,
+  IconCpu,
   IconHistory,
+  IconSitemap,
   IconServer2,
   IconStack2,
   IconUsersGroup,
@@ -16,6 +21,8 @@ interface Destination {
   icon: Icon;
   /** The page shows one Kafka cluster, and the choice of it carries over from the page before. */
   perSystem?: true;
+  /** Its tabs that the quick search finds, and that the menu leaves out. */
+  views?: { label: string; to: string }[];
 }
 
 export const navigation: Record<string, Destination[]> = {
@@ -24,6 +31,21 @@ export const navigation: Record<string, Destination[]> = {
     { label: 'History', to: '/history', icon: IconHistory },
     { label: 'Alerts', to: '/alerts', icon: IconBell },
   ],
+  Batch: [
+    {
+      label: 'Tasks',
+      to: '/tasks',
+      icon: IconChecklist,
+      views: [
+        { label: 'Task grid', to: '/tasks?tab=grid' },
+        { label: 'Dependency graph', to: '/tasks?tab=graph' },
+        { label: 'Task instances', to: '/tasks?tab=instances' },
+        { label: 'Load windows', to: '/tasks?tab=windows' },
+      ],
+    },
+    { label: 'Task groups', to: '/task-groups', icon: IconSitemap },
+    { label: 'Schedules', to: '/schedules', icon: IconCalendarTime },
+  ],
   Explore: [
     { label: 'Topics', to: '/topics', icon: IconStack2, perSystem: true },
     { label: 'Consumer groups', to: '/groups', icon: IconUsersGroup, perSystem: true },
@@ -31,6 +53,13 @@ export const navigation: Record<string, Destination[]> = {
   ],
   'Set up': [
     { label: 'Systems and engines', to: '/connections', icon: IconServer2 },
+    {
+      label: 'Runtimes',
+      to: '/runtimes',
+      icon: IconCpu,
+      views: [{ label: 'Runners', to: '/runtimes?tab=runners' }],
+    },
+    { label: 'Task types', to: '/task-types', icon: IconCategory },
     { label: 'API reference', to: '/reference', icon: IconBook2 },
   ],
 };

@@ -1,0 +1,199 @@
+import { Button, Group, Stack, Stepper } from '@mantine/core';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { TaskSpec } from '../../contract/batch/task.ts';
+import type { FieldError } from '../../contract/problem.ts';
+import { statusOf } from '../shared/api.ts';
+import { DiffView } from '../shared/diff-view.tsx';
+import { useUrlChoice } from '../shared/filters.tsx';
+import { changesBetween } from '../shared/forms/edits.ts';
+import { JsonField, readFields } from '../shared/forms/json-field.tsx';
+import { LeaveGuard } from '../shared/forms/leave-guard.tsx';
+import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
+import { StaleNotice } from '../shared/forms/stale-notice.tsx';
+import type { Snapshot } from '../shared/forms/use-draft.ts';
+import { yaml } from '../shared/forms/yaml-syntax.ts';
+import { isFields } from '../shared/json-schema.ts';
+import { Panel } from '../shared/page.tsx';
+import { ProblemAlert } from '../shared/states.tsx';
+import { path, useUrlState } from '../shared/url-state.ts';
+import { SystemStep, TypeStep } from './choice-steps.tsx';
+import type { Catalog } from './choices.ts';
+import { DetailsStep } from './details-step.tsx';
+import { PlacementStep } from './placement-step.tsx';
+import { furthestStep, isIdle, stepOf, steps, stepTitles, type Step } from './steps.ts';
+import { useWizard, type Wizard } from './use-wizard.ts';
+
+const contents: Record<Step, (wizard: Wizard) => ReactNode> = {
+  type: (wizard) => <TypeStep wizard={wizard} />,
+  source: (wizard) => <SystemStep key="source" side="source" wizard={wizard} />,
+  target: (wizard) => <SystemStep key="target" side="target" wizard={wizard} />,
+  details: (wizard) => <DetailsStep wizard={wizard} />,
+  placement: (wizard) => <PlacementStep wizard={wizard} />,
+};
+
+/** Checks what the steps go by. The server checks the rest. */
+function readSpec(value: unknown): TaskSpec {
+  const spec = readFields(value);
+  const ends = [spec.source, spec.target].filter((end) => end !== undefined);
+  if (!ends.every(isFields)) throw new Error('source and target must be objects.');
+  const texts = [
+    spec.name,
+    spec.type,
+    spec.engine,
+    ...ends.flatMap(({ system, fileName }) => [system, fileName]),
+  ];
+  if (texts.some((text) => text !== undefined && typeof text !== 'string'))
+    throw new Error('name, type, engine, system and fileName must be text.');
+  return spec as TaskSpec;
+}
+
+function summaryOf(step: Step, { spec, catalog }: Wizard): string | undefined {
+  if (isIdle(step, spec, catalog)) return 'none';
+  return step === 'type'
+    ? spec.type
+    : step === 'source' || step === 'target'
+      ? spec[step]?.system
+      : undefined;
+}
+
+export function TaskWizard({
+  snapshot,
+  catalog,
+}: {
+  snapshot: Snapshot<TaskSpec>;
+  catalog: Catalog;
+}): ReactNode {
+  const wizard = useWizard(snapshot, catalog);
+  const { spec, draft, creating, problem, errors } = wizard;
+  const [mode, setMode] = useState<Mode>('Form');
+  const [, change] = useUrlState();
+  const furthest = furthestStep(spec, catalog);
+  const asked = useUrlChoice('step', steps) ?? (creating ? 'type' : 'details');
+  const index = Math.min(steps.indexOf(asked), furthest);
+  const step = steps[index]!;
+  const go = (next: Step | undefined): void => next && change({ step: next });
+  // An address may ask for a step that is out of reach, which must not open by itself once it is in reach.
+  useEffect(() => {
+    if (asked !== step) go(step);
+  });
+  const content = useRef<HTMLDivElement>(null);
+  const shown = useRef(step);
+  useEffect(() => {
+    if (shown.current === step) return;
+    shown.current = step;
+    content.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [step]);
+
+  const needed = (one: Step): boolean => !isIdle(one, spec, catalog);
+  const [previous, next] = [steps.slice(0, index).findLast(needed), steps.slice(index + 1).find(needed)];
+  const firstAtFault = (found: FieldError[]): Step | undefined =>
+    steps.find((one) => found.some((error) => stepOf(error) === one));
+  const forward = (): void =>
+    step === 'details' ? wizard.check((found) => go(firstAtFault(found) ?? next)) : go(next);
+  const save = (): void => wizard.save((found) => go(firstAtFault(found)));
+  const stepping = mode === 'Form' && next !== undefined;
+  const changes = changesBetween(draft.base.spec, spec);
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (event.nativeEvent.submitter?.getAttribute('value') === 'next') forward();
+        else if (!wizard.busy) save();
+      }}
+    >
+      <Stack>
+        <Group justify="space-between" gap="sm">
+          {mode === 'Form' && (
+            <Stepper
+              className="wizard-steps"
+              size="xs"
+              flex="1 1 40rem"
+              active={index}
+              onStepClick={(chosen) => go(steps[chosen])}
+            >
+              {steps.map((one, at) => (
+                <Stepper.Step
+                  key={one}
+                  label={stepTitles[one]}
+                  description={summaryOf(one, wizard)}
+                  disabled={at > furthest}
+                  aria-current={at === index ? 'step' : undefined}
+                  color={errors.some((error) => stepOf(error) === one) ? 'red' : undefined}
+                />
+              ))}
+            </Stepper>
+          )}
+          <Group ml="auto">
+            <ModeSwitch mode={mode} modes={['Form', 'JSON', 'YAML']} onChange={setMode} />
+          </Group>
+        </Group>
+        <Stack
+          ref={content}
+          role="group"
+          aria-label={mode === 'Form' ? `Step ${index + 1}: ${stepTitles[step]}` : 'Spec'}
+          tabIndex={-1}
+          style={{ outline: 'none' }}
+        >
+          {mode === 'Form' ? (
+            contents[step](wizard)
+          ) : (
+            <JsonField
+              key={mode}
+              aria-label={`Spec as ${mode}`}
+              minRows={16}
+              syntax={mode === 'YAML' ? yaml : undefined}
+              value={spec}
+              read={readSpec}
+              onChange={wizard.edit}
+            />
+          )}
+        </Stack>
+        {!creating && changes.length > 0 && (
+          <Panel title="Your changes">
+            <DiffView changes={changes} />
+          </Panel>
+        )}
+      </Stack>
+      <Stack className="page-footer" gap="xs">
+        {statusOf(problem) === 412 ? (
+          <StaleNotice name={draft.base.spec.name} draft={draft} onCaughtUp={() => wizard.check()} />
+        ) : (
+          <ProblemAlert error={problem} />
+        )}
+        <Group justify="flex-end" gap="xs">
+          <Button
+            component={Link}
+            to={creating ? '/tasks' : path('tasks', draft.base.spec.name)}
+            variant="default"
+            mr="auto"
+          >
+            Cancel
+          </Button>
+          {mode === 'Form' && previous && (
+            <Button variant="default" onClick={() => go(previous)}>
+              Back
+            </Button>
+          )}
+          {stepping && (
+            <Button
+              type="submit"
+              value="next"
+              variant={creating ? 'filled' : 'default'}
+              disabled={index >= furthest}
+            >
+              Next
+            </Button>
+          )}
+          {!(stepping && creating) && (
+            <Button type="submit" loading={wizard.busy}>
+              {creating ? 'Create the task' : 'Save'}
+            </Button>
+          )}
+        </Group>
+      </Stack>
+      <LeaveGuard dirty={changes.length > 0} />
+    </form>
+  );
+}

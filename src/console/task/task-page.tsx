@@ -1,0 +1,148 @@
+import { Button } from '@mantine/core';
+import { IconHistory, IconPencil } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { taskKind, type Task } from '../../contract/batch/task.ts';
+import { API_VERSION } from '../../contract/resource.ts';
+import { RunList } from '../history/run-list.tsx';
+import { InstanceList } from '../instances/instance-list.tsx';
+import { InstanceStatusBadge } from '../instances/instance-status.tsx';
+import { statusOf, useApi } from '../shared/api.ts';
+import { CodeBlock } from '../shared/code-block.tsx';
+import { specOf } from '../shared/forms/use-draft.ts';
+import { yaml } from '../shared/forms/yaml-syntax.ts';
+import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
+import { DialogButton, SwitchableMenu } from '../shared/resource-actions.tsx';
+import { Marks } from '../shared/resource-columns.tsx';
+import { RevisionsTab } from '../shared/revisions-tab.tsx';
+import { Empty, Loaded } from '../shared/states.tsx';
+import { path, usePathParam } from '../shared/url-state.ts';
+import { TextLink } from '../shared/values.tsx';
+import { BackfillDialog } from './backfill-dialog.tsx';
+import { OverviewTab } from './overview-tab.tsx';
+import { WatermarkTab, WindowTab } from './progress-tabs.tsx';
+import { RunButton } from './run-dialog.tsx';
+
+const parents = [{ label: 'Tasks', to: '/tasks' }];
+
+/** As a file for `heddle apply`. */
+function fileOf(task: Task): string {
+  const given = Object.entries(specOf(taskKind, task)).filter(
+    ([, value]) => value !== null && JSON.stringify(value) !== '{}',
+  );
+  return yaml.print({
+    apiVersion: API_VERSION,
+    kind: taskKind.kind,
+    name: task.name,
+    ...Object.fromEntries(given),
+  });
+}
+
+function tabsOf(task: Task): PageTab[] {
+  const by = task.type === 'external' ? 'window' : task.incremental?.by;
+  const progress = {
+    watermark: { id: 'watermark', label: 'Watermark', content: <WatermarkTab task={task} /> },
+    window: { id: 'window', label: 'Load window', content: <WindowTab task={task} /> },
+  };
+  return [
+    { id: 'overview', label: 'Overview', content: <OverviewTab task={task} /> },
+    { id: 'instances', label: 'Instances', content: <InstanceList of={{ taskName: task.name }} /> },
+    { id: 'executions', label: 'Executions', content: <RunList taskId={task.taskId} /> },
+    ...(by ? [progress[by]] : []),
+    {
+      id: 'spec',
+      label: 'Spec',
+      content: (
+        <CodeBlock label="Spec as YAML" maxHeight={720}>
+          {fileOf(task)}
+        </CodeBlock>
+      ),
+    },
+    {
+      id: 'revisions',
+      label: 'Revisions',
+      content: (
+        <RevisionsTab
+          kind={taskKind}
+          name={task.name}
+          latest={task.revision}
+          note="No watermark or window moves."
+        />
+      ),
+    },
+  ];
+}
+
+function Actions({ task }: { task: Task }): ReactNode {
+  return (
+    <>
+      <RunButton collection="tasks" name={task.name}>
+        {task.type === 'external'
+          ? 'This queues an instance, which waits for the other tool to start it.'
+          : 'It starts as soon as a runner is free, and waits for no other group.'}
+      </RunButton>
+      <DialogButton variant="default" label="Backfill" icon={<IconHistory size={14} />}>
+        {(close) => <BackfillDialog task={task} onClose={close} />}
+      </DialogButton>
+      <Button
+        component={Link}
+        to={path('tasks', task.name, 'edit')}
+        variant="default"
+        leftSection={<IconPencil size={14} />}
+      >
+        Edit
+      </Button>
+      <SwitchableMenu
+        kind={taskKind}
+        resource={task}
+        whenOff="It gets no ticks, and the groups that depend on it no longer wait for it. It can still be run by hand."
+        whenDeleted="Its open instances are canceled, and its watermark and windows are forgotten. Its history, and the data that it wrote, stay."
+      />
+    </>
+  );
+}
+
+export function TaskPage(): ReactNode {
+  const name = usePathParam('name');
+  const query = useApi(
+    'tasks.get',
+    { params: { name } },
+    { refresh: (task) => (task?.openInstance ? 1500 : 4000) },
+  );
+  if (statusOf(query.error) === 404) {
+    return (
+      <Page title={name} parents={parents}>
+        <Empty title="There is no task of this name.">
+          If it was deleted, its executions are still in the{' '}
+          <TextLink to={`/history?q=${encodeURIComponent(name)}`}>history</TextLink>.
+        </Empty>
+      </Page>
+    );
+  }
+  const { data } = query;
+  return (
+    <Page
+      key={name}
+      title={name}
+      parents={parents}
+      badges={
+        data && (
+          <>
+            {data.status && <InstanceStatusBadge status={data.status} />}
+            <Marks disabled={data.disabled} />
+          </>
+        )
+      }
+      description={data?.description}
+      actions={data && <Actions task={data} />}
+    >
+      <Loaded query={query}>
+        {(task) => (
+          <>
+            <PageTabs tabs={tabsOf(task)} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
