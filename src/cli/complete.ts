@@ -16,7 +16,7 @@ export async function complete(program: Command, terminal: Terminal, words: stri
   const session = new Session(terminal, () => ({ url: values.get('url'), context: values.get('context') }));
 
   async function candidates(): Promise<readonly string[]> {
-    if (pending) return pending.argChoices ?? namesOf(session, pending.name(), typed);
+    if (pending) return pending.argChoices ?? namesOf(session, nounOf(pending), typed);
     const help = command.createHelp();
     if (typed.startsWith('-'))
       return [...optionsOf(command).flatMap((option) => option.long ?? []), '--help'];
@@ -58,6 +58,11 @@ function follow(program: Command, words: string[]): Progress {
 
 function optionsOf(command: Command): Option[] {
   return [...command.options, ...(command.parent ? optionsOf(command.parent) : [])];
+}
+
+/** What a flag's value is called, if that is a type, as in `--group <task-group>`; else the flag's own name. */
+function nounOf(option: Option): string {
+  return listings.find(({ singular }) => option.flags.endsWith(`<${singular}>`))?.singular ?? option.name();
 }
 
 /** An argument or a flag that is called after a type, such as `<job>` or `--engine`, takes that type's names. */

@@ -2,7 +2,7 @@ import { ApiError } from '../client/index.ts';
 import { pointerKeys, type ErrorCode } from '../contract/problem.ts';
 import { FileError } from './files/tree.ts';
 
-export const exitCodes = { ok: 0, failed: 1, invalid: 2, environment: 3 } as const;
+export const exitCodes = { ok: 0, failed: 1, invalid: 2, environment: 3, interrupted: 130 } as const;
 export type FailureKind = Exclude<keyof typeof exitCodes, 'ok'>;
 
 interface FailureOptions {

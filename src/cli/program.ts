@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { registerApply } from './commands/apply.ts';
+import { registerBadRows } from './commands/bad-rows.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerContext } from './commands/context.ts';
 import { registerDeadLetters } from './commands/dead-letters.ts';
@@ -11,21 +12,29 @@ import { registerDrift } from './commands/drift.ts';
 import { registerExport } from './commands/export.ts';
 import { registerGet } from './commands/get.ts';
 import { registerGroup } from './commands/group.ts';
+import { registerInstanceActions } from './commands/instance-actions.ts';
 import { registerJobActions } from './commands/job-actions.ts';
+import { registerLogs } from './commands/logs.ts';
 import { registerOffsets } from './commands/offsets.ts';
 import { registerProduce } from './commands/produce.ts';
 import { registerRecords } from './commands/records.ts';
 import { registerRestarts } from './commands/restarts.ts';
 import { registerRevisions } from './commands/revisions.ts';
+import { registerBackfill, registerRun } from './commands/run.ts';
+import { registerRunnerSwitch } from './commands/runner-switch.ts';
 import { registerSchema } from './commands/schema.ts';
 import { registerSetAside } from './commands/set-aside.ts';
 import { registerSilence } from './commands/silence.ts';
+import { registerStep } from './commands/step.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTest } from './commands/test.ts';
 import { registerTopic } from './commands/topic.ts';
 import { registerPreview, registerUpload } from './commands/transforms.ts';
+import { registerWatermark } from './commands/watermark.ts';
+import { registerWindow } from './commands/window.ts';
 import { exitCodes, toFailure } from './failure.ts';
 import { registerDev } from './local/dev.ts';
+import { registerRunner } from './local/runner.ts';
 import { registerServe } from './local/serve.ts';
 import { dataFormats } from './output/serialise.ts';
 import { indent, linesOf, toned } from './output/text.ts';
@@ -34,12 +43,22 @@ import type { Terminal } from './terminal.ts';
 
 /** The commands, under the headings and in the order that --help shows them. */
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
-  'Run Heddle:': [registerServe, registerDev],
+  'Run Heddle:': [registerServe, registerDev, registerRunner],
   'Look:': [registerGet, registerDescribe],
   'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
+  'Operate tasks:': [
+    registerRun,
+    registerBackfill,
+    registerLogs,
+    registerInstanceActions,
+    registerWatermark,
+    registerWindow,
+    registerStep,
+    registerRunnerSwitch,
+  ],
   'Transforms:': [registerPreview, registerUpload],
-  'Bad rows:': [registerDeadLetters, registerSetAside],
+  'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
   'Alerts:': [registerSilence],
   'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],

@@ -31,6 +31,20 @@ describe('a wrong command line', () => {
     ['offsets set a orders:0', 'topic:partition=offset'],
     ['offsets rewind a 2025-06-01T09:30', 'with its zone'],
     ['produce a b --tombstone', 'one of the three'],
+    ['run', 'Name either a task, or a group'],
+    ['run a --group b', 'Name either a task, or a group'],
+    ['run a --idempotency-key=', 'It cannot be empty'],
+    ['run a --no-wait --timeout 1m', 'cannot be used with'],
+    ['backfill a --from 2d', "'--to <time>' not specified"],
+    ['backfill a --from 2026-01-01 --to 1d', 'with its zone'],
+    ['cancel --status queued', 'choose them with --task-name'],
+    ['cancel --group a --task-name=', 'choose them with --task-name'],
+    ['retry id --task-name a', 'ids or filters'],
+    ['mark id', "'--as <status>' not specified"],
+    ['watermark set a ', 'It cannot be empty'],
+    ['step end a  --status failed', 'whole number'],
+    ['runner', "'--runtime <runtime>' not specified"],
+    ['runner --runtime a --port 1', "unknown option '--port'"],
     ['get jobs --url localhost:8080', 'must start with http'],
     ['get jobs --context nowhere', 'There is no context nowhere'],
   ])('`%s` exits with 2 and prints nothing on stdout', async (args, message) => {
@@ -65,6 +79,7 @@ test('an offset that would lose digits is refused', async () => {
 
 test('a time is taken with its zone or as an age, and a day that does not exist is refused', () => {
   expect(instant('2025-06-01 09:30+02:00')).toBe('2025-06-01T07:30:00.000Z');
+  expect(instant('2025-06-01T09:30:00.1234567+02:00')).toBe('2025-06-01T07:30:00.1234567Z');
   expect((Date.now() - Date.parse(instant('2h'))) / 3_600_000).toBeCloseTo(2, 1);
   for (const text of ['2025-02-30T00:00Z', '2025-06-01', '01/06/2025', '2025-06-01T25:00Z']) {
     expect(() => instant(text)).toThrow('with its zone');

@@ -1,14 +1,22 @@
 import type { Command } from 'commander';
 import { Shape } from '../../contract/fields.ts';
 import type { OperationId } from '../../contract/operations.ts';
-import { CliError, toFailure } from '../failure.ts';
+import { CliError } from '../failure.ts';
 import { fileFlags } from '../flags/files.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { silenceListing } from '../listings/alerts.ts';
 import { jarListing } from '../listings/jars.ts';
 import { subjectListing } from '../listings/kafka.ts';
-import { callNamed, operationOf, typeCommand, type AnyListing, type Query } from '../listings/listing.ts';
+import {
+  callNamed,
+  operationOf,
+  typeCommand,
+  wholePage,
+  type AnyListing,
+  type Query,
+} from '../listings/listing.ts';
 import { resourceListings } from '../listings/resources.ts';
+import { oneByOne } from '../one-by-one.ts';
 import { did } from '../output/printer.ts';
 import type { Session } from '../session.ts';
 import { registerDeleteTopic } from './topic.ts';
@@ -62,28 +70,15 @@ function deleteOf({ plural }: AnyListing): OperationId {
   return `${plural}.delete` as OperationId;
 }
 
-/** One that is refused does not hold back the others. */
-async function deleteAll(session: Session, targets: Target[], query: Query): Promise<void> {
-  const items: { type: string; name: string }[] = [];
-  const failures: CliError[] = [];
-  for (const { type, name } of targets) {
-    try {
-      await callNamed(session, deleteOf(type), name, { query });
-      items.push({ type: type.singular, name });
-    } catch (error) {
-      failures.push(toFailure(error));
-      if (failures.at(-1)?.kind === 'environment') break;
-    }
-  }
-  const lines = items.map(({ type, name }) =>
-    did(`deleted ${type.replaceAll('-', ' ')} ${name}`, query.dryRun === true),
-  );
-  session.print.result({ items, total: items.length }, lines);
-  const last = failures.at(-1);
-  if (!last) return;
-  if (failures.length === 1) throw last;
-  const details = failures.map((failure) => failure.message);
-  throw new CliError(last.kind, `${targets.length - items.length} of ${targets.length} were not deleted.`, {
-    details,
+function deleteAll(session: Session, targets: Target[], query: Query): Promise<void> {
+  const remove = async ({ type, name }: Target): Promise<{ type: string; name: string }> => {
+    await callNamed(session, deleteOf(type), name, { query });
+    return { type: type.singular, name };
+  };
+  return oneByOne(targets, remove, 'deleted', (items) => {
+    const lines = items.map(({ type, name }) =>
+      did(`deleted ${type.replaceAll('-', ' ')} ${name}`, query.dryRun === true),
+    );
+    session.print.result(wholePage(items), lines);
   });
 }

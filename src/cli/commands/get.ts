@@ -24,7 +24,7 @@ export function registerGet(program: Command, session: Session): void {
     const { summary, query = Shape({}) } = operationOf(type.list);
     const command = typeCommand(get, type, type.plural).description(summary);
     if (type.get) command.argument(`[${type.singular}...]`);
-    const filters = schemaFlags(command, query, ['limit', 'offset']);
+    const filters = schemaFlags(command, query, ['limit', 'offset'], type.flagTypes);
     command
       .option('--limit <number>', 'The most to list.', wholeNumber, type.defaultLimit)
       .action(async () => {

@@ -21,18 +21,23 @@ const SPELLINGS: Record<string, string> = {
 /**
  * Gives a command a flag for each field of a query or a body, with the contract's description as its help.
  * Returns a function that reads the fields back once the command line is parsed.
+ * `types` has the type of thing that a field names, where the field is not called after it.
  */
 export function schemaFlags<S extends TObject, const Omitted extends string = never>(
   command: Command,
   shape: S,
   omit: readonly Omitted[] = [],
+  types: Record<string, string> = {},
 ): () => Omit<Static<S>, Omitted> {
   const required = (shape.required as string[] | undefined) ?? [];
   const options = Object.entries(shape.properties as Record<string, FieldSchema>)
     .filter(([field]) => !omit.includes(field as Omitted))
     .map(
       ([field, schema]) =>
-        [field, optionFor(field, schema).makeOptionMandatory(required.includes(field))] as const,
+        [
+          field,
+          optionFor(field, schema, types[field]).makeOptionMandatory(required.includes(field)),
+        ] as const,
     );
   for (const [, option] of options) command.addOption(option);
   return () => {
@@ -44,7 +49,7 @@ export function schemaFlags<S extends TObject, const Omitted extends string = ne
   };
 }
 
-function optionFor(field: string, schema: FieldSchema): Option {
+function optionFor(field: string, schema: FieldSchema, named?: string): Option {
   const flag = SPELLINGS[field] ?? `--${field.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
   const help = (schema.description ?? '').replaceAll('`', '');
   const [type] = [schema.type].flat();
@@ -55,7 +60,7 @@ function optionFor(field: string, schema: FieldSchema): Option {
   if (field === 'label') return new Option(`${flag} <selector>`, help).argParser(collectLabels);
 
   const { label, parse, choices } = scalarOf(schema.items ?? schema);
-  const option = new Option(`${flag} <${label}>`, schema.items ? `${help} May be repeated.` : help);
+  const option = new Option(`${flag} <${named ?? label}>`, schema.items ? `${help} May be repeated.` : help);
   if (choices) option.choices(choices);
   if (!schema.items) return option.argParser(parse);
   // Free text may hold a comma of its own.

@@ -27,10 +27,17 @@ export function instant(text: string): string {
   const day = INSTANT.exec(text)?.[1];
   // Date takes 30 February for a day in March.
   const time = day && new Date(day).toJSON()?.startsWith(day) ? new Date(text.toUpperCase()).toJSON() : null;
-  if (time) return time;
+  // Load windows are finer than a Date.
+  if (time) return time.replace('Z', `${/\.\d{3}(\d+)/.exec(text)?.[1] ?? ''}Z`);
   throw new InvalidArgumentError(
     'It must be a time with its zone, such as 2025-06-01T09:30Z, or an age such as 2h.',
   );
+}
+
+/** For a value that an unset shell variable must not stand in for. */
+export function notEmpty(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
+  return text;
 }
 
 /** Accepts any letter case. */

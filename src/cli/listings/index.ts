@@ -1,4 +1,5 @@
 import { alertListing, silenceListing } from './alerts.ts';
+import { instanceListing, runnerListing, taskTypeListing, windowListing } from './batch.ts';
 import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
@@ -8,6 +9,10 @@ import { resourceListings } from './resources.ts';
 export const listings = [
   ...resourceListings,
   runListing,
+  instanceListing,
+  runnerListing,
+  taskTypeListing,
+  windowListing,
   jarListing,
   topicListing,
   namespaceListing,

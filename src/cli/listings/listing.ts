@@ -23,6 +23,8 @@ export interface Listing<List extends OperationId = OperationId, Get extends Ope
   kind?: string;
   /** For a list that grows without end. */
   defaultLimit?: number;
+  /** The type of thing that a filter names, where the filter is not called after it. */
+  flagTypes?: Record<string, string>;
   columns: Columns<ItemOf<List>>;
   /** Replaces the plain list of fields. */
   describe?: (item: Output<Get>, session: Session) => Line[] | Promise<Line[]>;
@@ -60,6 +62,10 @@ export async function callNamed<T>(
   const [, parameter] = /\{(\w+)\}/.exec(operationOf(id).path) ?? [];
   const params = parameter === undefined ? {} : { [parameter]: name };
   return (await session.call(id, { ...input, params } as Input<OperationId>)) as T;
+}
+
+export function wholePage<T>(items: T[]): Page<T> {
+  return { items, total: items.length };
 }
 
 /** Reads page after page, to the end or to `limit` items. */

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { HeddleClient } from '../../client/index.ts';
-import { dataDirOf, HeddleError, loadConfig, startServer, type Environment } from '../../server/index.ts';
+import { dataDirOf, loadConfig, startServer, type Environment } from '../../server/index.ts';
 import { claimFolder, freePort, StackError, startStack, type LocalStack } from '../../stack/index.ts';
 import { CliError, toFailure } from '../failure.ts';
+import { aborted } from '../interruption.ts';
 import type { Printer } from '../output/printer.ts';
 import { indent, linesOf, toned } from '../output/text.ts';
 import { DEMO_NOTE, feedDemo, setUpDemo, type Demo } from './demo/index.ts';
@@ -63,10 +63,6 @@ async function trySetUp(demo: Demo, print: Printer): Promise<boolean> {
   }
 }
 
-async function aborted(signal: AbortSignal): Promise<void> {
-  if (!signal.aborted) await once(signal, 'abort');
-}
-
 /** Runs Heddle and the demo on the stack until the signal aborts. */
 async function serve(stack: LocalStack, token: string | undefined, options: DevOptions): Promise<void> {
   const { environment, print, signal } = options;
@@ -97,14 +93,6 @@ async function serve(stack: LocalStack, token: string | undefined, options: DevO
   }
 }
 
-function forTheUser(error: unknown): unknown {
-  if (error instanceof StackError) return new CliError('environment', error.message);
-  if (!(error instanceof HeddleError)) return error;
-  return new CliError(error.code === 'invalid' ? 'invalid' : 'environment', error.message, {
-    hint: error.hint,
-  });
-}
-
 /** Starts the local servers and Heddle, and returns when the signal has aborted and all of them have ended. */
 export async function runDev(options: DevOptions): Promise<void> {
   const { environment, print, signal } = options;
@@ -121,7 +109,7 @@ export async function runDev(options: DevOptions): Promise<void> {
     await serve(stack, config.adminToken, { ...options, environment: { ...environment, HEDDLE_PORT } });
   } catch (error) {
     if (signal.aborted) return;
-    throw forTheUser(error);
+    throw error instanceof StackError ? new CliError('environment', error.message) : error;
   } finally {
     await stack?.stop();
     release?.();

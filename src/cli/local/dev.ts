@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { settings } from '../../server/settings.ts';
 import type { Session } from '../session.ts';
+import { withServer } from './host.ts';
 import { settingFlags } from './setting-flags.ts';
 
 /** The settings that the local servers answer for. Values left in the shell from a real cluster are not used. */
@@ -32,7 +33,7 @@ export function registerDev(program: Command, session: Session): void {
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
     try {
       const { runDev } = await import('./dev-run.ts');
-      await runDev({ environment, demo, print: session.print, signal: stopping.signal });
+      await withServer(() => runDev({ environment, demo, print: session.print, signal: stopping.signal }));
     } finally {
       stop();
       for (const signal of STOP_SIGNALS) process.off(signal, stop);

@@ -21,6 +21,11 @@ export class Printer {
     else if (whenEmpty) this.note(whenEmpty);
   }
 
+  /** The early part of an outcome that takes a while. With -o it is left out: `result` gives it all. */
+  lines(lines: Line[]): void {
+    if (!this.format) this.#write(this.#terminal.stdout, lines);
+  }
+
   /** A list, with a note if it is empty or was cut short. */
   page(page: Page<unknown>, lines: Line[], things: string): void {
     const { items, total } = page;
@@ -29,10 +34,10 @@ export class Printer {
   }
 
   /** One item of a stream: a line of JSON or a YAML document with -o. It waits for a slow reader. */
-  async item(data: unknown, line: Line): Promise<void> {
+  async item(data: unknown, ...lines: Line[]): Promise<void> {
     const { stdout } = this.#terminal;
     if (this.format === 'yaml') this.serialised(`---\n${serialise(data, 'yaml')}`);
-    else this.#write(stdout, [this.format === 'json' ? JSON.stringify(data) : line]);
+    else this.#write(stdout, this.format === 'json' ? [JSON.stringify(data)] : lines);
     if (stdout.writableNeedDrain) await once(stdout, 'drain');
   }
 

@@ -4,9 +4,13 @@ import { toned, type Span, type Tone } from './text.ts';
 export const NOTHING = '-';
 
 const TONES: Record<string, Tone> = {
-  ...Object.fromEntries(['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP'].map((word) => [word, 'green'])),
-  ...Object.fromEntries(['FAILED', 'LOST', 'STALLED', 'FIRING'].map((word) => [word, 'red'])),
-  ...Object.fromEntries(['DEGRADED', 'UNKNOWN', 'PENDING', 'FALLING_BEHIND'].map((word) => [word, 'yellow'])),
+  ...Object.fromEntries(
+    ['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP', 'BUSY'].map((word) => [word, 'green']),
+  ),
+  ...Object.fromEntries(['FAILED', 'LOST', 'STALLED', 'FIRING', 'OFFLINE'].map((word) => [word, 'red'])),
+  ...Object.fromEntries(
+    ['DEGRADED', 'UNKNOWN', 'PENDING', 'FALLING_BEHIND', 'RETRYING'].map((word) => [word, 'yellow']),
+  ),
 };
 
 export function status(word: string): Span {
@@ -28,6 +32,11 @@ export function counted(amount: number, noun: string): string {
 
 export function shortened(text: string | null, length = 100): string | null {
   return text !== null && text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** Text as one word of a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w.:/@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Any value of the API, on one line. */

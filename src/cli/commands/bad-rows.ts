@@ -1,0 +1,69 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { executionOperations } from '../../contract/batch/execution.ts';
+import { findSubject, notStarted, SUBJECT_HELP } from '../batch/executions.ts';
+import { withExamples } from '../examples.ts';
+import { CliError } from '../failure.ts';
+import { schemaFlags } from '../flags/from-schema.ts';
+import { wholeNumber } from '../flags/parsers.ts';
+import { allPages } from '../listings/listing.ts';
+import { table } from '../output/table.ts';
+import { shortened } from '../output/values.ts';
+import type { Session } from '../session.ts';
+
+export function registerBadRows(program: Command, session: Session): void {
+  const parent = program
+    .command('bad-rows')
+    .description("List or download the bad rows of a task's execution");
+  withExamples(parent, 'heddle bad-rows orders', 'heddle bad-rows download orders -f bad.csv');
+  const executionOf = async (word: string): Promise<{ id: string }> => {
+    const id = (await findSubject(session, word)).executions.at(-1);
+    if (id === undefined) throw notStarted(word);
+    return { id };
+  };
+
+  parent
+    .command('list', { isDefault: true })
+    .description('List them, with their lines and reasons (the default)')
+    .argument('<task>', SUBJECT_HELP)
+    .option('--limit <number>', 'The most to list.', wholeNumber, 100)
+    .action(async (word: string, { limit }: { limit: number }) => {
+      const params = await executionOf(word);
+      const page = await allPages((query) => session.call('history.badRows', { params, query }), limit);
+      const lines = table(page.items, {
+        FILE: (row) => row.file,
+        LINE: (row) => row.line,
+        COLUMN: (row) => row.column,
+        REASON: (row) => shortened(row.reason),
+        TEXT: (row) => shortened(row.text),
+      });
+      session.print.page(page, lines, 'bad rows');
+    });
+
+  const download = parent
+    .command('download')
+    .description('Write them all to a file')
+    .argument('<task>', SUBJECT_HELP)
+    .requiredOption(
+      '-f, --file <path>',
+      'Where to write; - is standard output. A .jsonl file sets the format.',
+    );
+  const query = schemaFlags(download, executionOperations['history.downloadBadRows'].query);
+  download.action(async (word: string, { file }: { file: string }) => {
+    const { stdout } = session.terminal;
+    // The rows are written as they are, control characters included.
+    if (file === '-' && stdout.isTTY)
+      throw new CliError('invalid', 'Bad rows are not written to a terminal.', {
+        hint: 'Name a file, or use a pipe.',
+      });
+    const params = await executionOf(word);
+    const { format = /\.(jsonl|ndjson)$/i.test(file) ? 'jsonl' : 'csv' } = query();
+    const { body } = await (
+      await session.client()
+    ).download('history.downloadBadRows', { params, query: { format } });
+    if (file === '-') return pipeline(body!, stdout, { end: false });
+    await pipeline(body!, createWriteStream(file));
+    session.print.result({ file, format, execution: params.id }, [`Wrote ${file}`]);
+  });
+}
