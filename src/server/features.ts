@@ -67,7 +67,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     deadLetters.feature(),
     new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
     ...batch.features,
-    wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs }),
+    wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs, batch }),
     declaredBySettings(platform, systems, wired.allEngines),
   ];
   // Its routes are those of the kinds that the others have registered.

@@ -7,6 +7,7 @@ import type { Resources } from '../features/resources/index.ts';
 import type { Samples } from '../features/samples/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
+import type { WiredTasks } from './wire-tasks.ts';
 
 interface Watched {
   health: Health;
@@ -15,13 +16,15 @@ interface Watched {
   catalog: Catalog;
   engines: Engines;
   jobs: Jobs;
+  batch: WiredTasks;
 }
 
 export function wireAlerts(platform: Platform, resources: Resources, watched: Watched): Feature {
-  const { health, samples, systems, catalog, engines, jobs } = watched;
+  const { health, samples, systems, catalog, engines, jobs, batch } = watched;
   return new Alerts(platform, resources, {
     sources: () => health.sources(),
     jobs: () => jobs.views(),
+    tasks: () => batch.views(),
     engineSystems: async () =>
       new Map((await engines.all()).map(({ name, masked }) => [name, systemOf(masked)])),
     totalsAt: ({ id }, time) => samples.at(`job/${id}`, time),

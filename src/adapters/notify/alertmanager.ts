@@ -10,11 +10,12 @@ function labelsOf({ labels, rule, type, severity, subject }: Notice): Record<str
     name.replace(/\W/g, '_').replace(/^\d/, '_$&'),
     value,
   ]);
-  const { job, group, ...rest } = subject;
+  const { job, task, group, ...rest } = subject;
   return {
     ...Object.fromEntries(own),
     ...rest,
     ...(job !== undefined && { name: job }),
+    ...(task !== undefined && { name: task }),
     ...(group !== undefined && { consumergroup: group }),
     alertname: rule,
     condition: type,

@@ -30,8 +30,9 @@ export class ChannelRefusal extends HeddleError {
   }
 }
 
-function pageOf({ subject: { job, group, topic, system } }: Notice): string {
+function pageOf({ subject: { job, task, group, topic, system } }: Notice): string {
   if (job !== undefined) return `jobs/${encodeURIComponent(job)}`;
+  if (task !== undefined) return `tasks/${encodeURIComponent(task)}`;
   const query = `?system=${encodeURIComponent(system ?? '')}`;
   if (group !== undefined) return `groups/${encodeURIComponent(group)}${query}`;
   return topic === undefined ? 'alerts' : `topics/${encodeURIComponent(topic)}${query}`;

@@ -49,8 +49,9 @@ export function AlertStateBadges({
 
 /** Leads to the pages of what an alert is about. */
 export function SubjectLinks({ subject }: { subject: Subject }): ReactNode {
-  const { job, group, topic, engine, system = DEFAULT_NAME } = subject;
+  const { job, task, group, topic, engine, system = DEFAULT_NAME } = subject;
   if (job) return <JobLink name={job} />;
+  if (task) return <TextLink to={`/tasks/${encodeURIComponent(task)}`}>{task}</TextLink>;
   if (!group && !topic) return <TextLink to="/connections">{engine ?? system}</TextLink>;
   return (
     <>

@@ -8,6 +8,8 @@ import { useNames } from '../shared/use-all.ts';
 const starters: Record<string, AlertRuleSpec> = {
   'A job fails': { name: 'job-failed', severity: 'critical', condition: { type: 'job-failed' } },
   'Too many rows are bad': { name: 'bad-rows', condition: { type: 'bad-rows', abovePercent: 1 } },
+  'A task fails': { name: 'task-failed', severity: 'critical', condition: { type: 'task-failed' } },
+  'A task is late': { name: 'task-late', condition: { type: 'task-late', seconds: 3600 } },
   'A consumer lags': {
     name: 'consumer-lag',
     forSeconds: 120,

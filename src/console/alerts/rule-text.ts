@@ -9,6 +9,16 @@ function conditionInWords(condition: Condition): string {
       const { abovePercent, windowSeconds = ruleDefaults.windowSeconds } = condition;
       return `Over ${abovePercent}% of a job's rows in the last ${formatDuration(windowSeconds)} were bad`;
     }
+    case 'task-failed':
+      return "A task's last instance has failed";
+    case 'task-late': {
+      const { seconds, noSuccessSeconds } = condition;
+      const limits = [
+        seconds && `has not ended ${formatDuration(seconds)} after it was due`,
+        noSuccessSeconds && `has no success for ${formatDuration(noSuccessSeconds)}`,
+      ];
+      return `A task ${limits.filter(Boolean).join(', or ')}`;
+    }
     case 'consumer-lag': {
       const { aboveRecords, aboveSeconds } = condition;
       const limits = [

@@ -6,6 +6,7 @@ const name = { minLength: 1, maxLength: 1000 };
 
 export const subjectFields = {
   job: Optional(Text('A job.', name)),
+  task: Optional(Text('A task.', name)),
   group: Optional(Text('A consumer group.', name)),
   topic: Optional(Text('A topic.', name)),
   source: Optional(Text('A kind of source, as in /status.', name)),

@@ -30,6 +30,7 @@ const only = (things: string): TOptional<TUnsafe<string[]>> =>
   Optional(Patterns(`The ${things} to watch; all unless given.`));
 
 const jobFields = { jobs: only('jobs'), engines: only('engines'), label: Optional(LabelSelector) };
+const taskFields = { tasks: only('tasks'), groups: only('task groups'), label: Optional(LabelSelector) };
 const groupFields = {
   groups: only('consumer groups'),
   topics: only('topics'),
@@ -66,6 +67,23 @@ const Condition = Tagged(
       ...jobFields,
     }),
     Shape({
+      type: Choice(['task-failed'], "A task's instance that ended last has failed."),
+      ...taskFields,
+    }),
+    Shape({
+      type: Choice(['task-late'], 'A task is behind its time. Give either limit, or both.'),
+      seconds: Optional(
+        Whole('How long after it was due an instance may still be open.', {
+          minimum: 1,
+          maximum: YEAR_SECONDS,
+        }),
+      ),
+      noSuccessSeconds: Optional(
+        Whole('How long it may go without a success.', { minimum: 1, maximum: YEAR_SECONDS }),
+      ),
+      ...taskFields,
+    }),
+    Shape({
       type: Choice(['consumer-lag'], 'A group is too far behind on a topic. Give either limit, or both.'),
       aboveRecords: Optional(Whole('The lag to pass, in records.', { minimum: 0 })),
       aboveSeconds: Optional(Whole('The age that the oldest waiting record must pass.', { minimum: 0 })),
@@ -100,7 +118,16 @@ const Condition = Tagged(
 export type Condition = Static<typeof Condition>;
 
 export const ConditionType = Choice(
-  ['job-failed', 'bad-rows', 'consumer-lag', 'consumer-stalled', 'topic-silent', 'unreachable'],
+  [
+    'job-failed',
+    'bad-rows',
+    'task-failed',
+    'task-late',
+    'consumer-lag',
+    'consumer-stalled',
+    'topic-silent',
+    'unreachable',
+  ],
   'The type of condition.',
 );
 

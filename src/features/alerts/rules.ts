@@ -7,6 +7,8 @@ import type { AlertStore } from './alert-store.ts';
 async function check({ condition }: AlertRuleSpec): Promise<void> {
   if (condition.type === 'consumer-lag' && (condition.aboveRecords ?? condition.aboveSeconds) === undefined)
     throw invalidField('/condition', 'needs aboveRecords, aboveSeconds or both');
+  if (condition.type === 'task-late' && (condition.seconds ?? condition.noSuccessSeconds) === undefined)
+    throw invalidField('/condition', 'needs seconds, noSuccessSeconds or both');
 }
 
 /** What is particular to alert rules as a kind of resource. */

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { ruleDefaults, type Condition } from '../../../contract/alerts/rule.ts';
+import type { Task } from '../../../contract/batch/task.ts';
 import type { Job } from '../../../contract/jobs/job.ts';
 import type { SourceStatus } from '../../../contract/status.ts';
 import type { Snapshot } from '../../catalog/index.ts';
@@ -8,6 +9,7 @@ import { badRows, jobFailed, watchedJobs, type Totals } from './jobs.ts';
 import { readCluster } from './kafka.ts';
 import { UNKNOWN, type ConditionOf, type Findings, type Verdict } from './reading.ts';
 import { readSources } from './sources.ts';
+import { readTasks } from './tasks.ts';
 
 export type { Findings, Verdict } from './reading.ts';
 
@@ -18,6 +20,7 @@ export interface Observations {
   /** MongoDB first. */
   sources(): Promise<SourceStatus[]>;
   jobs(): Promise<Job[]>;
+  tasks(): Promise<Task[]>;
   /** The Kafka system of each engine. */
   engineSystems(): Promise<Map<string, string>>;
   /** Undefined if the job had no totals yet. */
@@ -31,10 +34,12 @@ export interface Observations {
 export function sharedReads(observations: Observations): Observations {
   let sources: Promise<SourceStatus[]> | undefined;
   let jobs: Promise<Job[]> | undefined;
+  let tasks: Promise<Task[]> | undefined;
   return {
     ...observations,
     sources: () => (sources ??= observations.sources()),
     jobs: () => (jobs ??= observations.jobs()),
+    tasks: () => (tasks ??= observations.tasks()),
   };
 }
 
@@ -83,6 +88,8 @@ export async function readCondition(
   }
   if (condition.type === 'job-failed' || condition.type === 'bad-rows')
     return readJobs(condition, observations, now);
+  if (condition.type === 'task-failed' || condition.type === 'task-late')
+    return { readings: readTasks(await observations.tasks(), condition, now) };
   const systems = (await observations.systems()).filter(selector(condition.systems));
   const snapshots = await Promise.all(systems.map((system) => observations.cluster(system)));
   return {
