@@ -41,6 +41,10 @@ export function wireJobs(
   const connect = new Connect({ type, engines, jobs, systems, health });
 
   const testEngine: Handler<'engines.test'> = async ({ params, signal }) => {
+    if ((await allEngines.get(params.name)).masked.type === 'embedded') {
+      const detail = "It runs on each runner's host, so there is no connection to test.";
+      return { passed: true, checks: [{ name: 'connection', passed: true, detail, hint: null }] };
+    }
     const engine = await engines.get(params.name);
     return engine.masked.type === 'flink' ? testFlink(flink, engine, signal) : connect.test(engine, signal);
   };
