@@ -305,3 +305,18 @@ test('a folder is read at any depth, each file once, without hidden and unrelate
   const resources = await readResources([folder, join(folder, 'a.yaml')], { env: {} });
   expect(resources.map(({ name }) => name)).toEqual(['a', 'b']);
 });
+
+test("a value takes its type from its system's type, and a span may be a number", async () => {
+  const yaml = `kind: System
+name: shop
+type: postgres
+config: { port: '$env{PORT}', password: 00501 }
+---
+kind: Task
+name: orders
+incremental: { by: window, lookBack: 900, length: 7d }`;
+  expect(await read({ 'a.yaml': yaml }, { env: { PORT: '5433' } })).toMatchObject([
+    { config: { port: 5433, password: '00501' } },
+    { incremental: { lookBack: 900, length: '7d' } },
+  ]);
+});

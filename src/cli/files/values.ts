@@ -6,7 +6,9 @@ export interface TypeSchema {
   properties?: Record<string, TypeSchema>;
   additionalProperties?: TypeSchema | boolean;
   items?: TypeSchema;
+  pattern?: string;
   oneOf?: TypeSchema[];
+  allOf?: { then?: TypeSchema }[];
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -20,7 +22,9 @@ const REFERENCE = /(\$?)\$env\{(\w*)(\}?)/g;
  * Mistakes are added to `faults`, so that one run names every variable that is missing.
  */
 export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, faults: FileError[]): unknown {
-  const candidates = schemas.flatMap((schema) => schema.oneOf ?? [schema]);
+  const candidates = schemas.flatMap(
+    (schema) => schema.oneOf ?? [schema, ...(schema.allOf ?? []).flatMap(({ then }) => then ?? [])],
+  );
   if (node.type === 'list') {
     const itemSchemas = candidates.flatMap((schema) => schema.items ?? []);
     return node.items.map((item) => valueOf(item, itemSchemas, env, faults));
@@ -33,8 +37,9 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
       ]),
     );
   }
-  const types = candidates.flatMap((schema) => schema.type ?? []);
-  if (typeof node.value === 'string') return fromText(expand(node, env, faults), types);
+  const text = typeof node.value === 'string' ? expand(node, env, faults) : node.text;
+  const types = candidates.flatMap((schema) => typesFor(text, schema));
+  if (typeof node.value === 'string') return fromText(text, types);
   // YAML takes NULL for null too, but as a connector's value it is a marker, such as that of an empty CSV field.
   if (node.value === null) return types.includes('string') && node.text.startsWith('N') ? node.text : null;
   if (types.includes('string')) return node.text;
@@ -54,6 +59,12 @@ function fieldSchemas(schemas: TypeSchema[], key: string): TypeSchema[] {
     const schema = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
     return typeof schema === 'object' ? [schema] : [];
   });
+}
+
+/** Where a number or text of some form is allowed, as 900 or 15m, what lacks that form is not text. */
+function typesFor(text: string, { type = [], pattern = '' }: TypeSchema): string[] {
+  const types = [type].flat();
+  return types.includes('number') && !new RegExp(pattern).test(text) ? ['number'] : types;
 }
 
 /** Lets a variable give a number or a switch. */
