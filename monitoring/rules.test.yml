@@ -308,3 +308,115 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: No Heddle server is being scraped, so none of its other alerts can fire.
+
+  - name: a failed task fires once, until an instance succeeds
+    interval: 1m
+    input_series:
+      - series: 'heddle_task_failed{job="heddle",instance="a",group="staging",name="orders"}'
+        values: 0 1 1 0
+      - series: 'heddle_task_failed{job="heddle",instance="b",group="staging",name="orders"}'
+        values: 0 1 1 0
+      - series: 'heddle_task_failed{job="heddle",instance="a",name="other"}'
+        values: 0x3
+      - series: 'heddle_task_failed{job="heddle",instance="b",name="other"}'
+        values: 0x3
+    alert_rule_test:
+      - alertname: HeddleTaskFailed
+        eval_time: 0m
+        exp_alerts: []
+      - alertname: HeddleTaskFailed
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { job: heddle, group: staging, name: orders, severity: critical }
+            exp_annotations:
+              summary: The last instance of task orders has failed.
+      - alertname: HeddleTaskFailed
+        eval_time: 3m
+        exp_alerts: []
+
+  - name: a task is late two hours after it was due, until it ends
+    interval: 1m
+    input_series:
+      - series: 'heddle_task_open_seconds{job="heddle",instance="a",group="staging",name="orders"}'
+        values: 7200 7260 0
+      - series: 'heddle_task_open_seconds{job="heddle",instance="b",group="staging",name="orders"}'
+        values: 7200 7260 0
+    alert_rule_test:
+      - alertname: HeddleTaskLate
+        eval_time: 0m
+        exp_alerts: []
+      - alertname: HeddleTaskLate
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { job: heddle, group: staging, name: orders, severity: warning }
+            exp_annotations:
+              summary: Task orders was due 2h 1m 0s ago, and has not ended.
+      - alertname: HeddleTaskLate
+        eval_time: 2m
+        exp_alerts: []
+
+  - name: a run's share of bad rows fires for an hour, and a small share is let through
+    interval: 1m
+    input_series:
+      - series: 'heddle_task_rows_total{job="heddle",instance="a",group="staging",name="orders"}'
+        values: 1000x4 1950x70
+      - series: 'heddle_task_rows_total{job="heddle",instance="b",group="staging",name="orders"}'
+        values: 1000x4 1950x70
+      - series: 'heddle_task_bad_rows_total{job="heddle",instance="a",group="staging",name="orders"}'
+        values: 100x4 150x70
+      - series: 'heddle_task_bad_rows_total{job="heddle",instance="b",group="staging",name="orders"}'
+        values: 100x4 150x70
+      - series: 'heddle_task_rows_total{job="heddle",instance="a",name="other"}'
+        values: 1000x4 1995x70
+      - series: 'heddle_task_rows_total{job="heddle",instance="b",name="other"}'
+        values: 1000x4 1995x70
+      - series: 'heddle_task_bad_rows_total{job="heddle",instance="a",name="other"}'
+        values: 100x4 105x70
+      - series: 'heddle_task_bad_rows_total{job="heddle",instance="b",name="other"}'
+        values: 100x4 105x70
+    alert_rule_test:
+      - alertname: HeddleTaskBadRows
+        eval_time: 4m
+        exp_alerts: []
+      - alertname: HeddleTaskBadRows
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { job: heddle, group: staging, name: orders, severity: warning }
+            exp_annotations:
+              summary: Task orders set 5% of its rows aside in the last hour.
+      - alertname: HeddleTaskBadRows
+        eval_time: 70m
+        exp_alerts: []
+
+  - name: a runtime is offline only when no runner is left
+    interval: 1m
+    input_series:
+      - series: 'heddle_runners{job="heddle",instance="a",runtime="edge",state="OFFLINE"}'
+        values: 4x7
+      - series: 'heddle_runners{job="heddle",instance="b",runtime="edge",state="OFFLINE"}'
+        values: 4x7
+      - series: 'heddle_runners{job="heddle",instance="a",runtime="edge",state="IDLE"}'
+        values: 0x5 4 4
+      - series: 'heddle_runners{job="heddle",instance="b",runtime="edge",state="IDLE"}'
+        values: 0x5 4 4
+      - series: 'heddle_runners{job="heddle",instance="a",runtime="default",state="OFFLINE"}'
+        values: 4x7
+      - series: 'heddle_runners{job="heddle",instance="b",runtime="default",state="OFFLINE"}'
+        values: 4x7
+      - series: 'heddle_runners{job="heddle",instance="a",runtime="default",state="BUSY"}'
+        values: 1x7
+      - series: 'heddle_runners{job="heddle",instance="b",runtime="default",state="BUSY"}'
+        values: 1x7
+    alert_rule_test:
+      - alertname: HeddleRuntimeOffline
+        eval_time: 4m
+        exp_alerts: []
+      - alertname: HeddleRuntimeOffline
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { job: heddle, runtime: edge, severity: critical }
+            exp_annotations:
+              summary: Runtime edge has lost its runners, and none is left to take its tasks.
+      - alertname: HeddleRuntimeOffline
+        eval_time: 6m
+        exp_alerts: []

@@ -1,6 +1,6 @@
 # Every Heddle server on one database reports the same stored state. Each rule therefore takes the maximum over
 # servers, never the sum, and fires once however many are scraped. `job` is Prometheus's own label: it keeps separate
-# installations apart. A Heddle job is `name`.
+# installations apart. A Heddle job or task is `name`.
 groups:
   - name: heddle-jobs
     rules:
@@ -39,6 +39,44 @@ groups:
           severity: info
         annotations:
           summary: Job {{ $labels.name }} differs from its spec.
+
+  - name: heddle-tasks
+    rules:
+      - alert: HeddleTaskFailed
+        expr: max by (job, group, name) (heddle_task_failed) == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: The last instance of task {{ $labels.name }} has failed.
+
+      - alert: HeddleTaskLate
+        expr: max by (job, group, name) (heddle_task_open_seconds) > 7200
+        labels:
+          severity: warning
+        annotations:
+          summary: Task {{ $labels.name }} was due {{ $value | humanizeDuration }} ago, and has not ended.
+
+      - alert: HeddleTaskBadRows
+        expr: |
+          max by (job, group, name) (
+            increase(heddle_task_bad_rows_total[1h])
+            / (increase(heddle_task_rows_total[1h]) + increase(heddle_task_bad_rows_total[1h]))
+            > 0.01
+          )
+        labels:
+          severity: warning
+        annotations:
+          summary: Task {{ $labels.name }} set {{ $value | humanizePercentage }} of its rows aside in the last hour.
+
+      - alert: HeddleRuntimeOffline
+        expr: |
+          max by (job, runtime) (heddle_runners{state="OFFLINE"}) > 0
+          unless max by (job, runtime) (heddle_runners{state=~"IDLE|BUSY"}) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: Runtime {{ $labels.runtime }} has lost its runners, and none is left to take its tasks.
 
   - name: heddle-kafka
     rules:

@@ -55,6 +55,15 @@ beforeAll(async () => {
   prometheus = await startPrometheus({ one: [first.url], two: [first.url, second.url] });
   cleanUps.push(() => prometheus.stop());
 
+  await first.api.call('task-groups.create', { body: { name: 'staging' } });
+  for (const status of ['SUCCEEDED', 'FAILED'] as const) {
+    const name = `task-${status}`;
+    await first.api.call('tasks.create', { body: { name, type: 'external', group: 'staging' } });
+    const { auditTrailId } = await first.api.call('tasks.startStep', { params: { name } });
+    const params = { name, auditTrailId: String(auditTrailId) };
+    await first.api.call('tasks.endStep', { params, body: { status, rows: 100, rowsBad: 0 } });
+  }
+
   const topic = await kafka.topic({ topic: kafka.name(own) });
   await kafka.write(topic, 10);
   await until(() => kafka.cluster.commitOffsets(group, [{ topic, partition: 0, offset: 3 }]));
@@ -82,6 +91,7 @@ beforeAll(async () => {
     'heddle_topic_size_bytes{system="twin"}',
     'heddle_topic_last_write_timestamp_seconds',
     'heddle_alert_channel_up',
+    'increase(heddle_task_rows_total[1h])',
   ]) {
     const targets = `count(count by (job, instance) (${present})) == 3`;
     await until(async () => expect(await prometheus.query(targets), present).toHaveLength(1));
@@ -144,12 +154,15 @@ describe('the shipped rules', () => {
   });
 
   it.each(['one', 'two'])(
-    'raise one alert for a failed job and one for a dead cluster, with %s scraped',
+    'raise one alert each for a failed job, a failed task and a dead cluster, with %s scraped',
     async (job) => {
       const raised = (labels: string) => () => prometheus.query(`ALERTS{job="${job}",${labels}}`);
       await expect
         .poll(raised(`name="${failed}"`))
         .toMatchObject([{ metric: { alertname: 'HeddleJobFailed' } }]);
+      await expect
+        .poll(raised('group="staging"'))
+        .toMatchObject([{ metric: { alertname: 'HeddleTaskFailed', name: 'task-FAILED' } }]);
       await expect
         .poll(raised('name="far"'))
         .toMatchObject([{ metric: { alertname: 'HeddleSourceUnreachable' } }]);
