@@ -57,6 +57,8 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
   await expect.poll(async () => (await one.job('earthquakes-archive')).rowsBad).toBeGreaterThan(0);
   await expect.poll(async () => (await one.job('flights-to-mongodb')).rows).toBeGreaterThan(0);
   await expect.poll(async () => (await one.job('delays-by-airport')).rows).toBeGreaterThan(0);
+  for (const name of ['flights-from-csv', 'flights-archive'])
+    expect((await one.api.call('tasks.get', { params: { name } })).nextTick).not.toBeNull();
   const flights = await one.api.call('topics.get', { params: { topic: 'demo.flights' } });
   expect(flights).toMatchObject({ schemaName: 'demo.flights-value', schemaVersion: 1 });
   expect(await (await fetch(`${one.url}/jobs`)).text()).toContain('<title>Heddle');

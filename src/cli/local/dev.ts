@@ -16,7 +16,7 @@ export function registerDev(program: Command, session: Session): void {
   const command = program
     .command('dev')
     .description('Run Heddle with a local MongoDB, Kafka, Kafka Connect, schema registry, Flink and demo')
-    .option('--no-demo', "Neither sets up nor feeds the demo's jobs.");
+    .option('--no-demo', "Neither sets up nor feeds the demo's jobs and tasks.");
   const offered = settings
     .filter(({ variable }) => !NAMES_A_SERVER.test(variable))
     .map((setting) =>

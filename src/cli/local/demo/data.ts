@@ -9,7 +9,11 @@ interface Feature {
 }
 
 export interface Flight {
+  date: string;
+  delay: number;
+  distance: number;
   origin: string;
+  destination: string;
 }
 
 /** From the package's own folder: its loader would download the file. */
@@ -38,6 +42,16 @@ export async function earthquakeLines(): Promise<string[]> {
 
 export function flights(): Promise<Flight[]> {
   return dataset('flights-20k.json');
+}
+
+/** The first 2,000 flights as CSV. Five have a word for their delay. */
+export async function flightsCsv(): Promise<string> {
+  const lines = (await flights())
+    .slice(0, 2000)
+    .map(({ date, delay, distance, origin, destination }, index) =>
+      [date, index % 400 === 399 ? 'late' : delay, distance, origin, destination].join(),
+    );
+  return `${['date,delay,distance,origin,destination', ...lines].join('\n')}\n`;
 }
 
 /** Breaks the `count`th line if it is due, in one of two ways that a person can mend by hand. */

@@ -1,22 +1,24 @@
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ApiError, type HeddleClient } from '../../../client/index.ts';
 import type { NewTopic } from '../../../contract/topics/topic.ts';
 import { applyResources } from '../../apply-resources.ts';
 import { toFailure } from '../../failure.ts';
 import { readResources } from '../../files/index.ts';
-import { breakIfDue, BROKEN_EVERY, earthquakeLines, flights } from './data.ts';
+import { breakIfDue, BROKEN_EVERY, earthquakeLines, flights, flightsCsv } from './data.ts';
 import { feed } from './feed.ts';
 
 const EXAMPLES = join(import.meta.dirname, '../../../../examples/demo');
 
 export const DEMO_NOTE = `The demo replays USGS earthquakes and US flights. Every ${BROKEN_EVERY}th earthquake is broken
 on purpose: find those in the dead letters of the job earthquakes-archive.
-Its jobs are in ${EXAMPLES}.`;
+Two batch tasks run every minute, and write Parquet files.
+Its jobs and tasks are in ${EXAMPLES}.`;
 
 export interface Demo {
   client: HeddleClient;
-  /** Holds the files that its jobs read and write. */
+  /** Holds the files that its jobs and tasks read and write. */
   dir: string;
   mongoUrl: string;
   registryUrl: string;
@@ -40,11 +42,13 @@ async function createTopics({ client, signal }: Demo): Promise<void> {
   }
 }
 
-/** Creates the demo's topics and applies its jobs. What an earlier run left is kept. */
+/** Creates the demo's topics and applies its jobs and tasks. What an earlier run left is kept. */
 export async function setUpDemo(demo: Demo): Promise<void> {
   const { client, dir, mongoUrl, registryUrl } = demo;
   await mkdir(dir, { recursive: true });
   await appendFile(join(dir, 'earthquakes.jsonl'), '');
+  const csv = join(dir, 'flights.csv');
+  if (!existsSync(csv)) await writeFile(csv, await flightsCsv());
   await createTopics(demo);
   const env = { DEMO_DIR: dir, DEMO_MONGO_URL: mongoUrl, DEMO_APICURIO_URL: new URL(registryUrl).origin };
   await applyResources(client, await readResources([EXAMPLES], { env }), { set: 'demo' });
