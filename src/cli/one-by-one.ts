@@ -1,3 +1,4 @@
+import { ApiError } from '../client/index.ts';
 import { CliError, toFailure } from './failure.ts';
 
 /**
@@ -11,20 +12,28 @@ export async function oneByOne<Target, Result>(
   report: (done: Result[]) => void,
 ): Promise<void> {
   const done: Result[] = [];
-  const failures: CliError[] = [];
-  for (const target of targets) {
+  const failures = new Map<Target, CliError>();
+  const queue = targets.map((target) => ({ target, doneBefore: -1 }));
+  for (const { target, doneBefore } of queue) {
+    if (doneBefore === done.length) continue;
     try {
       done.push(await act(target));
+      failures.delete(target);
     } catch (error) {
-      failures.push(toFailure(error));
-      if (failures.at(-1)?.kind === 'environment') break;
+      const failure = toFailure(error);
+      failures.set(target, failure);
+      if (failure.kind === 'environment') break;
+      // A later target may be what is in its way, as one task group can depend on another.
+      if (error instanceof ApiError && error.problem.code === 'conflict')
+        queue.push({ target, doneBefore: done.length });
     }
   }
   report(done);
-  const last = failures.at(-1);
+  const refused = [...failures.values()];
+  const last = refused.find(({ kind }) => kind === 'environment') ?? refused.at(-1);
   if (!last) return;
-  if (failures.length === 1) throw last;
-  const details = failures.map((failure) => failure.message);
+  if (refused.length === 1) throw last;
+  const details = refused.map((failure) => failure.message);
   throw new CliError(last.kind, `${targets.length - done.length} of ${targets.length} were not ${past}.`, {
     details,
   });

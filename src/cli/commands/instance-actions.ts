@@ -5,7 +5,7 @@ import {
   type InstanceStatus,
   type TaskInstance,
 } from '../../contract/batch/instance.ts';
-import { titleOf } from '../batch/wording.ts';
+import { isOpen, titleOf } from '../batch/wording.ts';
 import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
@@ -82,6 +82,8 @@ export function registerInstanceActions(program: Command, session: Session): voi
             ),
           );
           session.print.result(wholePage(done), lines);
+          if (verb === 'cancel' && !dryRun && done.some(isOpen))
+            session.print.note('What is running stops shortly, unless it has begun to commit.');
         });
       },
     );
