@@ -1,19 +1,10 @@
 import type { Static } from 'typebox';
-import {
-  Anything,
-  Choice,
-  Dictionary,
-  Flag,
-  Items,
-  Nullable,
-  Optional,
-  Shape,
-  Text,
-  Whole,
-} from './fields.ts';
+import { Anything, Dictionary, Flag, Items, Optional, Shape, Text } from './fields.ts';
 import { PageOf } from './list.ts';
 import { operationGroup } from './operation.ts';
-import { Change, LabelSelector } from './resource.ts';
+import { ApplyAction, LabelSelector } from './resource.ts';
+
+export type { ApplyAction };
 
 const Document = Dictionary(Anything('A field.'), 'A resource as in a file, with `apiVersion` and `kind`.');
 export type Document = Static<typeof Document>;
@@ -29,15 +20,6 @@ const ApplyRequest = Shape({
   dryRun: Optional(Flag('Lists the actions and changes nothing.')),
 });
 export type ApplyRequest = Static<typeof ApplyRequest>;
-
-const ApplyAction = Shape({
-  kind: Text('The kind of resource.'),
-  name: Text('Its name.'),
-  action: Choice(['create', 'update', 'unchanged', 'delete'], 'What is done to it.'),
-  revision: Nullable(Whole('Its revision afterwards.')),
-  changes: Items(Change, 'What changes, with secrets masked.'),
-});
-export type ApplyAction = Static<typeof ApplyAction>;
 
 const ExportQuery = Shape({
   kind: Optional(Text('Only this kind, such as Job.')),

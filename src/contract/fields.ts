@@ -3,6 +3,9 @@ import Type, { type Static, type TObject, type TProperties, type TSchema, type T
 /** What a secret reads as. Sent back, it stands for the stored value. */
 export const MASK = '********';
 
+/** A keyword that names a field. An object with that field may lack required ones, and is checked again when complete. */
+export const COMPLETED_BY = 'x-completed-by';
+
 type Keywords = Record<string, unknown>;
 
 /** An object that refuses fields it does not name. */

@@ -3,8 +3,16 @@ import { batchKinds } from './batch/index.ts';
 import { engineKind } from './engines.ts';
 import { jobKind } from './jobs/job.ts';
 import { systemKind } from './systems.ts';
+import { templateKind } from './templates.ts';
 
 /** Every kind of resource. A kind refers only to kinds before it, so this is the order to create them in. */
-export const resourceKinds = [systemKind, engineKind, jobKind, ...batchKinds, ...alertKinds] as const;
+export const resourceKinds = [
+  templateKind,
+  systemKind,
+  engineKind,
+  jobKind,
+  ...batchKinds,
+  ...alertKinds,
+] as const;
 
 export type Collection = (typeof resourceKinds)[number]['collection'];

@@ -10,6 +10,7 @@ import { pluginOperations } from './plugins.ts';
 import { schemaOperations } from './schemas/index.ts';
 import { statusOperations } from './status.ts';
 import { systemOperations } from './systems.ts';
+import { templateOperations } from './templates.ts';
 import { topicOperations } from './topics/index.ts';
 import { transformOperations } from './transforms.ts';
 
@@ -27,6 +28,7 @@ export const operations = {
   ...systemOperations,
   ...engineOperations,
   ...pluginOperations,
+  ...templateOperations,
   ...applyOperations,
   ...statusOperations,
 };

@@ -2,6 +2,7 @@ import Type, { type Static, type TObject, type TProperties, type TUnsafe } from 
 import {
   Anything,
   Choice,
+  COMPLETED_BY,
   Dictionary,
   Flag,
   Items,
@@ -29,14 +30,53 @@ const Labels = Dictionary(
   },
 );
 
+export const Change = Shape({
+  op: Choice(['add', 'remove', 'replace'], 'What happened to the field.'),
+  path: Text('A JSON pointer to the field.'),
+  from: Optional(Anything('The value before. A secret is masked on both sides.')),
+  to: Optional(Anything('The value after.')),
+});
+export type Change = Static<typeof Change>;
+
+export const ApplyAction = Shape({
+  kind: Text('The kind of resource.'),
+  name: Text('Its name.'),
+  action: Choice(['create', 'update', 'unchanged', 'delete'], 'What is done to it.'),
+  revision: Nullable(Whole('Its revision afterwards.')),
+  changes: Items(Change, 'What changes, with secrets masked.'),
+  because: Optional(
+    Text('Why it changes though the request does not name it: `the template "sink" changed`.'),
+  ),
+});
+export type ApplyAction = Static<typeof ApplyAction>;
+
+export const Parameters = Dictionary(Anything('A value, of any type.'), 'What its placeholders stand for.');
+
+const TemplateUse = Shape(
+  { name: Text('The template.', { minLength: 1, maxLength: 400 }), parameters: Optional(Parameters) },
+  'Makes it from a template. What the template gives is then left out, required fields included.',
+);
+
+const Rendered = Shape({
+  by: Choice(['template', 'type'], 'What gave them: its template, or the task type that a user defined.'),
+  fields: Items(Text('A JSON pointer.'), 'The fields that were given.'),
+  uses: Items(
+    Shape({ kind: Text('Its kind.'), name: Text('Its name.') }),
+    'The templates and other resources that were read. A change to one of them renders it again.',
+  ),
+});
+export type Rendered = Static<typeof Rendered>;
+
 /** The fields that a user may write on every kind. */
 export const commonSpecFields = {
   name: Name,
   namespace: Optional(Namespace),
   description: Optional(Description),
   labels: Optional(Labels),
+  template: Optional(Nullable(TemplateUse)),
 };
-export type CommonSpec = Static<TObject<typeof commonSpecFields>>;
+/** A stored spec holds what its template gave too, and `rendered` says which fields those are. */
+export type CommonSpec = Static<TObject<typeof commonSpecFields>> & { rendered?: Rendered[] };
 
 /** The fields that every kind answers with. */
 export const commonViewFields = {
@@ -45,6 +85,11 @@ export const commonViewFields = {
   namespace: Namespace,
   description: Description,
   labels: Labels,
+  template: commonSpecFields.template,
+  rendered: Optional(Items(Rendered, 'Which of its fields were rendered rather than written.')),
+  dependents: Optional(
+    Items(ApplyAction, 'In the answer to a write or its dry run: what is made from it, and changes with it.'),
+  ),
   revision: Whole('The number of the current revision, from 1.'),
   applySet: Nullable(Text('The named set that it was applied with.')),
   createDate: Time('When it was created.'),
@@ -52,14 +97,6 @@ export const commonViewFields = {
   updatedBy: Text('Who wrote the current revision.'),
 };
 export type CommonView = Static<TObject<typeof commonViewFields>>;
-
-export const Change = Shape({
-  op: Choice(['add', 'remove', 'replace'], 'What happened to the field.'),
-  path: Text('A JSON pointer to the field.'),
-  from: Optional(Anything('The value before. A secret is masked on both sides.')),
-  to: Optional(Anything('The value after.')),
-});
-export type Change = Static<typeof Change>;
 
 export const Revision = Shape({
   revision: Whole('Its number.'),
@@ -126,11 +163,12 @@ export function writeSchema<T>(kind: ResourceKind, optional: string[] = []): TUn
     ...kind.spec.properties,
   };
   const required = (kind.spec.required as string[]).filter((field) => !optional.includes(field));
-  return Type.Unsafe<T>({ ...kind.spec, properties, required });
+  return Type.Unsafe<T>({ ...kind.spec, properties, required, [COMPLETED_BY]: 'template' });
 }
 
 type Route<M, P, Rest> = { method: M; path: P; summary: string; permission: Permission } & Rest;
 type Named<C extends string, Rest extends string = ''> = `/${C}/{name}${Rest}`;
+type FromTemplate<S extends TObject> = Partial<Static<S>> & { template: Static<typeof TemplateUse> };
 type Write<Body, V> = { query: typeof DryRunQuery; body: Body; response: V };
 
 type ResourceOperations<C extends string, S extends TObject, V extends TObject, F extends TProperties> = {
@@ -139,12 +177,14 @@ type ResourceOperations<C extends string, S extends TObject, V extends TObject, 
     `/${C}`,
     { query: TObject<ListQueryFields & typeof selectionQuery & F>; response: PageSchema<V> }
   >;
-  create: Route<'POST', `/${C}`, Write<TUnsafe<Static<S>>, V> & { status: 201 }>;
+  create: Route<'POST', `/${C}`, Write<TUnsafe<Static<S> | FromTemplate<S>>, V> & { status: 201 }>;
   get: Route<'GET', Named<C>, { response: V }>;
   put: Route<
     'PUT',
     Named<C>,
-    Write<TUnsafe<Omit<Static<S>, 'name'> & { name?: string }>, V> & { description: string }
+    Write<TUnsafe<(Omit<Static<S>, 'name'> & { name?: string }) | FromTemplate<S>>, V> & {
+      description: string;
+    }
   >;
   delete: Route<'DELETE', Named<C>, { query: typeof DryRunQuery }>;
   revisions: Route<

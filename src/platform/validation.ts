@@ -1,6 +1,7 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import addFormats from 'ajv-formats';
 import type { Static, TSchema } from 'typebox';
+import { COMPLETED_BY } from '../contract/fields.ts';
 import { pointer, type FieldError } from '../contract/problem.ts';
 import { invalid } from './errors.ts';
 
@@ -52,6 +53,18 @@ function describe({
   }
 }
 
+function isCompletedLater(
+  { keyword, instancePath, params }: ErrorObject,
+  schema: TSchema,
+  value: unknown,
+): boolean {
+  const field = (schema as Record<string, string | undefined>)[COMPLETED_BY];
+  if (field === undefined || !(value as Record<string, unknown> | null)?.[field]) return false;
+  if (instancePath === '') return keyword === 'required' && params.missingProperty !== 'name';
+  const isMissing = keyword === 'required' || (keyword === 'discriminator' && params.tagValue === undefined);
+  return isMissing && instancePath !== `/${field}`;
+}
+
 /** Checks values against the contract's schemas. Each schema is compiled on first use. */
 export class Validator {
   readonly #ajv: Ajv;
@@ -77,7 +90,7 @@ export class Validator {
     const validate = this.#ajv.compile(schema);
     if (validate(value)) return [];
     const errors = (validate.errors ?? []).filter(
-      ({ keyword }) => keyword !== 'propertyNames' && keyword !== 'if',
+      (error) => !['propertyNames', 'if'].includes(error.keyword) && !isCompletedLater(error, schema, value),
     );
     return errors.slice(0, MAX_ERRORS).map(describe);
   }

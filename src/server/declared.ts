@@ -3,7 +3,7 @@ import type { CommonSpec } from '../contract/resource.ts';
 import { DEFAULT_NAME, type SystemSpec } from '../contract/systems.ts';
 import { FLINK_ENGINE } from '../contract/transforms.ts';
 import type { AllEngines } from '../features/engines/index.ts';
-import type { ResourceSet } from '../features/resources/index.ts';
+import { detached, type ResourceSet } from '../features/resources/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import { HeddleError, summarize } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
@@ -22,7 +22,8 @@ export function declaredBySettings(
     variables: string,
     merge: (before?: T) => T,
   ): Promise<void> {
-    const spec = merge((await set.find(name))?.spec as T | undefined);
+    const before = (await set.find(name))?.spec as T | undefined;
+    const spec = merge(before && detached(before));
     const errors = validator.errors(set.rules.kind.spec, spec);
     if (errors.length > 0) throw new HeddleError('invalid', `In ${variables}, ${summarize(errors)}`);
     await set.write(spec, { caller: 'settings', reason: 'declared by settings' });

@@ -12,6 +12,7 @@ import { Resources } from '../features/resources/index.ts';
 import { Samples } from '../features/samples/index.ts';
 import { Schemas, type TopicFacts } from '../features/schemas/index.ts';
 import { Systems } from '../features/systems/index.ts';
+import { Templates } from '../features/templates/index.ts';
 import { topicsFeature } from '../features/topics/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import { packageVersion } from '../platform/package-files.ts';
@@ -37,6 +38,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const health = new Health(platform);
   const samples = new Samples(platform);
   const datasets = new Datasets(platform.db);
+  const templates = new Templates(resources);
   const systems = new Systems(platform, resources);
   const topics: TopicFacts = {
     liveTopics: (system) => catalog.liveTopics(system),
@@ -57,6 +59,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     about(platform),
     health.feature(),
     samples.feature(),
+    templates.feature(),
     systems.feature((system, signal) => driverOf(loading.drivers, system).test!(system, signal)),
     ...wired.features,
     schemas.feature(),

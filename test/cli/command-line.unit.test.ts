@@ -27,7 +27,7 @@ describe('a wrong command line', () => {
     ['pause --label= --status running', 'It must name a label'],
     ['delete job ', 'A name cannot be empty'],
     ['dead-letters show a ..', 'A name cannot be empty'],
-    ['delete jbo a', 'The types are system'],
+    ['delete jbo a', 'The types are template'],
     ['offsets set a orders:0', 'topic:partition=offset'],
     ['offsets rewind a 2025-06-01T09:30', 'with its zone'],
     ['produce a b --tombstone', 'one of the three'],

@@ -269,7 +269,7 @@ describe('mistakes', () => {
       'kind: KafkaConnector\nspec:\n  taskMax: 1',
       'a.yaml:3: spec.taskMax: is not one of class, tasksMax',
     ],
-    ['a.yaml', 'name: a\nkind: KafkaTopic', 'a.yaml:2: kind: KafkaTopic is not one of System'],
+    ['a.yaml', 'name: a\nkind: KafkaTopic', 'a.yaml:2: kind: KafkaTopic is not one of Template'],
     ['a.yaml', 'kind: Job', 'a.yaml:1: name: is required'],
     ['worker.properties', 'bootstrap.servers=a', 'has neither connector.class nor a kind'],
     ['a.yaml', ' \n', 'a.yaml is empty'],

@@ -29,6 +29,8 @@ export function jobView(
     namespace,
     description,
     labels,
+    template: job.common.template,
+    rendered: job.common.rendered,
     revision,
     applySet,
     createDate,

@@ -1,27 +1,29 @@
-import pLimit from 'p-limit';
 import type { ApplyAction, ApplyRequest, Document } from '../../contract/apply.ts';
 import type { FieldError } from '../../contract/problem.ts';
-import { writeSchema, type CommonSpec, type ResourceKind } from '../../contract/resource.ts';
-import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
+import { writeSchema, type CommonSpec } from '../../contract/resource.ts';
+import { hasCode, invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import type { Resource } from './kind-rules.ts';
-import { lookupAfter } from './lookup.ts';
-import type { Neighbours, Planned, ResourceSet, WriteOptions } from './resource-set.ts';
+import { isRead, keyOf, usersByKey } from './made.ts';
+import { asWritten } from './own-fields.ts';
+import { below, keyOfEntry, planEntries, type Entry, type PlannedEntry } from './plan-entries.ts';
+import type { Neighbours, ResourceSet, WriteOptions } from './resource-set.ts';
 
-const CHECKS_AT_ONCE = 4;
-
-interface Entry {
-  /** Where it is in the request. */
-  path: string;
-  set: ResourceSet;
-  document: CommonSpec;
+/** Stores what was planned. A dependent that comes out the same, or has just been deleted, is no action. */
+async function carryOut({ set, document, options, plan }: PlannedEntry): Promise<ApplyAction[]> {
+  const { remake, reason } = options;
+  if (remake && !plan.revises) return [];
+  try {
+    const { name, revision } = (await set.write(document, options, plan)).resource;
+    const { action, changes } = plan;
+    return [
+      { kind: set.rules.kind.kind, name, action, revision, changes, ...(remake && { because: reason }) },
+    ];
+  } catch (error) {
+    if (remake && hasCode(error, 'not_found')) return [];
+    throw error;
+  }
 }
-
-type PlannedEntry = Entry & { plan: Planned<CommonSpec, unknown> };
-
-const keyOf = (kind: ResourceKind, name: string): string => `${kind.kind}/${name}`;
-const below = (prefix: string, errors: FieldError[]): FieldError[] =>
-  errors.map(({ path, message }) => ({ path: prefix + path, message }));
 
 /** Creates, replaces and prunes many resources. The preview and the real thing share one list of actions. */
 export class Applier {
@@ -47,25 +49,17 @@ export class Applier {
     if (prune && resources.length === 0)
       throw invalidField('/resources', 'is empty, so pruning would delete the whole set');
 
-    const entries = this.#read(resources);
+    const entries = this.#read(resources, { caller, applySet, dryRun, reason: 'applied' });
     const pruned = prune ? await this.#strays(applySet!, entries) : [];
     const leaving = new Set(pruned.map(([set, { name }]) => keyOf(set.rules.kind, name)));
-    const options = { caller, applySet, reason: 'applied' };
-    const planned = await this.#plan(entries, leaving, options);
-    // A resource in the request was just checked against what remains.
-    const settled = new Set([
-      ...leaving,
-      ...entries.map(({ set, document }) => keyOf(set.rules.kind, document.name)),
-    ]);
+    const planned = await this.#plan(entries, leaving);
+    // What was planned was just checked against what remains.
+    const settled = new Set([...leaving, ...planned.map(keyOfEntry)]);
     for (const [set, resource] of pruned)
       await set.checkDelete(resource, (kind, name) => settled.has(keyOf(kind, name)));
 
     const actions: ApplyAction[] = [];
-    for (const { set, document, plan } of planned) {
-      const { resource } = await set.write(document, { ...options, dryRun }, plan);
-      const { name, revision } = resource;
-      actions.push({ kind: set.rules.kind.kind, name, action: plan.action, revision, changes: plan.changes });
-    }
+    for (const entry of planned) actions.push(...(await carryOut(entry)));
     for (const [set, { name }] of pruned) {
       if (!dryRun) await set.delete(name, { leaving: (kind, other) => leaving.has(keyOf(kind, other)) });
       actions.push({ kind: set.rules.kind.kind, name, action: 'delete', revision: null, changes: [] });
@@ -73,7 +67,46 @@ export class Applier {
     return actions;
   }
 
-  #read(resources: Document[]): Entry[] {
+  /** Writes one resource, and then what is made from it. All of them are checked first. */
+  async write(
+    set: ResourceSet,
+    document: CommonSpec,
+    options: WriteOptions,
+  ): Promise<{ resource: Resource; created: boolean; dependents: ApplyAction[] }> {
+    const plan = await set.plan(document, options);
+    const planned = await this.#plan([{ path: '', set, document, options, plan }], new Set());
+    const written = await set.write(document, options, plan);
+    const dependents: ApplyAction[] = [];
+    for (const entry of planned) if (entry.options.remake) dependents.push(...(await carryOut(entry)));
+    return { ...written, dependents };
+  }
+
+  async #plan(entries: Entry[], leaving: Set<string>): Promise<PlannedEntry[]> {
+    const dependents = await this.#dependents(entries, leaving);
+    return planEntries(this.#sets, [...entries, ...dependents], leaving, this.#neighbours);
+  }
+
+  /** What is made from the entries, or from such a dependent, and is not among them. */
+  async #dependents(entries: Entry[], leaving: Set<string>): Promise<Entry[]> {
+    const causes = entries.filter(({ set }) => isRead(this.#neighbours.makers, set.rules.kind));
+    if (causes.length === 0) return [];
+    const users = await usersByKey(this.#sets);
+    const seen = new Set([...leaving, ...entries.map(keyOfEntry)]);
+    const given = causes.length;
+    for (const cause of causes) {
+      const { caller, dryRun } = cause.options;
+      const reason = `the ${cause.set.rules.kind.noun} "${cause.document.name}" changed`;
+      for (const { set, resource } of users.get(keyOfEntry(cause)) ?? []) {
+        const options = { caller, dryRun, reason, remake: true };
+        const entry = { path: cause.path, set, document: asWritten(resource.masked), options };
+        if (!seen.has(keyOfEntry(entry))) causes.push(entry);
+        seen.add(keyOfEntry(entry));
+      }
+    }
+    return causes.slice(given);
+  }
+
+  #read(resources: Document[], options: WriteOptions): Entry[] {
     const errors: FieldError[] = [];
     const seen = new Set<string>();
     const entries = resources.flatMap((resource, index) => {
@@ -93,7 +126,7 @@ export class Applier {
       const key = keyOf(set.rules.kind, document.name);
       if (seen.has(key)) errors.push({ path: `${path}/name`, message: `${key} is given twice` });
       seen.add(key);
-      return { path, set, document };
+      return { path, set, document, options };
     });
     if (errors.length > 0) throw invalid(errors);
     return entries;
@@ -111,45 +144,5 @@ export class Applier {
       }
     }
     return strays;
-  }
-
-  /** Plans kind by kind, each seeing the specs planned before it. */
-  async #plan(entries: Entry[], leaving: Set<string>, options: WriteOptions): Promise<PlannedEntry[]> {
-    const planned = new Map<string, PlannedEntry>();
-    const claims = new Set<string>();
-    const hints = new Set<string>();
-    const errors: FieldError[] = [];
-    const lookup = lookupAfter(
-      this.#neighbours,
-      entries.map(({ set, document }) => [set.rules.kind, document]),
-      (kind, name) => leaving.has(keyOf(kind, name)),
-      (kind, name) => planned.get(keyOf(kind, name))?.plan.spec,
-    );
-    const planOne = async (entry: Entry): Promise<PlannedEntry[]> => {
-      try {
-        const plan = await entry.set.plan(entry.document, { ...options, lookup });
-        const claim = entry.set.rules.claim?.(plan.spec);
-        if (claim && claims.has(claim))
-          throw invalidField('/name', `another resource in the request has ${claim}`);
-        if (claim) claims.add(claim);
-        return [{ ...entry, plan }];
-      } catch (error) {
-        if (!(error instanceof HeddleError) || error.code === 'unavailable') throw error;
-        if (error.hint) hints.add(error.hint);
-        errors.push(...below(entry.path, error.errors ?? [{ path: '', message: error.message }]));
-        return [];
-      }
-    };
-
-    for (const set of this.#sets) {
-      const results = await pLimit(CHECKS_AT_ONCE).map(
-        entries.filter((entry) => entry.set === set),
-        planOne,
-      );
-      errors.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
-      if (errors.length > 0) throw invalid(errors, [...hints].join(' ') || undefined);
-      for (const entry of results.flat()) planned.set(keyOf(set.rules.kind, entry.document.name), entry);
-    }
-    return [...planned.values()];
   }
 }

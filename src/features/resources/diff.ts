@@ -9,7 +9,7 @@ export const NOTHING: SpecPair = { spec: {}, masked: {} };
 /** Compares in clear and reports masked, so a changed secret shows as a change from one mask to another. */
 export function diffSpecs(before: SpecPair, after: SpecPair, path: Path = []): Change[] {
   const [a, b] = [valueAt(before.spec, path), valueAt(after.spec, path)];
-  if (isDeepStrictEqual(a, b)) return [];
+  if (path[0] === 'rendered' || isDeepStrictEqual(a, b)) return [];
   if ([a, b].every((side) => side === undefined || isRecord(side))) {
     const keys = Object.keys({ ...(a as object), ...(b as object) }).sort();
     if (keys.length > 0) return keys.flatMap((key) => diffSpecs(before, after, [...path, key]));

@@ -31,7 +31,8 @@ export function isReference(text: string): boolean {
   return /^\$\{[^{}:]+:[^{}]*\}$/.test(text);
 }
 
-function spans(text: string): Span[] {
+/** Where the secrets of a text are. */
+export function spans(text: string): Span[] {
   const found = PATTERNS.flatMap((pattern) =>
     [...text.matchAll(pattern)].map(({ groups, indices }) => {
       const [start, end] = indices!.groups!.secret!;

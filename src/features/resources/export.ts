@@ -7,6 +7,7 @@ import { replaceEmbedded } from './embedded-secrets.ts';
 import type { Resource } from './kind-rules.ts';
 import { matchesLabels } from './labels.ts';
 import { mapTexts, valueAt } from './leaves.ts';
+import { asWritten } from './own-fields.ts';
 import { composed } from './plan-write.ts';
 import type { ResourceSet } from './resource-set.ts';
 
@@ -24,10 +25,10 @@ function variableName(kind: string, name: string, field: (string | number)[]): s
 function exported(set: ResourceSet, resource: Resource): Document {
   const { kind } = set.rules.kind;
   const { spec, masked } = composed(set.rules, resource);
-  const fields = mapTexts(masked, (shown, path) => {
+  const fields = mapTexts(asWritten(masked), (shown, path) => {
     const text = shown.replaceAll('$env{', () => '$$env{');
     if (shown === valueAt(spec, path)) return text;
-    const field = path.length > 1 ? path.slice(1) : path;
+    const field = path.slice(path[0] === 'template' ? 2 : Math.min(1, path.length - 1));
     const reference = (...label: string[]): string =>
       environmentReference(variableName(kind, resource.name, [...field, ...label]));
     return shown === MASK ? reference() : replaceEmbedded(text, (_, label) => reference(label));

@@ -4,17 +4,20 @@ import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { Reply, type Call, type Handlers } from '../../platform/http/handlers.ts';
 import { listPage, type ListRules } from '../../platform/listing.ts';
+import type { Applier } from './apply.ts';
 import { diffSpecs, NOTHING } from './diff.ts';
+import { etagOf } from './etag.ts';
 import type { Resource } from './kind-rules.ts';
 import { matchesLabels } from './labels.ts';
-import { etagOf, type ResourceSet, type WriteOptions } from './resource-set.ts';
+import { asWritten } from './own-fields.ts';
+import type { ResourceSet, WriteOptions } from './resource-set.ts';
 import type { StoredRevision } from './store.ts';
 
 type Named<Query = { dryRun?: boolean }, Body = undefined> = Call<{ name: string }, Query, Body>;
 type Selection = ListQuery & { label?: string; namespace?: string };
 
 async function list(set: ResourceSet, query: Selection): Promise<Page<CommonView>> {
-  const chosen = (await set.all()).filter(
+  const chosen = [...set.builtIn(), ...(await set.all())].filter(
     ({ common }) =>
       matchesLabels(common.labels, query.label) &&
       (query.namespace === undefined || common.namespace === query.namespace),
@@ -49,7 +52,7 @@ async function revisionOf(
 }
 
 async function revisions(set: ResourceSet, name: string, query: ListQuery): Promise<Page<Revision>> {
-  const { id, revision: to } = await set.get(name);
+  const { id, revision: to } = await set.getAny(name);
   const stored = await set.revisions(id, { from: 1, to });
   const page = listPage(stored, query, { sort: '-revision', searched: ({ by, reason }) => [by, reason] });
   const items = page.items.map((entry) => ({
@@ -64,28 +67,33 @@ async function revisions(set: ResourceSet, name: string, query: ListQuery): Prom
 }
 
 /** The handlers of `resourceOperations` for one kind. */
-export function resourceHandlers(set: ResourceSet, { validator }: Platform): Handlers {
+export function resourceHandlers(set: ResourceSet, applier: Applier, { validator }: Platform): Handlers {
   const { collection, spec } = set.rules.kind;
-  const answer = async (resource: Resource, status?: number): Promise<Reply<unknown>> =>
-    new Reply(await set.view(resource), { status, etag: etagOf(resource) });
   const write = async (
     document: CommonSpec,
     call: Named<{ dryRun?: boolean }, unknown>,
     options?: Partial<WriteOptions>,
   ): Promise<Reply<unknown>> => {
     const { caller, ifMatch, query } = call;
-    const { resource, created } = await set.write(document, {
+    const { resource, created, dependents } = await applier.write(set, document, {
       caller,
       ifMatch,
       dryRun: query.dryRun,
       ...options,
     });
-    return answer(resource, created ? 201 : 200);
+    const view = {
+      ...((await set.view(resource)) as CommonView),
+      ...(dependents.length > 0 && { dependents }),
+    };
+    return new Reply(view, { status: created ? 201 : 200, etag: etagOf(resource) });
   };
 
   const handlers = {
     list: ({ query }: Named<Selection>) => list(set, query),
-    get: async ({ params }: Named) => answer(await set.get(params.name)),
+    async get({ params }: Named) {
+      const resource = await set.getAny(params.name);
+      return new Reply(await set.view(resource), { etag: etagOf(resource) });
+    },
     create: (call: Named<object, CommonSpec>) => write(call.body, call, { createOnly: true }),
     put(call: Named<object, Partial<CommonSpec>>) {
       const { name } = call.params;
@@ -108,7 +116,7 @@ export function resourceHandlers(set: ResourceSet, { validator }: Platform): Han
     },
     async rollback(call: Named<object, { revision: number }>) {
       const earlier = await revisionOf(set, await set.get(call.params.name), call.body.revision);
-      return write(earlier.spec, call, { reason: `rollback to revision ${earlier.revision}` });
+      return write(asWritten(earlier.spec), call, { reason: `rollback to revision ${earlier.revision}` });
     },
   };
   return Object.fromEntries(

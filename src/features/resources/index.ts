@@ -1,9 +1,12 @@
 export { ClientCache } from './client-cache.ts';
 export { diffSpecs } from './diff.ts';
-export { hostsOf } from './embedded-secrets.ts';
+export { hostsOf, isReference, maskEmbedded, spans } from './embedded-secrets.ts';
+export { namesAHost, soundsSecret } from './key-names.ts';
 export type { Findings, KindRules, Lookup, Resource, WriteContext } from './kind-rules.ts';
 export { matchesLabels } from './labels.ts';
-export type { Path } from './leaves.ts';
+export { isRecord, mapTexts, valueAt, type Path } from './leaves.ts';
+export type { Flow, Made, Maker, Piece } from './making.ts';
+export { detached } from './own-fields.ts';
 export type { ResourceSet } from './resource-set.ts';
 export { Resources } from './resources.ts';
 export { maskSecrets, restoreSecrets, scrub, scrubAll, secretsOf } from './secrets.ts';

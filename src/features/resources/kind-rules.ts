@@ -29,10 +29,12 @@ export interface WriteContext<S extends CommonSpec, C> {
   find: <T extends CommonSpec>(kind: ResourceKind, name: string) => Promise<T | undefined>;
   /** Likewise every spec of a kind. Secrets may be masks. */
   all: <T extends CommonSpec>(kind: ResourceKind) => Promise<T[]>;
+  /** Like `find`, with secrets masked. */
+  shown: <T extends CommonSpec>(kind: ResourceKind, name: string) => Promise<T | undefined>;
 }
 
 /** How one resource sees the others. */
-export type Lookup = Pick<WriteContext<CommonSpec, unknown>, 'find' | 'all'>;
+export type Lookup = Pick<WriteContext<CommonSpec, unknown>, 'find' | 'all' | 'shown'>;
 
 interface Prepared<S, C> {
   spec: S;
@@ -49,6 +51,8 @@ export interface Findings {
 /** What is particular to one kind. Everything else is the same for all. `V` is what a read returns. */
 export interface KindRules<S extends CommonSpec, V, C = undefined> {
   kind: ResourceKind;
+  /** Those that exist without being stored. They are listed and found, at revision 0, but never written or exported. */
+  builtIn?(): S[];
   /** Gives the spec to store and the control. Secrets may still be masks here. Throws `invalid`. */
   prepare?(input: S, context: WriteContext<S, C>): Promise<Prepared<S, C>> | Prepared<S, C>;
   /** The inverse of `prepare`: the document that would give this spec and control. For diffs and exports. */
@@ -83,9 +87,18 @@ export interface KindRules<S extends CommonSpec, V, C = undefined> {
 
 /** The fields that every kind answers with: the user's own, with their defaults, and those that are kept for it. */
 export function commonView(
-  { name, namespace = null, description = null, labels = {} }: CommonSpec,
+  { name, namespace = null, description = null, labels = {}, template, rendered }: CommonSpec,
   kept: Omit<CommonView, keyof CommonSpec>,
 ): CommonView {
   const { id, ...rest } = kept;
-  return { id, name, namespace, description, labels, ...rest };
+  return {
+    id,
+    name,
+    namespace,
+    description,
+    labels,
+    ...(template && { template }),
+    ...(rendered && { rendered }),
+    ...rest,
+  };
 }

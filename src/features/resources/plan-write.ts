@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { readOnlyFields, type Change, type CommonSpec } from '../../contract/resource.ts';
+import type { Change, CommonSpec } from '../../contract/resource.ts';
 import { invalidField } from '../../platform/errors.ts';
 import { diffSpecs, NOTHING } from './diff.ts';
 import type { KindRules, WriteContext } from './kind-rules.ts';
+import type { Path } from './leaves.ts';
+import { checkDestinations, maskFlows, scrubbed } from './made-secrets.ts';
+import type { Making } from './making.ts';
 import { maskSecrets, restoreSecrets, type SpecPair } from './secrets.ts';
 
 /** A write that has passed every check and is not stored yet. */
@@ -14,20 +17,6 @@ export interface WritePlan<S, C> extends SpecPair<S> {
   changes: Change[];
 }
 
-function isBlank(value: unknown): boolean {
-  return value == null || value === '' || isDeepStrictEqual(value, {});
-}
-
-/** Drops what a read or a file adds, and optional fields that say nothing, so that sending a read back changes nothing. */
-function writtenFields<S extends CommonSpec>(document: S, { kind }: KindRules<S, unknown, unknown>): S {
-  const ignored = new Set(['apiVersion', 'kind', ...readOnlyFields(kind)]);
-  const required = kind.spec.required as string[];
-  const fields = Object.entries(document).filter(
-    ([key, value]) => !ignored.has(key) && (required.includes(key) || !isBlank(value)),
-  );
-  return Object.fromEntries(fields) as S;
-}
-
 export function composed<S extends CommonSpec, C>(
   rules: KindRules<S, unknown, C>,
   state: SpecPair<S> & { control: C },
@@ -37,19 +26,31 @@ export function composed<S extends CommonSpec, C>(
 }
 
 /** Everything between a document that fits the kind's schema and storing it. Dry runs stop after this. */
-export async function planWrite<S extends CommonSpec, C>(
+export function planWrite<S extends CommonSpec, C>(
   rules: KindRules<S, unknown, C>,
-  document: S,
+  making: Making<S>,
+  context: WriteContext<S, C>,
+): Promise<WritePlan<S, C>> {
+  return plan(rules, making, context).catch((error: unknown) => {
+    throw scrubbed(error, making);
+  });
+}
+
+async function plan<S extends CommonSpec, C>(
+  rules: KindRules<S, unknown, C>,
+  making: Making<S>,
   context: WriteContext<S, C>,
 ): Promise<WritePlan<S, C>> {
   const { previous } = context;
-  const input = writtenFields(document, rules);
+  const input = making.document;
   const { spec: prepared, control } = (await rules.prepare?.(input, context)) ?? {
     spec: input,
     control: undefined as C,
   };
   const defined = JSON.parse(JSON.stringify(prepared)) as S;
-  const { spec, secretPaths } = restoreSecrets(defined, previous, (of, path) => rules.destinations(of, path));
+  const destinations = (of: S, path: Path): unknown => rules.destinations(of, path);
+  const { spec, secretPaths } = restoreSecrets(defined, previous, destinations);
+  if (previous) checkDestinations(making, spec, previous.spec, destinations);
 
   for (const { kind, name, path } of rules.needs?.(spec) ?? []) {
     if (!(await context.find(kind, name))) {
@@ -63,17 +64,20 @@ export async function planWrite<S extends CommonSpec, C>(
   const kept = previous && isDeepStrictEqual(spec, previous.spec) ? previous.masked : undefined;
   const found = (kept ? undefined : await rules.check?.(spec, context)) || {};
   secretPaths.push(...(found.secretPaths ?? []));
-  const state = {
+  const masked = maskFlows(
+    making,
     spec,
-    masked: kept ?? maskSecrets(spec, rules.kind.spec, secretPaths, found.plainPaths),
-    control,
-  };
+    kept ?? maskSecrets(spec, rules.kind.spec, secretPaths, found.plainPaths),
+  );
+  const state = { spec, masked, control };
+  // A template may come to call a parameter secret, which changes nothing else.
+  const revises = !isDeepStrictEqual(masked, kept);
 
   const changes = diffSpecs(previous ? composed(rules, previous) : NOTHING, composed(rules, state));
-  const unchanged = kept && isDeepStrictEqual(control, previous?.control);
+  const unchanged = !revises && isDeepStrictEqual(control, previous?.control);
   return {
     ...state,
-    revises: !kept,
+    revises,
     changes,
     action: previous ? (unchanged ? 'unchanged' : 'update') : 'create',
   };

@@ -2,11 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
-import { commonView, type KindRules, type Lookup, type Resource } from './kind-rules.ts';
+import { checkEtag } from './etag.ts';
+import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
+import { makeDocument, type Maker } from './making.ts';
+import { asWritten, detached } from './own-fields.ts';
 import { planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
 import { ResourceStore, type StoredRevision } from './store.ts';
+import { builtInResource, imagined } from './unstored.ts';
 
 const ATTEMPTS = 8;
 
@@ -22,6 +26,8 @@ export interface WriteOptions {
   applySet?: string;
   /** Sees the other resources of an apply. */
   lookup?: Lookup;
+  /** Renders what is stored again. Of the document only the name counts. */
+  remake?: boolean;
 }
 
 export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
@@ -30,29 +36,13 @@ export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
 
 /** What one kind needs to know of the others. */
 export interface Neighbours extends Lookup {
+  makers: Maker[];
   /** The declared resources that need this one, in words. */
   dependents(kind: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]>;
 }
 
 /** Tells which of the resources that need one are deleted with it. */
 type Leaving = (kind: ResourceKind, name: string) => boolean;
-
-export function etagOf({ id, version }: Pick<Resource, 'id' | 'version'>): string {
-  return `"${id}-${version}"`;
-}
-
-function checkEtag(
-  resource: Pick<Resource, 'id' | 'version'> | undefined,
-  ifMatch: string | undefined,
-): void {
-  if (ifMatch === undefined) return;
-  // A proxy that compresses answers marks their ETags as weak.
-  const tags = ifMatch.split(',').map((tag) => tag.trim().replace(/^W\//, ''));
-  if (resource && (tags.includes('*') || tags.includes(etagOf(resource)))) return;
-  throw new HeddleError('stale', 'It has changed since it was read.', {
-    hint: 'Read it again, and redo the change.',
-  });
-}
 
 /** The resources of one kind: reading, writing and deleting by that kind's rules. */
 export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unknown> {
@@ -98,6 +88,19 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     return this.#store.all(options);
   }
 
+  /** Finds what is built in too. */
+  async findAny(name: string): Promise<Resource<S, C> | undefined> {
+    return (await this.find(name)) ?? this.builtIn().find((resource) => resource.name === name);
+  }
+
+  async getAny(name: string): Promise<Resource<S, C>> {
+    return (await this.findAny(name)) ?? this.get(name);
+  }
+
+  builtIn(): Resource<S, C>[] {
+    return this.rules.builtIn?.().map((spec) => builtInResource<S, C>(spec)) ?? [];
+  }
+
   async present(resources: Resource<S, C>[], brief = false): Promise<V[]> {
     return (
       this.rules.present?.(resources, brief) ??
@@ -116,7 +119,8 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   /** Checks a write without storing it. The document must fit the kind's schema. */
   async plan(document: S, options: WriteOptions): Promise<Planned<S, C>> {
     const { noun } = this.rules.kind;
-    const previous = await this.find(document.name);
+    const previous = await (options.remake ? this.get(document.name) : this.find(document.name));
+    if (!previous) this.#refuseBuiltIn(document.name);
     if (previous && options.createOnly) {
       throw new HeddleError('already_exists', `The ${noun} "${document.name}" exists already.`, {
         hint: 'Replace it with PUT.',
@@ -124,14 +128,23 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     }
     checkEtag(previous, options.ifMatch);
     const { caller, createOnly = false, lookup = this.#neighbours } = options;
-    const plan = await planWrite(this.rules, document, {
+    const { find, all, shown } = lookup;
+    const context = {
       previous,
       caller,
       createOnly,
-      find: lookup.find,
-      all: lookup.all,
+      find,
+      all,
+      shown,
       echoedId: (document as { id?: unknown }).id,
+    };
+    const making = await makeDocument(options.remake ? asWritten(previous!.masked) : document, context, {
+      kind: this.rules.kind,
+      makers: this.#neighbours.makers,
+      validator: this.#platform.validator,
+      view: async () => previous && this.view(previous),
     });
+    const plan = await planWrite(this.rules, making, context);
     const claim = this.rules.claim?.(plan.spec);
     const holder = claim === undefined ? undefined : await this.findByClaim(claim);
     if (holder && holder.name !== document.name) {
@@ -148,29 +161,23 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   ): Promise<{ resource: Resource<S, C>; created: boolean }> {
     return this.#untilStored(async (attempt) => {
       const plan = (attempt === 0 && planned) || (await this.plan(document, options));
-      const resource = options.dryRun ? this.#imagine(plan, options) : await this.#commit(plan, options);
+      const resource = options.dryRun
+        ? imagined(plan, options.caller, this.#platform.clock.now())
+        : await this.#commit(plan, options);
       return resource && { resource, created: !plan.previous };
     });
   }
 
-  /** Stores what was found on an engine, which needs no checking. Undefined when another write came first. */
+  /** Stores what was found on an engine, which needs no checking, and no longer follows a template. Undefined when another write came first. */
   async record(
     previous: Resource<S, C> | undefined,
     found: { spec: S; control: C; secretPaths: Path[]; by: string; reason: string },
   ): Promise<Resource<S, C> | undefined> {
-    const { spec, control, secretPaths, by: caller, reason } = found;
+    const { control, secretPaths, by: caller, reason } = found;
+    const revises = !isDeepStrictEqual(found.spec, previous?.spec);
+    const spec = detached(found.spec);
     const masked = maskSecrets(spec, this.rules.kind.spec, secretPaths);
-    return this.#commit(
-      {
-        previous,
-        spec,
-        masked,
-        control,
-        revises: !isDeepStrictEqual(spec, previous?.spec),
-        action: 'update',
-      },
-      { caller, reason },
-    );
+    return this.#commit({ previous, spec, masked, control, revises, action: 'update' }, { caller, reason });
   }
 
   /** Changes the control alone. `change` may run more than once, and may throw to refuse. */
@@ -206,6 +213,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     { ifMatch, dryRun, leaving }: Pick<WriteOptions, 'ifMatch' | 'dryRun'> & { leaving?: Leaving } = {},
   ): Promise<void> {
     await this.#untilStored(async () => {
+      if (!(await this.find(name))) this.#refuseBuiltIn(name);
       const resource = await this.get(name);
       checkEtag(resource, ifMatch);
       await this.checkDelete(resource, leaving);
@@ -240,34 +248,15 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     return this.#announce(await this.#store.save({ previous, revision, control, applySet }));
   }
 
-  /** The resource as a dry run would have left it. */
-  #imagine(
-    { previous, spec, masked, control, revises }: Planned<S, C>,
-    { caller }: WriteOptions,
-  ): Resource<S, C> {
-    const now = this.#platform.clock.now().toISOString();
-    const { name } = masked;
-    const { id = '0'.repeat(24), applySet = null, createDate = now } = previous?.common ?? {};
-    const revision = (previous?.revision ?? 0) + Number(revises);
-    const common = commonView(masked, {
-      id,
-      revision,
-      applySet,
-      createDate,
-      updateDate: now,
-      updatedBy: caller,
-    });
-    return {
-      id,
-      name,
-      revision,
-      version: previous?.version ?? 0,
-      spec,
-      masked,
-      control,
-      deleted: false,
-      common,
-    };
+  #refuseBuiltIn(name: string): void {
+    if (!this.rules.builtIn?.().some((spec) => spec.name === name)) return;
+    throw new HeddleError(
+      'conflict',
+      `The ${this.rules.kind.noun} "${name}" is built in, and cannot change.`,
+      {
+        hint: 'Create one with another name.',
+      },
+    );
   }
 
   #announce(resource: Resource<S, C> | undefined): Resource<S, C> | undefined {

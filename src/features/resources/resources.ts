@@ -6,6 +6,9 @@ import { Applier } from './apply.ts';
 import { exportResources } from './export.ts';
 import { resourceHandlers } from './handlers.ts';
 import type { KindRules, Lookup } from './kind-rules.ts';
+import { isRead, keyOf, usersByKey } from './made.ts';
+import type { Maker } from './making.ts';
+import { remakeLoop } from './remake-loop.ts';
 import { ResourceSet, type Neighbours } from './resource-set.ts';
 import { ResourceStore } from './store.ts';
 
@@ -15,10 +18,13 @@ export class Resources {
   readonly #sets: ResourceSet[] = [];
   readonly #neighbours: Neighbours = {
     find: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
-      (await this.#setOf(kind)?.find(name))?.spec as T | undefined,
+      (await this.#setOf(kind)?.findAny(name))?.spec as T | undefined,
+    shown: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
+      (await this.#setOf(kind)?.findAny(name))?.masked as T | undefined,
     all: async <T extends CommonSpec>(kind: ResourceKind) =>
       ((await this.#setOf(kind)?.all()) ?? []).map(({ masked }) => masked as T),
     dependents: (kind, name) => this.#dependents(kind, name),
+    makers: [],
   };
 
   constructor(platform: Platform) {
@@ -37,6 +43,20 @@ export class Resources {
     return set;
   }
 
+  /** Makers run in the order that they are added in, each on what the one before made. */
+  addMaker(maker: Maker): void {
+    this.#neighbours.makers.push(maker);
+  }
+
+  /** Gives what was rendered from each resource of a kind; for a template, through those that include it too. */
+  async madeFrom(kind: ResourceKind): Promise<(name: string) => { kind: ResourceKind; name: string }[]> {
+    const users = isRead(this.#neighbours.makers, kind) ? await usersByKey(this.#sets) : undefined;
+    return (name) =>
+      users
+        ?.get(keyOf(kind, name))
+        ?.map(({ set, resource }) => ({ kind: set.rules.kind, name: resource.name })) ?? [];
+  }
+
   /** Call it once every kind is registered. */
   feature(): Feature {
     const applier = new Applier(this.#sets, this.#platform.validator, this.#neighbours);
@@ -44,8 +64,12 @@ export class Resources {
       'resources.apply': async ({ body, caller }) => wholeList(await applier.apply(body, caller)),
       'resources.export': async ({ query }) => wholeList(await exportResources(this.#sets, query)),
     };
-    for (const set of this.#sets) Object.assign(handlers, resourceHandlers(set, this.#platform));
-    return { prepare: () => ResourceStore.prepare(this.#platform), handlers };
+    for (const set of this.#sets) Object.assign(handlers, resourceHandlers(set, applier, this.#platform));
+    return {
+      prepare: () => ResourceStore.prepare(this.#platform),
+      handlers,
+      loops: [remakeLoop(this.#platform, this.#sets)],
+    };
   }
 
   #setOf(kind: ResourceKind): ResourceSet | undefined {
@@ -53,7 +77,7 @@ export class Resources {
   }
 
   async #dependents(needed: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]> {
-    const dependents = [];
+    const dependents = (await this.madeFrom(needed))(name);
     const later = this.#sets.slice(this.#sets.findIndex(({ rules }) => rules.kind === needed));
     for (const set of later.filter(({ rules }) => 'needs' in rules)) {
       for (const resource of await set.all()) {

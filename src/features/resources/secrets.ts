@@ -32,7 +32,8 @@ function isMarkedSecret(node: SchemaNode | boolean | undefined, [key, ...rest]: 
 }
 
 /** Names, labels and descriptions are the user's own words, and never secret. */
-const isCommon = ([field]: Path): boolean => Object.hasOwn(commonSpecFields, field!);
+export const isCommon = ([field, part]: Path): boolean =>
+  field === 'template' ? part === 'name' : field === 'rendered' || Object.hasOwn(commonSpecFields, field!);
 
 /** Masks the fields that the schema marks, those at `secretPaths`, and secrets embedded in any other text but that at `plainPaths`. */
 export function maskSecrets<S>(spec: S, schema: TSchema, secretPaths: Path[], plainPaths: Path[] = []): S {
@@ -44,6 +45,11 @@ export function maskSecrets<S>(spec: S, schema: TSchema, secretPaths: Path[], pl
     return MASK;
   });
 }
+
+export const keepsHosts = (text: string, before: string): boolean =>
+  !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(before));
+
+export const HOST_CHANGED = 'must be given again, since the host that it is sent to has changed';
 
 /** Puts the stored secrets in place of masks, and says which whole fields those were. Throws `invalid`. */
 export function restoreSecrets<S>(
@@ -68,7 +74,7 @@ export function restoreSecrets<S>(
       return restore(valueAt(previous?.masked, path) === MASK ? stored : undefined);
     }
     const secrets = embeddedSecrets(stored);
-    mask.sameHost = !/\/\/|@/.test(text) || isDeepStrictEqual(hostsOf(text), hostsOf(stored));
+    mask.sameHost = keepsHosts(text, stored);
     return replaceEmbedded(text, (secret, label) => (secret === MASK ? restore(secrets.get(label)) : secret));
   });
 
@@ -77,9 +83,7 @@ export function restoreSecrets<S>(
     if (!found) return [{ path: pointer(path), message: 'is a mask, and no secret is stored for it' }];
     if (sameHost && isDeepStrictEqual(destinations(spec, path), destinations(previous!.spec, path)))
       return [];
-    return [
-      { path: pointer(path), message: 'must be given again, since the host that it is sent to has changed' },
-    ];
+    return [{ path: pointer(path), message: HOST_CHANGED }];
   });
   if (errors.length > 0) throw invalid(errors, 'Send the secret itself.');
   return { spec, secretPaths };
