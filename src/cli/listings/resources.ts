@@ -4,8 +4,10 @@ import { runtimeViews, scheduleViews, taskGroupViews, taskViews } from './batch.
 import { engineViews, systemViews } from './connections.ts';
 import { jobViews } from './jobs.ts';
 import type { AnyListing } from './listing.ts';
+import { templateViews } from './templates.ts';
 
 const views: Record<Collection, { columns: object }> = {
+  templates: templateViews,
   systems: systemViews,
   engines: engineViews,
   jobs: jobViews,
