@@ -23,6 +23,10 @@ export class FlinkError extends HeddleError {
   }
 }
 
+export function hasEnded({ state }: Pick<T.FlinkJob, 'state'>): boolean {
+  return state === 'FINISHED' || state === 'FAILED' || state === 'CANCELED';
+}
+
 /** A Flink JobManager's REST API. */
 export class FlinkClient {
   readonly #peer: HttpPeer;
@@ -56,6 +60,14 @@ export class FlinkClient {
     return this.#ask({ path: `/jobs/${id}`, signal });
   }
 
+  /** Gives its last state. Its accumulators, which come from the same copy, are then final. */
+  async untilEnded(id: string, signal: AbortSignal): Promise<string> {
+    for (; ; await sleep(POLL_MS, undefined, { signal })) {
+      const details = await this.details(id, signal);
+      if (hasEnded(details)) return details.state;
+    }
+  }
+
   /** The latest three, newest first. */
   async failures(id: string, signal?: AbortSignal): Promise<T.FlinkFailure[]> {
     const request = { path: `/jobs/${id}/exceptions`, query: { maxExceptions: 3 }, signal };
@@ -66,7 +78,7 @@ export class FlinkClient {
   /** The newest that is complete. */
   async checkpoint(id: string, signal?: AbortSignal): Promise<{ time: number; path: string } | null> {
     type Answer = { latest: { completed: { latest_ack_timestamp: number; external_path: string } | null } };
-    const answer = await this.#ask<Answer>({ path: `/jobs/${id}/checkpoints`, signal }).catch(unless(404));
+    const answer = await this.#ask<Answer>({ path: `/jobs/${id}/checkpoints`, signal }).catch(ifRefused(404));
     const completed = answer?.latest.completed;
     return completed ? { time: completed.latest_ack_timestamp, path: completed.external_path } : null;
   }
@@ -138,7 +150,7 @@ export class FlinkClient {
   /** Succeeds if the job has ended already. */
   async cancel(id: string, signal?: AbortSignal): Promise<void> {
     await this.#ask({ method: 'PATCH', path: `/jobs/${id}?mode=cancel`, body: {}, signal }).catch(
-      unless(404, 409),
+      ifRefused(404, 409),
     );
   }
 
@@ -156,8 +168,11 @@ export class FlinkClient {
   }
 }
 
-function unless(...statuses: number[]): (error: unknown) => undefined {
+/** For `catch`: passes over Flink's refusal, with one of these statuses or else with any, and throws anything else. */
+export function ifRefused(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
-    if (!(error instanceof FlinkError && statuses.includes(error.status))) throw error;
+    const isExpected =
+      error instanceof FlinkError && (statuses.length === 0 || statuses.includes(error.status));
+    if (!isExpected) throw error;
   };
 }

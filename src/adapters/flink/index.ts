@@ -1,2 +1,2 @@
-export { FlinkClient, FlinkError } from './client.ts';
+export { FlinkClient, FlinkError, hasEnded, ifRefused } from './client.ts';
 export type * from './types.ts';

@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FlinkError, type FlinkJob, type Launch } from '../../adapters/flink/index.ts';
+import {
+  hasEnded,
+  ifRefused,
+  type FlinkError,
+  type FlinkJob,
+  type Launch,
+} from '../../adapters/flink/index.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import { kafkaAccess, registryAccess } from './access.ts';
@@ -7,10 +13,10 @@ import { DEFAULT_TRANSACTION_SECONDS } from './blueprint.ts';
 import { readTallies } from './readings.ts';
 import { runnerCall, type Code, type Snapshot } from './runner.ts';
 import type { Site } from './site.ts';
-import { hasEnded, isWorking } from './status.ts';
+import { isWorking } from './status.ts';
 import { flinkIdOf, type Deployment, type DeploymentStore } from './store.ts';
 
-const POLL_MS = 100;
+const POLL_MS = 300;
 /** As long as Flink gives a savepoint, and a little more. */
 const HALT_LIMIT_MS = 660_000;
 const RESTORE_LIMIT_MS = 60_000;
@@ -55,12 +61,11 @@ export class Attempts {
       if (!hasEnded(job)) {
         const stopped =
           isWorking(job) &&
-          (await flink.stop(id, `${deployment.folder}/savepoints`, signal).catch(refusedAs(false)));
+          (await flink.stop(id, `${deployment.folder}/savepoints`, signal).catch(ifRefused())) === true;
         if (!stopped) await flink.cancel(id, signal);
         deployment.hasState ||= stopped;
       }
-      // The details come from the same copy as the accumulators, which are then final.
-      while (!hasEnded(await flink.details(id, signal))) await sleep(POLL_MS, undefined, { signal });
+      await flink.untilEnded(id, signal);
       if (deployment.blueprint.kind === 'sql')
         deployment.reading = await readTallies(flink, deployment, signal);
       await this.#store.change(deployment.id, { hasState: deployment.hasState, reading: deployment.reading });
@@ -98,7 +103,7 @@ export class Attempts {
     for (
       const until = performance.now() + RESTORE_LIMIT_MS;
       performance.now() < until;
-      await sleep(POLL_MS * 3, undefined, { signal })
+      await sleep(POLL_MS, undefined, { signal })
     ) {
       const job = await this.#find(id, signal);
       if (!job || isWorking(job)) return;
@@ -160,11 +165,4 @@ export class Attempts {
       { ...common, ...call, allowNonRestoredState: true },
     ];
   }
-}
-
-function refusedAs<T>(value: T): (error: unknown) => T {
-  return (error) => {
-    if (error instanceof FlinkError) return value;
-    throw error;
-  };
 }

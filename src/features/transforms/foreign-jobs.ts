@@ -1,8 +1,7 @@
-import type { FlinkJob } from '../../adapters/flink/index.ts';
+import { hasEnded, type FlinkJob } from '../../adapters/flink/index.ts';
 import { connectorOf, type JobResource } from '../jobs/index.ts';
 import { FOREIGN_ID } from './config.ts';
 import { PREVIEW_NAME } from './preview.ts';
-import { hasEnded } from './status.ts';
 
 /** A Flink id that Heddle chose begins with the id of its own job. */
 const JOB_ID_LENGTH = 24;

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readDeadLetter } from '../../adapters/connect/index.ts';
 import type { TransformDraft, TransformPreview } from '../../contract/transforms.ts';
 import { withDeadline } from '../../platform/deadline.ts';
@@ -11,7 +10,6 @@ import { planQuery, type Query } from './query.ts';
 import { runnerCall, type Program } from './runner.ts';
 import { sampleRecords } from './samples.ts';
 import type { Site } from './site.ts';
-import { hasEnded } from './status.ts';
 
 /** Of every Flink job that makes a preview. They are not imported. */
 export const PREVIEW_NAME = 'heddle-preview';
@@ -68,7 +66,7 @@ async function runToEnd(
   try {
     // Not cut short, or the job could arrive after it was cancelled.
     await runner.run({ runner: true, jar }, { ...runnerCall('preview', program), jobId, flinkConfiguration });
-    while (!hasEnded(await flink.details(jobId, signal))) await sleep(100, undefined, { signal });
+    await flink.untilEnded(jobId, signal);
   } catch (error) {
     await flink.cancel(jobId);
     if (signal.aborted)

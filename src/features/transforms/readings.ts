@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { FlinkClient } from '../../adapters/flink/index.ts';
+import { hasEnded, type FlinkClient } from '../../adapters/flink/index.ts';
 import type { Reading } from './counts.ts';
-import { hasEnded, type Sighting } from './status.ts';
+import type { Sighting } from './status.ts';
 import { flinkIdOf, type Deployment } from './store.ts';
 
 const SINK_METRIC = /^(?!.*Committer\.)(?:Sink__.*|.*__Writer)\.numRecordsIn$/;

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { FlinkError, type FlinkJob } from '../../adapters/flink/index.ts';
+import { hasEnded, ifRefused, type FlinkJob } from '../../adapters/flink/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type {
@@ -18,7 +18,7 @@ import { advance, countOf, type Ledger, type Reading } from './counts.ts';
 import { foreignJobs } from './foreign-jobs.ts';
 import { blankReading, readTallies, SinkMeter } from './readings.ts';
 import type { Site } from './site.ts';
-import { conditionOf, deployedCondition, hasEnded, type Sighting } from './status.ts';
+import { conditionOf, deployedCondition, type Sighting } from './status.ts';
 import { Steps } from './steps.ts';
 import { flinkIdOf, type Deployment, type DeploymentStore } from './store.ts';
 
@@ -30,7 +30,10 @@ interface Seen {
   since: Date | null;
 }
 
-/** One Flink cluster, as the jobs feature sees it. Flink has no call that covers all jobs' failures or counts. */
+/**
+ * One Flink cluster, as the jobs feature sees it. Flink has no call that covers all jobs' failures or counts. It refuses
+ * questions about a job that is just starting or has just expired, and that must not hide the others.
+ */
 export class FlinkSession implements EngineSession {
   readonly #site: Site;
   readonly #store: DeploymentStore;
@@ -133,7 +136,7 @@ export class FlinkSession implements EngineSession {
       isSql
         ? job && readTallies(this.#site.flink, deployment, signal)
         : sighting && this.#meter.read(sighting, signal)
-    )?.catch(unlessRefused);
+    )?.catch(ifRefused());
     if (!halted && !hasState && (sighting?.checkpointTime || (isSql && current?.rows)))
       await this.#store.note(deployment, { hasState: true });
     if (!halted && !ended && job && hasEnded(job)) await this.#store.note(deployment, { ended: job.state });
@@ -150,7 +153,7 @@ export class FlinkSession implements EngineSession {
 
   async #foreign(job: FlinkJob, signal: AbortSignal): Promise<Seen> {
     const sighting = await this.#sight(job, false, signal);
-    const reading = await this.#meter.read(sighting, signal).catch(unlessRefused);
+    const reading = await this.#meter.read(sighting, signal).catch(ifRefused());
     return {
       observed: { ...conditionOf(sighting), config: { [FOREIGN_ID]: job.jid } },
       readings: reading ? [reading] : [],
@@ -162,14 +165,9 @@ export class FlinkSession implements EngineSession {
     const { flink } = this.#site;
     if (job.state === 'INITIALIZING' || (hasEnded(job) && job.state !== 'FAILED'))
       return { job, failures: [], checkpointTime: null };
-    const failures = (await flink.failures(job.jid, signal).catch(unlessRefused)) ?? [];
+    const failures = (await flink.failures(job.jid, signal).catch(ifRefused())) ?? [];
     const isNeeded = withCheckpoint || failures.length > 0;
-    const checkpoint = isNeeded ? await flink.checkpoint(job.jid, signal).catch(unlessRefused) : null;
+    const checkpoint = isNeeded ? await flink.checkpoint(job.jid, signal).catch(ifRefused()) : null;
     return { job, failures, checkpointTime: checkpoint?.time ?? null };
   }
-}
-
-/** Flink refuses questions about a job that is just starting or has just expired, and that must not hide the others. */
-function unlessRefused(error: unknown): undefined {
-  if (!(error instanceof FlinkError)) throw error;
 }

@@ -1,4 +1,4 @@
-import type { FlinkFailure, FlinkJob } from '../../adapters/flink/index.ts';
+import { hasEnded, type FlinkFailure, type FlinkJob } from '../../adapters/flink/index.ts';
 import type { Observed } from '../jobs/index.ts';
 import type { Deployment } from './store.ts';
 
@@ -12,10 +12,6 @@ export interface Sighting {
   /** Newest first. */
   failures: FlinkFailure[];
   checkpointTime: number | null;
-}
-
-export function hasEnded({ state }: Pick<FlinkJob, 'state'>): boolean {
-  return state === 'FINISHED' || state === 'FAILED' || state === 'CANCELED';
 }
 
 export function isWorking({ state, tasks }: FlinkJob): boolean {
