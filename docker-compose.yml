@@ -16,6 +16,7 @@ x-flink: &flink
       rest.port: 8090
       taskmanager.host: 127.0.0.1
       taskmanager.numberOfTaskSlots: 8
+      taskmanager.network.sort-shuffle.min-buffers: 64
       heartbeat.interval: 1s
       web.refresh-interval: 300ms
       metrics.fetcher.update-interval: 500ms

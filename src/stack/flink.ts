@@ -69,6 +69,8 @@ async function settingsFor(dir: string, port: number): Promise<Properties> {
     ...Object.fromEntries(
       Object.entries(TASK_MANAGER_MEMORY).map(([part, size]) => [`taskmanager.memory.${part}`, size]),
     ),
+    // Each shuffle of a batch job would take a quarter of the network's memory.
+    'taskmanager.network.sort-shuffle.min-buffers': 64,
     // Counts reach the JobManager with heartbeats, and Heddle through these two caches.
     'heartbeat.interval': '1s',
     'web.refresh-interval': '300ms',

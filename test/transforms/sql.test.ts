@@ -364,6 +364,10 @@ describe('before it runs', () => {
     expect((await heddle.api.call('jobs.list', { query: { q: 'heddle-preview' } })).total).toBe(0);
 
     const timed = await kafka.topic();
+    const overNothing = { sql: `SELECT id FROM ${timed}`, inputs: { [timed]: ORDER } };
+    expect(
+      await heddle.api.call('transforms.preview', { body: { connectorConfig: overNothing } }),
+    ).toMatchObject({ read: 0, rows: [] });
     await produce(
       cluster,
       timed,

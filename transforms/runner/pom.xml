@@ -33,12 +33,6 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-files</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
     <!-- Packed, since Flink's distribution has neither. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

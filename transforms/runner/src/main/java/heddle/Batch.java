@@ -4,35 +4,22 @@ import heddle.Program.BatchRun;
 import heddle.Program.Input;
 import heddle.Program.Origin;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Properties;
+import java.util.HashSet;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
-import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.file.sink.FileSink;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.core.fs.Path;
-import org.apache.flink.kafka.shaded.org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.flink.kafka.shaded.org.apache.kafka.common.TopicPartition;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
-import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
 
 /**
  * A query that runs once, over files and topics that end. Its rows and dead letters are staged as
  * JSON for Heddle to commit. The job is never restarted, so nothing is counted or staged twice.
  */
 final class Batch {
-  /** As the staging topic allows. A dead letter holds a whole record, in base64. */
-  private static final int MAX_RECORD_BYTES = 16 << 20;
-
   /** The pairs of {@link Reading} for one input. */
   static DataStream<RowData> pairs(
       StreamExecutionEnvironment env, Input input, Reading reading, BatchRun run) {
@@ -40,17 +27,16 @@ final class Batch {
     DataStream<RowData> pairs;
     if (origin.files() != null) {
       pairs =
-          env.fromData(origin.files().stream().map(file -> new String[] {file.path(), file.name()}).toList())
-              .rebalance()
-              .flatMap(new FileRows(reading, origin.csv()), reading.getProducedType());
+          env.fromSequence(0, origin.files().size() - 1)
+              .flatMap(new FileRows(origin.files(), reading, origin.csv()), reading.getProducedType());
     } else if (origin.ends().isEmpty()) {
-      pairs = env.fromData(List.of(), reading.getProducedType());
+      pairs = Sources.nothing(env, reading);
     } else {
       var ends = new HashMap<TopicPartition, Long>();
       origin.ends().forEach(end -> ends.put(new TopicPartition(end.topic(), end.partition()), end.offset()));
       var source =
           Sources.committed(run.kafka(), reading)
-              .setPartitions(ends.keySet())
+              .setPartitions(new HashSet<>(ends.keySet()))
               .setStartingOffsets(OffsetsInitializer.earliest())
               .setBounded(OffsetsInitializer.offsets(ends))
               .build();
@@ -60,40 +46,17 @@ final class Batch {
   }
 
   static void attach(Query query, BatchRun run) {
-    stage(query.result, query.type, "rows", 0, run);
-    stage(query.letters(), Reading.LETTER, "rowsBad", 1, run);
+    stage(query.result, "rows", new Stage(query.type, run, "rows", 0));
+    // Each input's on their own, since their union would be a shuffle.
+    var letters = query.lettersByInput();
+    for (int at = 0; at < letters.size(); at++) {
+      stage(letters.get(at), "rowsBad", new Stage(Reading.LETTER, run, "letters-" + at, 1));
+    }
   }
 
-  private static void stage(DataStream<RowData> rows, RowType type, String name, int partition, BatchRun run) {
-    var json = new JsonWriter(type);
-    var sink = run.folder() != null ? inFolder(json, new Path(run.folder(), name)) : inTopic(json, partition, run);
+  private static void stage(DataStream<RowData> rows, String name, Stage stage) {
     // A sorted result comes from one subtask, and would lose its order among several.
-    counted(rows, name).sinkTo(sink).name(name).setParallelism(rows.getParallelism());
-  }
-
-  private static Sink<RowData> inFolder(JsonWriter json, Path folder) {
-    return FileSink.<RowData>forRowFormat(
-            folder,
-            (row, out) -> {
-              out.write(json.serialize(row));
-              out.write('\n');
-            })
-        .withBucketAssigner(new BasePathBucketAssigner<>())
-        .withRollingPolicy(OnCheckpointRollingPolicy.build())
-        .build();
-  }
-
-  private static Sink<RowData> inTopic(JsonWriter json, int partition, BatchRun run) {
-    var properties = new Properties();
-    properties.putAll(run.kafka());
-    properties.put("max.request.size", String.valueOf(MAX_RECORD_BYTES));
-    properties.put("batch.size", String.valueOf(256 << 10));
-    String topic = run.topic();
-    return KafkaSink.<RowData>builder()
-        .setKafkaProducerConfig(properties)
-        .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
-        .setRecordSerializer((row, sink, time) -> new ProducerRecord<>(topic, partition, null, json.serialize(row)))
-        .build();
+    counted(rows, name).sinkTo(stage).name(name).setParallelism(rows.getParallelism());
   }
 
   private static DataStream<RowData> counted(DataStream<RowData> rows, String name) {

@@ -1,12 +1,14 @@
 package heddle;
 
 import heddle.Program.Csv;
+import heddle.Program.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -15,23 +17,25 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.Collector;
 
 /**
- * Turns a file, given as its path and its name, into the pairs of {@link Reading}. Flink's own
+ * Turns a file, given by its place in a list, into the pairs of {@link Reading}. Flink's own
  * formats tell neither the file nor the line of a bad row.
  */
-final class FileRows implements FlatMapFunction<String[], RowData> {
+final class FileRows implements FlatMapFunction<Long, RowData> {
+  private final List<File> files;
   private final Reading reading;
   private final Csv csv;
 
   /** Without {@code csv} the files are JSON Lines. */
-  FileRows(Reading reading, Csv csv) {
+  FileRows(List<File> files, Reading reading, Csv csv) {
+    this.files = files;
     this.reading = reading;
     this.csv = csv;
   }
 
   @Override
-  public void flatMap(String[] file, Collector<RowData> out) {
-    String path = file[0];
-    String name = file[1];
+  public void flatMap(Long place, Collector<RowData> out) {
+    String path = files.get(place.intValue()).path();
+    String name = files.get(place.intValue()).name();
     try (InputStream raw = Files.newInputStream(Path.of(path))) {
       var lines = new Lines(path.toLowerCase().endsWith(".gz") ? new GZIPInputStream(raw, 64 << 10) : raw);
       if (csv == null) json(lines, name, out);

@@ -3,6 +3,7 @@ package heddle;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.util.Arrays;
 
 /** The lines of a file as bytes, each with its line end, and without a byte-order mark. */
@@ -28,6 +29,8 @@ final class Lines {
 
   /** Null after the last. */
   byte[] next() throws IOException {
+    // A whole file is one call to Flink, which cancels it in this way alone.
+    if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
     line.reset();
     for (boolean ended = false; !ended; ) {
       if (at == end) {

@@ -77,10 +77,13 @@ final class Query {
   }
 
   DataStream<RowData> letters() {
+    return lettersByInput().stream().reduce(DataStream::union).orElseThrow();
+  }
+
+  List<DataStream<RowData>> lettersByInput() {
     return inputs.values().stream()
         .<DataStream<RowData>>map(rows -> rows.getSideOutput(Sources.LETTERS))
-        .reduce(DataStream::union)
-        .orElseThrow();
+        .toList();
   }
 
   private Void register(String name, String className) throws Exception {

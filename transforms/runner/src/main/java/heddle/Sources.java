@@ -59,7 +59,12 @@ final class Sources {
               Optional.empty());
       reading.deserialize(record, new ListCollector<>(pairs));
     }
-    return env.fromData(pairs, reading.getProducedType());
+    return pairs.isEmpty() ? nothing(env, reading) : env.fromData(pairs, reading.getProducedType());
+  }
+
+  /** Flink's source of given data fails if it is given none. */
+  static DataStream<RowData> nothing(StreamExecutionEnvironment env, Reading reading) {
+    return env.fromSequence(0, 0).flatMap((number, out) -> {}, reading.getProducedType());
   }
 
   private static DataStream<RowData> kafka(
