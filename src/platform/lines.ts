@@ -1,3 +1,5 @@
+import { createReadStream } from 'node:fs';
+
 const LF = 0x0a;
 
 /** The lines of a stream that are not empty, a chunk's worth at a time. Only LF ends one, as in JSON Lines. */
@@ -16,4 +18,10 @@ export async function* linesOf(content: AsyncIterable<Buffer | string>): AsyncGe
     yield lines;
   }
   if (unfinished.length > 0) yield [Buffer.concat(unfinished)];
+}
+
+/** The values in a file of JSON Lines that Heddle, or its runner, has written. */
+export async function* jsonLinesIn<T>(path: string): AsyncGenerator<T> {
+  for await (const lines of linesOf(createReadStream(path)))
+    for (const line of lines) yield JSON.parse(line.toString()) as T;
 }

@@ -1,1 +1,2 @@
 export { topicDriver } from './driver.ts';
+export { shownRecord } from './shown-record.ts';

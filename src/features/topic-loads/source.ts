@@ -1,35 +1,16 @@
-import { createReadStream } from 'node:fs';
 import { mkdtemp, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KafkaError, type KafkaCluster, type RawRecord, type Span } from '../../adapters/kafka/index.ts';
 import type { TaskSource } from '../../contract/batch/ends/index.ts';
 import type { BadRow } from '../../contract/batch/execution.ts';
 import { hasCode, HeddleError, invalidField } from '../../platform/errors.ts';
-import { linesOf } from '../../platform/lines.ts';
+import { jsonLinesIn } from '../../platform/lines.ts';
 import type { Bounds, FileSet, FileSource, LoadContext, Opening } from '../loads/index.ts';
-import { textOf, withoutConnectSecrets } from '../records/index.ts';
 import { Mismatch, type Schemas } from '../schemas/index.ts';
 import { lossOf, markAfter } from './marks.ts';
 import { RowReader } from './row-reader.ts';
+import { shownRecord } from './shown-record.ts';
 import { select, type Selection } from './selection.ts';
-
-const MAX_SHOWN_BYTES = 64 * 1024;
-
-function badRow({ topic, partition }: Span, record: RawRecord, { errors: [error] }: Mismatch): BadRow {
-  const bytes = withoutConnectSecrets(record.key, record.value)!;
-  return {
-    file: `${topic}, partition ${partition}`,
-    line: record.offset,
-    column: error!.path.slice(1) || null,
-    reason: error!.message,
-    text: textOf(bytes)?.slice(0, MAX_SHOWN_BYTES) ?? bytes.toString('base64', 0, MAX_SHOWN_BYTES),
-  };
-}
-
-async function* badRowsIn(path: string): AsyncGenerator<BadRow> {
-  for await (const lines of linesOf(createReadStream(path)))
-    for (const line of lines) yield JSON.parse(line.toString()) as BadRow;
-}
 
 /** The committed records of a topic, up to where it ends when the read starts, as a file of JSON Lines. */
 export class TopicSource implements FileSource {
@@ -108,7 +89,9 @@ export class TopicSource implements FileSource {
               seen.rows++;
             } catch (error) {
               if (!(error instanceof Mismatch)) throw error;
-              bad += `${JSON.stringify(badRow(span, record, error))}\n`;
+              const { path, message } = error.errors[0]!;
+              const row: BadRow = { ...shownRecord(span, record), column: path.slice(1) || null, reason: message };
+              bad += `${JSON.stringify(row)}\n`;
               seen.bad++;
             }
           }
@@ -126,7 +109,7 @@ export class TopicSource implements FileSource {
       format: 'jsonl',
       files: [{ path: rowsPath, name: this.#end.topic! }],
       columns: reader.columns(),
-      rejected: { count: seen.bad, rows: badRowsIn(badPath) },
+      rejected: { count: seen.bad, rows: jsonLinesIn<BadRow>(badPath) },
     };
   }
 

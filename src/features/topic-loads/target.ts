@@ -24,6 +24,12 @@ const BATCH_OVERHEAD = 64;
 
 const SHUT_OUT = /^(PRODUCER_FENCED|INVALID_PRODUCER_EPOCH|INVALID_TXN_STATE|INVALID_PRODUCER_ID_MAPPING)$/;
 
+interface Layout {
+  partitions: number;
+  /** Of one batch. */
+  maxBytes: number;
+}
+
 interface Parts {
   cluster: KafkaCluster;
   schemas: Schemas;
@@ -41,6 +47,7 @@ export class TopicTarget implements FileTarget {
   readonly #parts: Parts;
   readonly #transaction: Transaction;
   #receipts: Receipt[] = [];
+  #layout: Promise<Layout> | undefined;
 
   constructor(end: TaskTarget, opening: Opening<'kafka'>, parts: Parts) {
     const { order, context } = opening;
@@ -68,7 +75,7 @@ export class TopicTarget implements FileTarget {
     // Reading it throws the error, but that begins only once the topic is ready.
     content.on('error', () => {});
     const encode = await rowWriter(schemas, { system: system.name, topic }, this.#end.key);
-    const { partitions, maxBytes } = await this.#provideTopic();
+    const { partitions, maxBytes } = await (this.#layout ??= this.#provideTopic());
 
     let batch: Parameters<Transaction['send']>[1] = [];
     let [rows, bytes, keyless] = [0, 0, randomInt(partitions)];
@@ -107,6 +114,8 @@ export class TopicTarget implements FileTarget {
   }
 
   async commit(receipt: Receipt): Promise<void> {
+    // The receipt needs the topic, even if there were no rows to stage.
+    await (this.#layout ??= this.#provideTopic());
     await this.#transaction.commit(this.#topic, noteOf([receipt, ...this.#receipts])).catch(this.#explain);
   }
 
@@ -116,7 +125,7 @@ export class TopicTarget implements FileTarget {
   }
 
   /** Asking first spares a user who may write to the topic, and not create it. */
-  async #provideTopic(): Promise<{ partitions: number; maxBytes: number }> {
+  async #provideTopic(): Promise<Layout> {
     const [{ cluster }, topic] = [this.#parts, this.#topic];
     const { topics, failures } = await cluster.metadata([topic]);
     const isMissing = !topics.has(topic) && !failures.has(topic);
