@@ -1,5 +1,7 @@
 import { copyLoad } from '../features/copy/index.ts';
 import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
+import { flinkLoad } from '../features/flink-batch/index.ts';
+import { JarStore } from '../features/jars/index.ts';
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import { restDriver } from '../features/rest/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
@@ -31,7 +33,12 @@ export function wireLoads(
 
     'sql/embedded': openSqlTask,
 
-    // 'sql/flink'
+    'sql/flink': flinkLoad({
+      ...parts,
+      drivers,
+      jars: new JarStore(platform.db),
+      dataDir: platform.config.dataDir,
+    }),
   };
   return { drivers, loads };
 }

@@ -1,6 +1,7 @@
 import type { Static } from 'typebox';
 import { Choice, Dictionary, Flag, Optional, Shape, Text, Whole } from '../fields.ts';
 import { Columns } from '../transforms.ts';
+import { writeFields } from './ends/formats.ts';
 import { endFields, targetOffers } from './ends/index.ts';
 import { storageSourceFields } from './ends/storage.ts';
 import { topicSourceFields } from './ends/topic.ts';
@@ -38,9 +39,7 @@ const FlinkInput = Shape(
         maxLength: 400,
       }),
     ),
-    delimiter: Optional(
-      Text('For CSV: the character between fields; a comma unless given.', { minLength: 1, maxLength: 1 }),
-    ),
+    delimiter: writeFields.csv.delimiter,
     header: Optional(Flag('For CSV: false if no line names the columns, which are then taken in order.')),
   },
   'A topic, or files in a folder.',

@@ -36,13 +36,10 @@ function inputErrors(at: string, input: FlinkInput, type: SystemType): FieldErro
 
 function sqlErrors({ sql = '', incremental }: TaskSpec): FieldError[] {
   return placeholdersIn(sql).flatMap((token) => {
-    const bare = token.replaceAll("'", '');
-    const error = (message: string): FieldError[] => [{ path: '/sql', message }];
-    if (bare !== token)
-      return PLACEHOLDERS.includes(bare) ? error(`${bare} becomes a timestamp, so it takes no quotes`) : [];
-    if (!PLACEHOLDERS.includes(token)) return error(`${token} is none of ${PLACEHOLDERS.join(', ')}`);
-    const lacksWindow = WINDOW_PLACEHOLDERS.includes(token) && incremental?.by !== 'window';
-    return lacksWindow ? error(`${token} needs incremental: { by: window }`) : [];
+    if (WINDOW_PLACEHOLDERS.includes(token.replaceAll("'", '')) && incremental?.by !== 'window')
+      return { path: '/sql', message: `${token} needs incremental: { by: window }` };
+    const isKnown = token.startsWith("'") || PLACEHOLDERS.includes(token);
+    return isKnown ? [] : { path: '/sql', message: `${token} is none of ${PLACEHOLDERS.join(', ')}` };
   });
 }
 

@@ -1,1 +1,2 @@
 export { checkFlinkTask } from './check.ts';
+export { flinkLoad } from './load.ts';

@@ -3,6 +3,9 @@ import { connectorOf, type JobResource } from '../jobs/index.ts';
 import { FOREIGN_ID } from './config.ts';
 import { PREVIEW_NAME } from './preview.ts';
 
+/** Begins the name of every Flink job that runs a batch task. */
+export const TASK_NAME_PREFIX = 'heddle-task: ';
+
 /** A Flink id that Heddle chose begins with the id of its own job. */
 const JOB_ID_LENGTH = 24;
 
@@ -28,7 +31,7 @@ export function foreignJobs(
   );
   for (const job of jobs) {
     if (imported.has(job.jid) || hasEnded(job) || job.name === PREVIEW_NAME) continue;
-    if (ownIds.has(job.jid.slice(0, JOB_ID_LENGTH))) continue;
+    if (job.name.startsWith(TASK_NAME_PREFIX) || ownIds.has(job.jid.slice(0, JOB_ID_LENGTH))) continue;
     const name =
       job.name
         .replace(/[\s\p{Cc}]+/gu, ' ')

@@ -1,4 +1,13 @@
+export { kafkaAccess, registryAccess } from './access.ts';
 export { FlinkEngine } from './flink-engine.ts';
+export { TASK_NAME_PREFIX } from './foreign-jobs.ts';
+export { resolveInput } from './inputs.ts';
+export { faultOf, type Letter } from './letters.ts';
 export { flinkOffsets } from './offset-keeper.ts';
+export { outputSchemas } from './output-schemas.ts';
+export { describeQuery } from './query.ts';
+export { runnerCall, type Origin, type Program, type ProgramInput, type TypeTree } from './runner.ts';
+export { NoColumns } from './schema-columns.ts';
+export { Site, type SiteParts } from './site.ts';
+export { placeholdersIn, SqlText } from './sql-text.ts';
 export { testFlink, transformsFeature } from './transforms.ts';
-export { placeholdersIn } from './sql-text.ts';

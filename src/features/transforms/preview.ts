@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { readDeadLetter } from '../../adapters/connect/index.ts';
 import type { TransformDraft, TransformPreview } from '../../contract/transforms.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import { decodeJson } from '../schemas/index.ts';
 import { registryAccess } from './access.ts';
+import { faultOf, type Letter } from './letters.ts';
 import { outputSchemas } from './output-schemas.ts';
 import { planQuery, type Query } from './query.ts';
 import { runnerCall, type Program } from './runner.ts';
@@ -21,7 +21,6 @@ const MAX_BAD = 20;
 type Row = Record<string, unknown>;
 /** Null marks where the runner left off. */
 type Change<T> = [kind: 'INSERT' | 'UPDATE_BEFORE' | 'UPDATE_AFTER' | 'DELETE', row: T] | null;
-type Letter = { headers: { name: string; content: string | null }[] };
 
 /** The rows that are left after a query has taken back what it takes back, in the order in which they came. */
 export function settle(changes: Change<Row>[]): Row[] {
@@ -36,15 +35,6 @@ export function settle(changes: Change<Row>[]): Row[] {
     } else rows.delete(places.get(text)!.pop()!);
   }
   return [...rows.values()];
-}
-
-function badRow({ headers }: Letter): TransformPreview['bad'][number] {
-  const decoded = headers.map(({ name, content }) => ({
-    key: name,
-    value: Buffer.from(content ?? '', 'base64'),
-  }));
-  const { origin, message } = readDeadLetter({ headers: decoded });
-  return { ...origin!, reason: message! };
 }
 
 async function runToEnd(
@@ -121,6 +111,6 @@ export async function preview(
     rows: rows.slice(0, MAX_ROWS),
     truncated: rows.length > MAX_ROWS || changes.includes(null),
     rowsBad: letters.length,
-    bad: letters.slice(0, MAX_BAD).map(([, letter]) => badRow(letter)),
+    bad: letters.slice(0, MAX_BAD).map(([, letter]) => faultOf(letter)),
   };
 }

@@ -35,7 +35,37 @@ function whyNoTable(name: string, obstacle: unknown): string {
   return `The columns of the topic "${name}" are unknown, since ${obstacle.message}; give them in inputs`;
 }
 
-/** Has Flink plan the SQL, which starts nothing. Throws `invalid`, with one line and its position. */
+/** How to word a mistake for the user. */
+interface Wording {
+  /** The pointer to the object that has `sql` and `inputs`. */
+  at: string;
+  text: SqlText;
+  noTable: (name: string) => string;
+}
+
+/** Has Flink plan a program, which starts nothing. Throws `invalid`, with one line and its position. */
+export async function describeQuery(
+  site: Site,
+  { program, jar, settings }: Pick<Query, 'program' | 'jar' | 'settings'>,
+  { at, text, noTable }: Wording,
+  signal?: AbortSignal,
+): Promise<Description> {
+  const answer = await site.runner.describe(program, jar, settings, signal).catch(async (error: unknown) => {
+    throw new HeddleError('upstream_error', `Flink could not check the SQL: ${await site.reasonOf(error)}`);
+  });
+  if (!('refusal' in answer)) return answer;
+  const { path, messages } = answer.refusal;
+  const reword = (reason: string): string => {
+    if (/single (SQL query|statement)/.test(reason))
+      return 'must be one SELECT; Heddle writes its rows to the output';
+    const name = text.missingTable(messages);
+    return name ? noTable(name) : reason;
+  };
+  const message = path[0] === 'sql' ? text.explain(messages, reword) : messages[0]!.split('\n')[0]!;
+  throw invalidField(at + pointer(path), message);
+}
+
+/** Finds the topics that a transform's SQL names, and has Flink plan it. Throws `invalid`. */
 export async function planQuery(
   site: Site,
   { connectorConfig, udfUpload }: TransformDraft,
@@ -64,21 +94,8 @@ export async function planQuery(
   };
   const settings = { 'table.local-time-zone': 'UTC', 'table.exec.state.ttl': `${stateTtlSeconds ?? 0}s` };
   const jar = udfUpload ?? null;
-  const answer = await site.runner.describe(program, jar, settings, signal).catch(async (error: unknown) => {
-    throw new HeddleError('upstream_error', `Flink could not check the SQL: ${await site.reasonOf(error)}`);
-  });
-
-  if ('refusal' in answer) {
-    const { path, messages } = answer.refusal;
-    const reword = (reason: string): string => {
-      if (/single (SQL query|statement)/.test(reason))
-        return 'must be one SELECT; Heddle writes its rows to the output';
-      const name = text.missingTable(messages);
-      return name ? whyNoTable(name, obstacles.get(name)) : reason;
-    };
-    const message = path[0] === 'sql' ? text.explain(messages, reword) : messages[0]!.split('\n')[0]!;
-    throw invalidField(pointer(['connectorConfig', ...path]), message);
-  }
+  const noTable = (name: string): string => whyNoTable(name, obstacles.get(name));
+  const answer = await describeQuery(site, { program, jar, settings }, { at: '/connectorConfig', text, noTable }, signal);
   const unread = [...given.keys()].find((topic) => !answer.topics.includes(topic));
   if (unread !== undefined) {
     const problem = topics.has(unread) ? 'is not read by the SQL' : 'is not a topic';

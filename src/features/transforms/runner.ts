@@ -10,8 +10,9 @@ import { packagePath } from '../../platform/package-files.ts';
 import type { JarStore } from '../jars/index.ts';
 
 export interface ProgramInput {
+  /** In a batch run, only the table's name. */
   topic: string;
-  format: 'json' | 'avro';
+  format: 'json' | 'avro' | 'csv';
   columns: Column[];
   avroSchemas: string[];
   eventTime: Required<NonNullable<TransformInput['eventTime']>> | null;
@@ -41,7 +42,14 @@ export interface Program {
     transactionTimeoutMs: number;
     savepoint: number;
   };
+  /** For a program that runs once. It is staged in a folder, or in a topic of two partitions. */
+  batch?: { origins: Record<string, Origin>; kafka: Record<string, string> } & ({ folder: string } | { topic: string });
 }
+
+/** What a batch run reads as one table: the ends of a topic's partitions that hold records, or files. */
+export type Origin =
+  | { ends: Position[] }
+  | { files: { path: string; name: string }[]; csv?: { delimiter: string; header: boolean } };
 
 /** Where a query reads from when it has no saved offsets. Raising an epoch leaves the saved offsets, or state, behind. */
 export interface StartingPoint {

@@ -53,23 +53,25 @@ export class Site {
     };
   }
 
-  /** The folder for checkpoints. Throws `conflict` for a cluster that Heddle can only observe. */
-  async checkpointRoot(signal?: AbortSignal): Promise<string> {
+  /** The cluster's settings. Throws `conflict` if it cannot run Heddle's runner. */
+  async requireSubmission(signal?: AbortSignal): Promise<Map<string, string>> {
     const [settings, { 'flink-version': version }] = await Promise.all([
       this.flink.settings(signal),
       this.flink.overview(signal),
     ]);
-    const refuse = (lack: string, hint: string): HeddleError =>
-      new HeddleError('conflict', `Heddle can only observe the engine "${this.engine.name}": ${lack}.`, {
-        hint,
-      });
     if (!version.startsWith('2.'))
-      throw refuse(`it runs Flink ${version}`, 'Transforms are built for Flink 2.2.');
+      throw this.#onlyObserved(`it runs Flink ${version}`, 'Transforms are built for Flink 2.2.');
     if (settings.get('web.submit.enable')?.toLowerCase() === 'false')
-      throw refuse('it takes no jars', "Set web.submit.enable to true in Flink's config.");
+      throw this.#onlyObserved('it takes no jars', "Set web.submit.enable to true in Flink's config.");
+    return settings;
+  }
+
+  /** The folder for checkpoints. Throws `conflict` for a cluster that Heddle can only observe. */
+  async checkpointRoot(signal?: AbortSignal): Promise<string> {
+    const settings = await this.requireSubmission(signal);
     const root = settings.get('execution.checkpointing.dir') ?? settings.get('state.checkpoints.dir');
     if (root) return root.replace(/\/$/, '');
-    throw refuse(
+    throw this.#onlyObserved(
       'it has no checkpoint folder',
       "Set execution.checkpointing.dir in Flink's config to storage that outlives its machines.",
     );
@@ -83,5 +85,10 @@ export class Site {
 
   async lineOf(trace: string, secrets: string[] = []): Promise<string> {
     return rootCause(scrub(trace, [...secrets, ...(await this.facts()).secrets]));
+  }
+
+  #onlyObserved(lack: string, hint: string): HeddleError {
+    const message = `Heddle can only observe the engine "${this.engine.name}": ${lack}.`;
+    return new HeddleError('conflict', message, { hint });
   }
 }

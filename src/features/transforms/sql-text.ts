@@ -12,7 +12,7 @@ export function namesIn(sql: string): string[] {
   return [...new Set(names)].filter((name) => /^[\w.-]{1,249}$/.test(name));
 }
 
-/** The {placeholders} outside comments and strings, and the strings that hold nothing else. */
+/** The {placeholders} outside comments and strings, and the strings that hold one alone. */
 export function placeholdersIn(sql: string): string[] {
   return [...new Set(sql.match(TOKEN))].filter((token) => /^'?\{\w+\}'?$/.test(token));
 }
@@ -26,7 +26,7 @@ export class SqlText {
   /** With their places in `text`. */
   readonly #names: { name: string; isTable: boolean; start: number; end: number }[] = [];
 
-  /** No literal may be shorter than its placeholder. */
+  /** A literal also replaces a string that holds its placeholder alone, and must be no shorter than that. */
   constructor(sql: string, topics: ReadonlySet<string>, literals: ReadonlyMap<string, string> = new Map()) {
     let previous = '';
     this.text = sql.replace(
@@ -36,7 +36,7 @@ export class SqlText {
         const isTable = BEFORE_A_TABLE.test(previous) || (previous === ',' && !PLAIN_NAME.test(token));
         previous = token;
         const [name, start] = [quoted ?? bare, at + this.#added.length];
-        const literal = literals.get(token);
+        const literal = literals.get(token.replace(/^'(.*)'$/, '$1'));
         if (literal !== undefined) {
           for (let index = token.length; index < literal.length; index++) this.#added.push(start + index);
           return literal;
