@@ -47,7 +47,7 @@ test('examples/batch applies, runs, is listed, exports as it is, and is deleted 
     ['get systems', new RegExp(`shop +postgres +${host}:${port}/${database}`)],
     ['get tasks', /orders +SUCCEEDED +copy +extract +nightly +\S+Z +2 +0/],
     ['get task-groups', /report +2 +- +- +extract/],
-    ['get schedules', /nightly .* Europe\/Berlin +- +\S+Z/],
+    ['get schedules', /nightly .*Europe\/Berlin\) +- +\S+Z/],
     ['get task-types', /copy +\d+[^]*sql +\d+/],
     ['describe task daily-sales', /SQL:\n {2}DROP TABLE[^]*Latest instances:\n.*\n.*SUCCEEDED/],
     ['describe schedule nightly', /cron: +0 2 \* \* \*/],

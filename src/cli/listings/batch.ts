@@ -12,7 +12,7 @@ const LATEST = { limit: 10 };
 
 export const batchFlagTypes = { group: 'task-group', taskName: 'task' };
 
-export const instanceColumns: Columns<TaskInstance> = {
+const instanceColumns: Columns<TaskInstance> = {
   ID: (instance) => instance.id,
   TASK: (instance) => instance.taskName,
   FOR: (instance) => instance.logicalTime,
@@ -72,7 +72,6 @@ export const scheduleViews: Pick<Listing<'schedules.list', 'schedules.get'>, 'co
   columns: {
     NAME: (schedule) => schedule.name,
     WHEN: (schedule) => shortened(schedule.words),
-    ZONE: (schedule) => schedule.timeZone ?? 'UTC',
     LAST: (schedule) => schedule.lastTick,
     NEXT: (schedule) => (schedule.disabled ? toned('dim', 'disabled') : schedule.nextTicks[0]),
   },
