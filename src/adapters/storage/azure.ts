@@ -61,7 +61,12 @@ export class AzureContainer implements Bucket {
   async head(key: string, abortSignal?: AbortSignal): Promise<ObjectInfo | null> {
     const head = await unless(['BlobNotFound'], this.#blob(key).getProperties({ abortSignal }));
     return (
-      head && { size: head.contentLength!, modified: head.lastModified!, origin: head.metadata?.[ORIGIN] }
+      head && {
+        size: head.contentLength!,
+        modified: head.lastModified!,
+        version: head.etag!,
+        origin: head.metadata?.[ORIGIN],
+      }
     );
   }
 
@@ -110,8 +115,8 @@ export class AzureContainer implements Bucket {
     return (await unless([...TAKEN, 'InvalidBlockList', 'BlobNotFound'], complete())) ?? false;
   }
 
-  async delete(key: string): Promise<void> {
-    await this.#blob(key).deleteIfExists();
+  async delete(key: string, ifMatch?: string): Promise<void> {
+    await unless(['ConditionNotMet'], this.#blob(key).deleteIfExists({ conditions: { ifMatch } }));
   }
 
   async deleteAll(prefix: string): Promise<void> {

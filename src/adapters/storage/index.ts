@@ -6,7 +6,7 @@ import { ObjectStorage } from './objects.ts';
 import { joinKeys, type Storage } from './storage.ts';
 
 export { LocalStorage };
-export { joinKeys, storageFailure, type Storage } from './storage.ts';
+export { joinKeys, storageFailure, type FileInfo, type Storage } from './storage.ts';
 
 export type StorageType = 'files' | 's3' | 'azure-blob';
 export type StorageSystem = SystemSpec<StorageType>;

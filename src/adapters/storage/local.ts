@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { constants, createWriteStream, existsSync } from 'node:fs';
+import { constants, createWriteStream, existsSync, rmSync, statSync, type BigIntStats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -19,6 +19,8 @@ function unless<T>(codes: string[], work: Promise<T>): Promise<T | null> {
 }
 
 const ifThere = <T>(work: Promise<T>): Promise<T | null> => unless(['ENOENT', 'ENOTDIR'], work);
+
+const versionOf = ({ ino, size, ctimeNs }: BigIntStats): string => `${ino}/${size}/${ctimeNs}`;
 
 /** The path with every symbolic link followed, as far as it exists. */
 async function followed(path: string): Promise<string> {
@@ -75,15 +77,18 @@ export class LocalStorage implements Storage {
     for (const entry of wanted.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = entry;
       const real = entry.isSymbolicLink() ? await ifThere(fs.stat(join(this.#root, folder, name))) : entry;
-      if (real?.isFile()) yield { name, kind: 'file' };
-      if (real?.isDirectory()) yield { name, kind: 'folder' };
+      const link = real === entry ? {} : ({ link: true } as const);
+      if (real?.isFile()) yield { name, kind: 'file', ...link };
+      if (real?.isDirectory()) yield { name, kind: 'folder', ...link };
     }
   }
 
   stat(key: string): Promise<FileInfo | null> {
     return this.#at('read', key, async (path) => {
-      const info = await ifThere(fs.stat(path));
-      return info?.isFile() ? { size: info.size, modified: info.mtime } : null;
+      const info = await ifThere(fs.stat(path, { bigint: true }));
+      return info?.isFile()
+        ? { size: Number(info.size), modified: info.mtime, version: versionOf(info) }
+        : null;
     });
   }
 
@@ -147,8 +152,13 @@ export class LocalStorage implements Storage {
     });
   }
 
-  remove(key: string): Promise<void> {
-    return this.#at('remove', key, (path) => fs.rm(path, { force: true }));
+  remove(key: string, version?: string): Promise<void> {
+    return this.#at('remove', key, async (path) => {
+      if (version === undefined) return fs.rm(path, { force: true });
+      // A file system has no conditional delete. Without a wait in between, a writer has microseconds to slip in.
+      const info = statSync(path, { bigint: true, throwIfNoEntry: false });
+      if (info && versionOf(info) === version) rmSync(path, { force: true });
+    });
   }
 
   clear(folder: string): Promise<void> {

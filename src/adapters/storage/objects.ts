@@ -44,7 +44,8 @@ export interface Bucket {
   copy(copy: Copy): Promise<boolean>;
   /** Makes sure that no copy to this key that is under way can complete. Not needed if completing one does that. */
   abortCopies?(key: string): Promise<void>;
-  delete(key: string): Promise<void>;
+  /** With a version, only if the object has it. */
+  delete(key: string, version?: string): Promise<void>;
   /** Unfinished uploads too. */
   deleteAll(prefix: string): Promise<void>;
   /** The status that the store answered with, if it did, and the failure in a line. */
@@ -122,8 +123,8 @@ export class ObjectStorage implements Storage {
     });
   }
 
-  remove(key: string): Promise<void> {
-    return this.#at('remove', key, (whole) => this.#bucket.delete(whole));
+  remove(key: string, version?: string): Promise<void> {
+    return this.#at('remove', key, (whole) => this.#bucket.delete(whole, version));
   }
 
   clear(folder: string): Promise<void> {

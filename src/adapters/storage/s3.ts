@@ -61,7 +61,12 @@ export class S3Bucket implements Bucket {
   async head(key: string, abortSignal?: AbortSignal): Promise<ObjectInfo | null> {
     const head = await unless([404], this.#client.headObject(this.#at(key), { abortSignal }));
     return (
-      head && { size: head.ContentLength!, modified: head.LastModified!, origin: head.Metadata?.[ORIGIN] }
+      head && {
+        size: head.ContentLength!,
+        modified: head.LastModified!,
+        version: head.ETag!,
+        origin: head.Metadata?.[ORIGIN],
+      }
     );
   }
 
@@ -117,8 +122,10 @@ export class S3Bucket implements Bucket {
     return this.#abortUploads(key, (its) => its === key);
   }
 
-  async delete(key: string): Promise<void> {
-    await this.#client.deleteObject(this.#at(key));
+  async delete(key: string, IfMatch?: string): Promise<void> {
+    // A store that is not Amazon's may ignore the condition.
+    if (IfMatch !== undefined && (await this.head(key))?.version !== IfMatch) return;
+    await unless([404, 412], this.#client.deleteObject({ ...this.#at(key), IfMatch }));
   }
 
   async deleteAll(prefix: string): Promise<void> {

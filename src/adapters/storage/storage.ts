@@ -4,11 +4,15 @@ import { HeddleError, messageOf } from '../../platform/errors.ts';
 export interface Entry {
   name: string;
   kind: 'file' | 'folder';
+  /** It is a symbolic link to one. */
+  link?: true;
 }
 
 export interface FileInfo {
   size: number;
   modified: Date;
+  /** Differs after a write, even one that keeps the size and the time. */
+  version: string;
 }
 
 /**
@@ -37,8 +41,8 @@ export interface Storage {
    * that was interrupted, is under way or has finished is harmless: a missing `from` counts as moved.
    */
   move(from: string, to: string, options: { replace: boolean }): Promise<boolean>;
-  /** Removes a file, if it is there. */
-  remove(key: string): Promise<void>;
+  /** Removes a file, if it is there and, if one is given, still has this version. */
+  remove(key: string, version?: string): Promise<void>;
   /** Removes a folder with all that is in it, unfinished uploads included. */
   clear(folder: string): Promise<void>;
   close(): void;

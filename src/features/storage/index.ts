@@ -16,7 +16,7 @@ import { StorageSource } from './source.ts';
 import { checkedTargetKey } from './target-name.ts';
 import { StorageTarget } from './target.ts';
 
-export { splitExtension } from './paths.ts';
+export { faultOf, hasWildcard, OWN_FOLDER, splitExtension } from './paths.ts';
 
 /**
  * Where a place of a `files` system is on this host, with its wildcards left in. Throws `invalid`, at a field below `at`,
