@@ -90,6 +90,12 @@ export const commonViewFields = {
   dependents: Optional(
     Items(ApplyAction, 'In the answer to a write or its dry run: what is made from it, and changes with it.'),
   ),
+  ownedBy: Optional(
+    Shape(
+      { kind: Text('Its kind.'), name: Text('Its name.') },
+      'What it is derived from. It changes only with that.',
+    ),
+  ),
   revision: Whole('The number of the current revision, from 1.'),
   applySet: Nullable(Text('The named set that it was applied with.')),
   createDate: Time('When it was created.'),
@@ -138,6 +144,8 @@ export interface ResourceKind<
   collection: C;
   /** For messages: `job`. */
   noun: string;
+  /** Where that is not the noun with an s. */
+  plural?: string;
   spec: S;
   view: V;
   /** The list's own query fields. */
@@ -210,7 +218,7 @@ export function resourceOperations<
     list: {
       method: 'GET',
       path: `/${collection}`,
-      summary: `List ${noun}s`,
+      summary: `List ${kind.plural ?? `${noun}s`}`,
       permission: 'view',
       query: Shape({ ...listQuery(kind.sortable), ...selectionQuery, ...kind.filters }),
       response: PageOf(response),

@@ -139,7 +139,7 @@ export class Applier {
       const given = new Set(
         entries.filter((entry) => entry.set === set).map(({ document }) => document.name),
       );
-      for (const resource of await set.all()) {
+      for (const resource of await set.stored()) {
         if (resource.common.applySet === applySet && !given.has(resource.name)) strays.push([set, resource]);
       }
     }

@@ -48,7 +48,7 @@ export async function exportResources(sets: ResourceSet[], query: ExportQuery): 
   }
   const documents: Document[] = [];
   for (const set of chosen) {
-    for (const resource of await set.all()) {
+    for (const resource of await set.stored()) {
       const { name, labels, applySet } = resource.common;
       const selected =
         (query.name ?? name) === name &&

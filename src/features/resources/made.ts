@@ -18,7 +18,7 @@ export interface MadeResource {
 
 /** Every stored resource that has rendered fields. */
 export async function madeResources(sets: ResourceSet[]): Promise<MadeResource[]> {
-  const lists = await Promise.all(sets.map(async (set) => ({ set, resources: await set.all() })));
+  const lists = await Promise.all(sets.map(async (set) => ({ set, resources: await set.stored() })));
   return lists.flatMap(({ set, resources }) =>
     resources.flatMap((resource) => {
       const uses = resource.masked.rendered?.flatMap((by) => by.uses.map((used) => keyOf(used, used.name)));

@@ -39,7 +39,8 @@ export function remakeLoop({ clock, log }: Platform, sets: ResourceSet[]): Loop 
         const made = await madeResources(sets);
         const stored = new Map<string, Resource>();
         for (const set of made.length > 0 ? sets : [])
-          for (const resource of await set.all()) stored.set(keyOf(set.rules.kind, resource.name), resource);
+          for (const resource of await set.stored())
+            stored.set(keyOf(set.rules.kind, resource.name), resource);
         const current = new Set<string>();
         for (const one of made) {
           signal.throwIfAborted();

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
+import { Derived, refuseDerived, type Derivation } from './derived.ts';
 import { checkEtag } from './etag.ts';
 import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
@@ -9,7 +10,7 @@ import { makeDocument, type Maker } from './making.ts';
 import { asWritten, detached } from './own-fields.ts';
 import { planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
-import { ResourceStore, type StoredRevision } from './store.ts';
+import { byName, ResourceStore, type StoredRevision } from './store.ts';
 import { builtInResource, imagined } from './unstored.ts';
 
 const ATTEMPTS = 8;
@@ -50,6 +51,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   readonly #store: ResourceStore<S, C>;
   readonly #platform: Platform;
   readonly #neighbours: Neighbours;
+  #derived: Derived<S, C> | undefined;
 
   constructor(platform: Platform, rules: KindRules<S, V, C>, neighbours: Neighbours) {
     this.rules = rules;
@@ -58,8 +60,13 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     this.#neighbours = neighbours;
   }
 
-  find(name: string): Promise<Resource<S, C> | undefined> {
-    return this.#store.find({ name });
+  /** From now on, `find`, `findById` and `all` also give those that are derived. */
+  derive<O extends CommonSpec>(derivation: Derivation<O, S, C>): void {
+    this.#derived = new Derived(derivation);
+  }
+
+  async find(name: string): Promise<Resource<S, C> | undefined> {
+    return (await this.#store.find({ name })) ?? this.#derived?.find(name);
   }
 
   findByClaim(claim: string): Promise<Resource<S, C> | undefined> {
@@ -67,8 +74,8 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   }
 
   /** Finds a tombstone too. */
-  findById(id: string): Promise<Resource<S, C> | undefined> {
-    return this.#store.findById(id);
+  async findById(id: string): Promise<Resource<S, C> | undefined> {
+    return (await this.#store.findById(id)) ?? this.#derived?.findById(id);
   }
 
   /** Whether a deleted resource with this claim is still being cleaned up. */
@@ -84,8 +91,14 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   }
 
   /** In order of name. */
-  all(options?: { tombstones: boolean }): Promise<Resource<S, C>[]> {
-    return this.#store.all(options);
+  async all(options?: { tombstones: boolean }): Promise<Resource<S, C>[]> {
+    const [stored, derived = []] = await Promise.all([this.#store.all(options), this.#derived?.all(options)]);
+    return derived.length === 0 ? stored : [...stored, ...derived].sort(byName);
+  }
+
+  /** Like `all`, without those that are derived. */
+  stored(): Promise<Resource<S, C>[]> {
+    return this.#store.all();
   }
 
   /** Finds what is built in too. */
@@ -121,6 +134,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     const { noun } = this.rules.kind;
     const previous = await (options.remake ? this.get(document.name) : this.find(document.name));
     if (!previous) this.#refuseBuiltIn(document.name);
+    refuseDerived(this.rules.kind, previous);
     if (previous && options.createOnly) {
       throw new HeddleError('already_exists', `The ${noun} "${document.name}" exists already.`, {
         hint: 'Replace it with PUT.',
@@ -215,6 +229,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     await this.#untilStored(async () => {
       if (!(await this.find(name))) this.#refuseBuiltIn(name);
       const resource = await this.get(name);
+      refuseDerived(this.rules.kind, resource);
       checkEtag(resource, ifMatch);
       await this.checkDelete(resource, leaving);
       return dryRun ? resource : this.discard(resource);

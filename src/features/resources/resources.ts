@@ -80,7 +80,7 @@ export class Resources {
     const dependents = (await this.madeFrom(needed))(name);
     const later = this.#sets.slice(this.#sets.findIndex(({ rules }) => rules.kind === needed));
     for (const set of later.filter(({ rules }) => 'needs' in rules)) {
-      for (const resource of await set.all()) {
+      for (const resource of await set.stored()) {
         const needsIt = set.rules.needs!(resource.masked).some(
           (need) => need.kind === needed && need.name === name,
         );

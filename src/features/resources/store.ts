@@ -47,6 +47,9 @@ export interface Write<S extends CommonSpec, C> {
   applySet: string | null;
 }
 
+export const byName = (a: { name: string }, b: { name: string }): number =>
+  a.name < b.name ? -1 : Number(a.name > b.name);
+
 /** The resources of one kind, and their revisions. */
 export class ResourceStore<S extends CommonSpec, C> {
   readonly #resources: Collection<ResourceDocument>;
@@ -87,9 +90,7 @@ export class ResourceStore<S extends CommonSpec, C> {
   /** In order of name. */
   async all({ tombstones = false } = {}): Promise<Resource<S, C>[]> {
     const resources = await this.#cache.read({ kind: this.#kind });
-    return resources
-      .filter(({ deleted }) => tombstones || !deleted)
-      .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+    return resources.filter(({ deleted }) => tombstones || !deleted).sort(byName);
   }
 
   async isLeaving(claim: string): Promise<boolean> {

@@ -1,1 +1,2 @@
+export type { LookUp } from './look-ups.ts';
 export { Templates } from './templates.ts';
