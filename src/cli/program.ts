@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { registerApply } from './commands/apply.ts';
+import { registerAsset } from './commands/asset.ts';
 import { registerBadRows } from './commands/bad-rows.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerContext } from './commands/context.ts';
@@ -56,6 +57,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
     registerWindow,
     registerStep,
     registerRunnerSwitch,
+    registerAsset,
   ],
   'Transforms:': [registerPreview, registerUpload],
   'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],

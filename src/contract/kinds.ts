@@ -2,6 +2,7 @@ import { alertKinds } from './alerts/index.ts';
 import { batchKinds } from './batch/index.ts';
 import { engineKind } from './engines.ts';
 import { jobKind } from './jobs/job.ts';
+import { landingKinds } from './landing/index.ts';
 import { systemKind } from './systems.ts';
 import { templateKind } from './templates.ts';
 
@@ -12,6 +13,7 @@ export const resourceKinds = [
   engineKind,
   jobKind,
   ...batchKinds,
+  ...landingKinds,
   ...alertKinds,
 ] as const;
 

@@ -6,6 +6,7 @@ import { engineOperations } from './engines.ts';
 import { historyOperations } from './history.ts';
 import { jarOperations } from './jars.ts';
 import { jobOperations } from './jobs/index.ts';
+import { landingOperations } from './landing/index.ts';
 import { pluginOperations } from './plugins.ts';
 import { schemaOperations } from './schemas/index.ts';
 import { statusOperations } from './status.ts';
@@ -22,6 +23,7 @@ export const operations = {
   ...deadLetterOperations,
   ...historyOperations,
   ...batchOperations,
+  ...landingOperations,
   ...topicOperations,
   ...schemaOperations,
   ...alertOperations,

@@ -5,6 +5,7 @@ import { Datasets } from '../features/datasets/index.ts';
 import { DeadLetters } from '../features/dead-letters/index.ts';
 import { groupsFeature } from '../features/groups/index.ts';
 import { Health } from '../features/health/index.ts';
+import { landingFeature } from '../features/landing/index.ts';
 import { driverOf } from '../features/loads/index.ts';
 import { Records } from '../features/records/index.ts';
 import { RejectedRows } from '../features/rejected-rows/index.ts';
@@ -70,6 +71,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     deadLetters.feature(),
     new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
     ...batch.features,
+    landingFeature(platform, { resources, templates, systems, ...batch }),
     wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs, batch }),
     declaredBySettings(platform, systems, wired.allEngines),
   ];

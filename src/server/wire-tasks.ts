@@ -17,6 +17,8 @@ import type { wireLoads } from './wire-loads.ts';
 
 export interface WiredTasks {
   tasks: Tasks;
+  instances: Instances;
+  actions: Actions;
   runners: Runners;
   views(): Promise<Task[]>;
   features: Feature[];
@@ -76,5 +78,5 @@ export function wireTasks(
     schedulerFeature(platform, parts),
     runners.feature(),
   ];
-  return { tasks, runners, views, features };
+  return { tasks, instances, actions, runners, views, features };
 }

@@ -3,6 +3,7 @@ import { instanceListing, runnerListing, taskTypeListing, windowListing } from '
 import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
+import { assetListing } from './landing.ts';
 import { resourceListings } from './resources.ts';
 
 /** Every type that `get` and `describe` know. */
@@ -10,6 +11,7 @@ export const listings = [
   ...resourceListings,
   runListing,
   instanceListing,
+  assetListing,
   runnerListing,
   taskTypeListing,
   windowListing,

@@ -3,6 +3,7 @@ import { alertChannelViews, alertRuleViews } from './alerts.ts';
 import { runtimeViews, scheduleViews, taskGroupViews, taskViews } from './batch.ts';
 import { engineViews, systemViews } from './connections.ts';
 import { jobViews } from './jobs.ts';
+import { entityViews, triggerViews, zoneViews } from './landing.ts';
 import type { AnyListing } from './listing.ts';
 import { templateViews } from './templates.ts';
 
@@ -15,6 +16,9 @@ const views: Record<Collection, { columns: object }> = {
   schedules: scheduleViews,
   'task-groups': taskGroupViews,
   tasks: taskViews,
+  'landing-zones': zoneViews,
+  entities: entityViews,
+  triggers: triggerViews,
   'alert-rules': alertRuleViews,
   'alert-channels': alertChannelViews,
 };

@@ -5,9 +5,11 @@ export const NOTHING = '-';
 
 const TONES: Record<string, Tone> = {
   ...Object.fromEntries(
-    ['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP', 'BUSY'].map((word) => [word, 'green']),
+    ['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP', 'BUSY', 'LOADED'].map((word) => [word, 'green']),
   ),
-  ...Object.fromEntries(['FAILED', 'LOST', 'STALLED', 'FIRING', 'OFFLINE'].map((word) => [word, 'red'])),
+  ...Object.fromEntries(
+    ['FAILED', 'LOST', 'STALLED', 'FIRING', 'OFFLINE', 'QUARANTINED'].map((word) => [word, 'red']),
+  ),
   ...Object.fromEntries(
     ['DEGRADED', 'UNKNOWN', 'PENDING', 'FALLING_BEHIND', 'RETRYING'].map((word) => [word, 'yellow']),
   ),

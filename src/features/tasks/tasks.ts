@@ -53,6 +53,11 @@ export class Tasks {
     return resolveTask(spec, this.#stored.find, this.#parts);
   }
 
+  /** Likewise a task that is not stored, against what `lookup` sees. */
+  async check(spec: TaskSpec, { find }: Lookup): Promise<void> {
+    await resolveTask(spec, find, this.#parts);
+  }
+
   async groupOf({ group }: TaskSpec): Promise<GroupResource | undefined> {
     return group === undefined ? undefined : this.groups.find(group);
   }

@@ -1,0 +1,109 @@
+import { createWriteStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { assetOperations, MAX_UPLOAD_MB, type Asset } from '../../contract/landing/asset.ts';
+import { withExamples } from '../examples.ts';
+import { CliError } from '../failure.ts';
+import { schemaFlags } from '../flags/from-schema.ts';
+import { wholePage } from '../listings/listing.ts';
+import { oneByOne } from '../one-by-one.ts';
+import { did } from '../output/printer.ts';
+import type { Session } from '../session.ts';
+
+async function contentOf(path: string): Promise<Buffer> {
+  const unreadable = (error: Error): never => {
+    throw new CliError('invalid', `${path} cannot be read: ${error.message}`);
+  };
+  if ((await stat(path).catch(unreadable)).size <= MAX_UPLOAD_MB * 2 ** 20)
+    return readFile(path).catch(unreadable);
+  throw new CliError('invalid', `${path} is larger than ${MAX_UPLOAD_MB} MB.`, {
+    hint: "Put it in the zone's folder instead.",
+  });
+}
+
+export function registerAsset(program: Command, session: Session): void {
+  const parent = program
+    .command('asset')
+    .description('Upload files to a landing zone, and work on its quarantine');
+  withExamples(
+    parent,
+    'heddle asset upload inbox orders_20260131.csv',
+    'heddle get assets --status quarantined',
+    'heddle asset retry --landing-zone inbox',
+  );
+  const report = (line: (asset: Asset) => string) => (done: Asset[]) =>
+    session.print.result(
+      wholePage(done),
+      done.map((asset) => did(`${line(asset)} (asset ${asset.id})`)),
+    );
+
+  parent
+    .command('upload')
+    .description(`Upload files of at most ${MAX_UPLOAD_MB} MB each`)
+    .argument('<landing-zone>')
+    .argument('<file...>')
+    .option('--folder <path>', 'Where they land, below the base path.', '')
+    .action((landingZone: string, files: string[], { folder }: { folder: string }) => {
+      const upload = async (file: string): Promise<Asset> => {
+        const query = { landingZone, path: posix.join(folder, basename(file)) };
+        return session.call('assets.upload', { query, body: await contentOf(file) });
+      };
+      const line = ({ path, status }: Asset): string =>
+        status === 'LOADED' ? `skipped ${path}, which is loaded already` : `uploaded ${path}`;
+      return oneByOne(files, upload, 'uploaded', report(line));
+    });
+
+  const retry = parent
+    .command('retry')
+    .description('Retry files in quarantine: by id, or all of a zone or an entity')
+    .argument('[asset...]');
+  const filters = schemaFlags(retry, assetOperations['assets.retryAll'].body);
+  retry.action(async (ids: string[]) => {
+    const body = filters();
+    if (ids.length > 0 === Object.keys(body).length > 0)
+      throw new CliError('invalid', 'Give either ids, or --landing-zone or --entity.');
+    const one = (id: string): Promise<Asset> => session.call('assets.retry', { params: { id } });
+    if (ids.length > 0)
+      return oneByOne(
+        ids,
+        one,
+        'retried',
+        report(({ path }) => `retried ${path}`),
+      );
+    const result = await session.call('assets.retryAll', { body });
+    session.print.result(result, [
+      did(`retried ${result.retried} ${result.retried === 1 ? 'file' : 'files'}`),
+    ]);
+  });
+
+  parent
+    .command('discard')
+    .description('Delete files in quarantine, with their raw copies')
+    .argument('<asset...>')
+    .action((ids: string[]) => {
+      const discard = async (id: string): Promise<Asset> => {
+        const asset = await session.call('assets.get', { params: { id } });
+        await session.call('assets.delete', { params: { id } });
+        return asset;
+      };
+      return oneByOne(
+        ids,
+        discard,
+        'discarded',
+        report(({ path }) => `discarded ${path}`),
+      );
+    });
+
+  parent
+    .command('download')
+    .description("Write an asset's raw copy to a file")
+    .argument('<asset>')
+    .requiredOption('-f, --file <path>', 'Where to write.')
+    .action(async (id: string, { file }: { file: string }) => {
+      const { body } = await (await session.client()).download('assets.download', { params: { id } });
+      await pipeline(body!, createWriteStream(file));
+      session.print.result({ file, asset: id }, [`Wrote ${file}`]);
+    });
+}

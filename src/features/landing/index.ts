@@ -1,0 +1,48 @@
+import type { Feature, Platform } from '../../platform/feature.ts';
+import { AssetStore } from './asset-store.ts';
+import { declare, type DeclaringParts } from './declarations.ts';
+import { assetHandlers } from './handlers.ts';
+import { Loader, type LoadingParts } from './loader.ts';
+import { landingMetrics } from './metrics.ts';
+import { Registrar } from './registrar.ts';
+import { WatchStore } from './watch-store.ts';
+import { Watcher } from './watcher.ts';
+
+const LOOP = 'landing';
+
+/** Landing zones, their triggers and entities, and the files that land. Create it after the tasks. */
+export function landingFeature(platform: Platform, given: DeclaringParts & LoadingParts): Feature {
+  const { config, db, loops } = platform;
+  const [assets, watches] = [new AssetStore(db), new WatchStore(db)];
+  const declarations = declare(given, { assets, watches }, (name) => loops.wake(LOOP, name));
+  const { zones } = declarations;
+  const parts = {
+    ...declarations,
+    systems: given.systems,
+    assets,
+    watches,
+    registrar: new Registrar(platform, assets),
+    loader: new Loader(platform, assets, given),
+  };
+  const wake = (): void => loops.wakeAll(LOOP);
+  given.actions.listeners.push(async ({ id, file }) => {
+    if (file) await assets.reopen(file.assetId, id).then(wake);
+  });
+
+  return {
+    prepare: () => assets.prepare(),
+    handlers: assetHandlers(platform, parts, wake),
+    loops: [
+      {
+        name: LOOP,
+        everySeconds: config.pollSeconds,
+        keys: async () => (await zones.all()).map(({ name }) => name),
+        begin(tenure) {
+          const watcher = new Watcher(platform, parts, tenure);
+          return (signal) => watcher.pass(signal);
+        },
+      },
+    ],
+    metrics: async () => landingMetrics(await zones.present(await zones.all())),
+  };
+}
