@@ -21,7 +21,6 @@ function check({ syntax }: Dialect, end: TaskSource & TaskTarget, at: string): v
   if (end.query !== undefined && statementsOf(end.query, syntax).length !== 1) {
     throw invalidField(`${at}/query`, 'must be one statement');
   }
-  if (end.write === 'merge' && !end.key) throw invalidField(`${at}/key`, 'is needed for a merge');
   for (const field of ['sqlBefore', 'sqlAfter'] as const) {
     if (!statementsOf(end[field] ?? '', syntax).some(controlsTransaction)) continue;
     throw invalidField(`${at}/${field}`, "must not begin or end a transaction: it runs in the load's");
