@@ -22,6 +22,7 @@ export interface Attempt {
   taskId?: string;
   instanceId?: string;
   fence?: number;
+  file?: LoadOrder['file'];
   incremental?: TaskSpec['incremental'];
   signal?: AbortSignal;
 }

@@ -9,7 +9,8 @@ import { mysql } from '../../src/features/databases/mysql/dialect.ts';
 import { parseTable } from '../../src/features/databases/names.ts';
 import { postgres } from '../../src/features/databases/postgres/dialect.ts';
 import { controlsTransaction, statementsOf } from '../../src/features/databases/statements.ts';
-import { fillTimes, microsecondsAround } from '../../src/features/databases/times.ts';
+import { microsecondsAround } from '../../src/features/databases/times.ts';
+import { fillTokens } from '../../src/features/databases/tokens.ts';
 
 const seeded = { seed: 7 };
 const awkward = fc.string({
@@ -64,7 +65,7 @@ describe('a script', () => {
   test('has its tokens filled in inside a DO block, but not inside a text or a comment', () => {
     const sql = (token: string) =>
       `DO $$ BEGIN PERFORM ${token}, 'at {logicalTime}', ''; END $$ -- {windowFrom}`;
-    expect(fillTimes(sql('{logicalTime}'), { logicalTime: new Date(0) }, postgres)).toBe(
+    expect(fillTokens(sql('{logicalTime}'), { logicalTime: new Date(0) }, postgres)).toBe(
       sql("CAST('1970-01-01 00:00:00.000000+00' AS timestamptz)"),
     );
   });

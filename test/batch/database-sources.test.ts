@@ -1,5 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { withinBounds } from '../../src/features/databases/conditions.ts';
+import { mysql } from '../../src/features/databases/mysql/dialect.ts';
+import { postgres } from '../../src/features/databases/postgres/dialect.ts';
 import type { Bounds } from '../../src/features/loads/index.ts';
 import { openSource, readParts } from './database-ends.ts';
 import { useDatabase } from './database-fixtures.ts';
@@ -49,6 +52,31 @@ describe.each(['postgres', 'mysql'] as const)('a %s source', (type) => {
     await expect(past('word', 'timestamp', '2020-01-01')).rejects.toThrow(
       'cannot be compared with timestamps',
     );
+  });
+
+  test('can find the rows past a time by its index', async () => {
+    const values = Array.from({ length: 1000 }, (_, at) => `('${1971 + at}-01-01')`);
+    await db.sql(
+      `CREATE TABLE indexed (at ${pick('timestamp', 'datetime')}, note text)`,
+      `INSERT INTO indexed (at) VALUES ${values.join()}`,
+      'CREATE INDEX by_time ON indexed (at)',
+      pick('ANALYZE indexed', 'ANALYZE TABLE indexed'),
+    );
+    const [column] = await openSource(db, { table: 'indexed' }).describe();
+    const from = { value: '2969-01-01T00:00:00.0000001Z', inclusive: true };
+    const condition = withinBounds(pick(postgres, mysql), column!, { type: 'timestamp', from, nulls: false });
+    const plan = await db.sql(
+      `EXPLAIN ${pick('', 'FORMAT = TREE')} SELECT * FROM indexed WHERE ${condition}`,
+    );
+    expect(plan.join()).toMatch(/Index (range )?scan.* by_time/i);
+  });
+
+  test("keeps a query's order, by which a merge tells the later row", async () => {
+    await db.sql('CREATE TABLE ordered (id int)', 'INSERT INTO ordered VALUES (2), (1), (3)');
+    const source = openSource(db, {
+      query: 'WITH o AS (SELECT * FROM ordered) SELECT * FROM o ORDER BY id DESC',
+    });
+    expect(await readParts(source)).toEqual([['3', '2', '1']]);
   });
 
   test('reads chunks that together are the whole, NULLs included', async () => {

@@ -141,6 +141,14 @@ describe.each(['postgres', 'mysql'] as const)('a %s target', (type) => {
     );
   });
 
+  test("takes a file's name as text, whatever it holds", async () => {
+    const file = { folderPath: 'in', fileName: "a'); $$; \\' $1.csv" };
+    const insert = 'INSERT INTO arrived VALUES (1, {fileName})';
+    const sqlAfter = pick(`DO $$ BEGIN ${insert}; END $$`, insert);
+    await load(db, { table: 'arrived', sqlAfter }, people([]), { file });
+    expect(await rowsOf('arrived')).toEqual([`1 ${file.fileName}`]);
+  });
+
   test('gives the next attempt the receipt of one that committed', async () => {
     const instanceId = unique('instance');
     const first = openTarget(db, { table: 'once' }, { instanceId, fence: 1 });

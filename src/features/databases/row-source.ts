@@ -7,7 +7,7 @@ import { Database } from './database.ts';
 import type { DatabaseType, Dialect } from './dialect.ts';
 import { columnNamed } from './names.ts';
 import { statementsOf } from './statements.ts';
-import { fillTimes } from './times.ts';
+import { fillTokens } from './tokens.ts';
 
 interface Shape {
   columns: Column[];
@@ -107,7 +107,7 @@ export class DatabaseSource implements RowSource {
     const timed = bounds ? bounds.type === 'timestamp' : task.incremental !== undefined;
     const window = timed ? { from: bounds?.from?.value, before: bounds?.before } : undefined;
     const [query] = statementsOf(this.#end.query!, this.#dialect.syntax);
-    return `(${fillTimes(query!.text, { logicalTime, file, window }, this.#dialect)}) AS q`;
+    return `(${fillTokens(query!.text, { logicalTime, file, window }, this.#dialect)}) AS q`;
   }
 
   #described(): Promise<Shape> {

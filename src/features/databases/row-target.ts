@@ -7,8 +7,7 @@ import type { DatabaseType, Delivery, Dialect, FoundTable } from './dialect.ts';
 import { columnNamed } from './names.ts';
 import { Receipts } from './receipts.ts';
 import { writeStaged } from './staged-rows.ts';
-import { statementsOf } from './statements.ts';
-import { fillTimes } from './times.ts';
+import { statementsToRun } from './tokens.ts';
 
 const UNDO_TIMEOUT_MS = 15_000;
 
@@ -106,9 +105,7 @@ export class DatabaseTarget implements RowTarget {
   }
 
   #statements(sql = '', extent?: Extent): string[] {
-    const { logicalTime, file } = this.#opening.order;
-    const times = { logicalTime, file, window: extent?.by === 'window' ? extent : undefined };
-    return statementsOf(fillTimes(sql, times, this.#dialect), this.#dialect.syntax).map(({ text }) => text);
+    return statementsToRun(sql, this.#dialect, this.#opening.order, extent).map(({ text }) => text);
   }
 
   /**

@@ -4,8 +4,8 @@ import type { Extent, Load, LoadContext, LoadOrder, Receipt } from '../loads/ind
 import { Database } from './database.ts';
 import type { DatabaseType, Dialect } from './dialect.ts';
 import { Receipts } from './receipts.ts';
-import { controlsTransaction, statementsOf, type Statement } from './statements.ts';
-import { fillTimes } from './times.ts';
+import { controlsTransaction, type Statement } from './statements.ts';
+import { statementsToRun } from './tokens.ts';
 
 /** A plain BEGIN and COMMIT around a whole script ask for what it gets anyway. */
 function unwrapped(statements: Statement[]): Statement[] {
@@ -36,9 +36,7 @@ export class SqlTask implements Load {
 
   async run(extent: Extent): Promise<void> {
     const { dialect } = this.#database;
-    const { task, logicalTime, file } = this.#order;
-    const times = { logicalTime, file, window: extent.by === 'window' ? extent : undefined };
-    const statements = unwrapped(statementsOf(fillTimes(task.sql!, times, dialect), dialect.syntax));
+    const statements = unwrapped(statementsToRun(this.#order.task.sql!, dialect, this.#order, extent));
     if (statements.length === 0) throw new HeddleError('invalid', 'The SQL holds no statement.');
     const session = await this.#database.session();
     const done = !statements.some(controlsTransaction) && (await this.#inTransaction(statements));
