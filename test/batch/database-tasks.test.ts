@@ -173,7 +173,9 @@ test('MySQL asks for TLS, or for leave to take its key on trust, before a first 
   const { mysql } = databases;
   const user = unique('user');
   await mysql.sql(`CREATE USER '${user}' IDENTIFIED BY 'local-only'`);
-  onTestFinished(async () => void (await mysql.sql(`DROP USER '${user}'`)));
+  onTestFinished(async () => {
+    await mysql.sql(`DROP USER '${user}'`);
+  });
   const params = { name: await variantOf(mysql, { user, allowPublicKeyRetrieval: undefined }) };
   expect((await heddle.api.call('systems.test', { params })).checks[0]?.hint).toContain(
     'allowPublicKeyRetrieval',
@@ -189,7 +191,9 @@ test('a user who may not create the table of receipts is told so', async () => {
     `GRANT USAGE ON SCHEMA ${user} TO ${user}`,
     `ALTER ROLE ${user} SET search_path = ${user}`,
   );
-  onTestFinished(async () => void (await postgres.sql(`DROP SCHEMA ${user}`, `DROP ROLE ${user}`)));
+  onTestFinished(async () => {
+    await postgres.sql(`DROP SCHEMA ${user}`, `DROP ROLE ${user}`);
+  });
   const target = { system: await variantOf(postgres, { user }) };
   const { run } = await runTask(heddle, { type: 'sql', target, sql: 'SELECT 1' });
   expect(run.error).toMatch(/cannot create its table .*heddle_receipts.*permission denied/);
