@@ -6,7 +6,9 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { pointer, type FieldError } from '../contract/problem.ts';
 
 /** For a JSON Schema that a user wrote, by the draft that it names; draft-07 if it names none. */
-export function validatorFor({ $schema }: Record<string, unknown>): Pick<Ajv, 'addSchema' | 'compile'> {
+export function validatorFor({
+  $schema,
+}: Record<string, unknown>): Pick<Ajv, 'addSchema' | 'addFormat' | 'compile'> {
   const draft = typeof $schema === 'string' ? $schema : '';
   // Not strict, since tools add keywords of their own, such as `connect.index` and `options`.
   const options: Options = {

@@ -54,7 +54,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const deadLetters = new DeadLetters(platform, { jobs, records, systems });
 
   const loading = wireLoads(platform, { systems, schemas });
-  const batch = wireTasks(platform, { resources, systems, datasets }, loading);
+  const batch = wireTasks(platform, { resources, templates, systems, datasets }, loading);
 
   const features = [
     about(platform),

@@ -10,8 +10,9 @@ import type { Resources } from '../features/resources/index.ts';
 import { Runners } from '../features/runners/index.ts';
 import { schedulerFeature } from '../features/scheduler/index.ts';
 import type { Systems } from '../features/systems/index.ts';
-import { builtInTypes, taskTypesFeature } from '../features/task-types/index.ts';
+import { TaskTypes } from '../features/task-types/index.ts';
 import { Tasks, type ResolvedTask } from '../features/tasks/index.ts';
+import type { Templates } from '../features/templates/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import type { wireLoads } from './wire-loads.ts';
 
@@ -30,15 +31,20 @@ function checkLoad({ task, systems, engine }: ResolvedTask): void {
 
 export function wireTasks(
   platform: Platform,
-  { resources, systems, datasets }: { resources: Resources; systems: Systems; datasets: Datasets },
+  {
+    resources,
+    templates,
+    systems,
+    datasets,
+  }: { resources: Resources; templates: Templates; systems: Systems; datasets: Datasets },
   { drivers, loads }: ReturnType<typeof wireLoads>,
 ): WiredTasks {
   const { clock, db, loops, validator } = platform;
-  const types = builtInTypes();
+  const taskTypes = new TaskTypes(resources, templates);
   const tasks: Tasks = new Tasks(
     platform,
     resources,
-    { validator, types, drivers, checkLoad },
+    { validator, taskTypes, types: taskTypes.builtIn, drivers, checkLoad },
     {
       present: (chosen) => taskViews(clock, foundations, chosen),
       changed: () => loops.wakeAll(KEEPER_LOOP),
@@ -73,7 +79,7 @@ export function wireTasks(
   };
   const features = [
     tasks.schedules.feature(),
-    taskTypesFeature(types),
+    taskTypes.feature(),
     batch,
     schedulerFeature(platform, parts),
     runners.feature(),

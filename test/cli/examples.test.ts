@@ -61,7 +61,7 @@ test('examples/batch applies, runs, is listed, exports as it is, and is deleted 
   const [, secret] = /set: (\w+)/.exec(exported.stderr)!;
   const again = await heddle.json('apply -f -', { stdin: exported.stdout, env: { [secret!]: password } });
   expect(actionsOf(again)).toEqual(['unchanged']);
-  expect((await heddle.json('delete -f examples/batch')).total).toBe(8);
+  expect((await heddle.json('delete -f examples/batch')).total).toBe(14);
 });
 
 test("the demo's tasks run by themselves, one after the other, and are left alone by a second start", async () => {

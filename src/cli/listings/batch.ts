@@ -120,18 +120,14 @@ export const runnerListing = listing({
   },
 });
 
-export const taskTypeListing = listing({
-  singular: 'task-type',
-  plural: 'task-types',
-  list: 'task-types.list',
-  get: 'task-types.get',
-  key: 'name',
+export const taskTypeViews: Pick<Listing<'task-types.list'>, 'columns'> = {
   columns: {
     NAME: (type) => type.name,
     MAPPINGS: (type) => type.mappings.length,
+    REVISION: (type) => (type.builtIn ? 'built in' : type.revision),
     DESCRIPTION: (type) => shortened(type.description, 160),
   },
-});
+};
 
 export const windowListing = listing({
   singular: 'load-window',

@@ -1,5 +1,5 @@
 import { alertListing, silenceListing } from './alerts.ts';
-import { instanceListing, runnerListing, taskTypeListing, windowListing } from './batch.ts';
+import { instanceListing, runnerListing, windowListing } from './batch.ts';
 import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
@@ -13,7 +13,6 @@ export const listings = [
   instanceListing,
   assetListing,
   runnerListing,
-  taskTypeListing,
   windowListing,
   jarListing,
   topicListing,

@@ -1,6 +1,6 @@
 import { resourceKinds, type Collection } from '../../contract/kinds.ts';
 import { alertChannelViews, alertRuleViews } from './alerts.ts';
-import { runtimeViews, scheduleViews, taskGroupViews, taskViews } from './batch.ts';
+import { runtimeViews, scheduleViews, taskGroupViews, taskTypeViews, taskViews } from './batch.ts';
 import { engineViews, systemViews } from './connections.ts';
 import { jobViews } from './jobs.ts';
 import { entityViews, triggerViews, zoneViews } from './landing.ts';
@@ -12,6 +12,7 @@ const views: Record<Collection, { columns: object }> = {
   systems: systemViews,
   engines: engineViews,
   jobs: jobViews,
+  'task-types': taskTypeViews,
   runtimes: runtimeViews,
   schedules: scheduleViews,
   'task-groups': taskGroupViews,

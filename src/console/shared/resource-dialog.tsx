@@ -27,7 +27,7 @@ export interface ResourceDialogProps {
 /** The name comes first and cannot change; what every kind has comes after what is its own. */
 function formSchema(kind: Kind, creating: boolean): JsonSchema {
   const schema = kind.spec as JsonSchema;
-  const { name, description, namespace, labels, ...own } = schema.properties ?? {};
+  const { name, description, namespace, labels, template, ...own } = schema.properties ?? {};
   const properties = { name, description, ...own, namespace, labels } as Record<string, JsonSchema>;
   return { ...schema, properties: creating ? properties : withKey(properties, 'name', undefined) };
 }

@@ -23,7 +23,7 @@ const schemaOf = (keys: string[]): JsonSchema => ({
 
 const NAMING = ['name', 'description', 'namespace', 'labels'];
 const TIMING = ['group', 'chain', 'schedule', 'catchUp'];
-const drawnElsewhere = [...NAMING, ...TIMING, 'type', 'engine', 'runtime'];
+const drawnElsewhere = [...NAMING, ...TIMING, 'template', 'type', 'engine', 'runtime'];
 const schemas = {
   naming: schemaOf(NAMING),
   describing: schemaOf(NAMING.slice(1)),

@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { IconHistory, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { taskKind, type Task } from '../../contract/batch/task.ts';
+import { builtInTypeOf, taskKind, type Task } from '../../contract/batch/task.ts';
 import { API_VERSION } from '../../contract/resource.ts';
 import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
@@ -39,7 +39,7 @@ function fileOf(task: Task): string {
 }
 
 function tabsOf(task: Task): PageTab[] {
-  const by = task.type === 'external' ? 'window' : task.incremental?.by;
+  const by = builtInTypeOf(task) === 'external' ? 'window' : task.incremental?.by;
   const progress = {
     watermark: { id: 'watermark', label: 'Watermark', content: <WatermarkTab task={task} /> },
     window: { id: 'window', label: 'Load window', content: <WindowTab task={task} /> },
@@ -77,7 +77,7 @@ function Actions({ task }: { task: Task }): ReactNode {
   return (
     <>
       <RunButton collection="tasks" name={task.name}>
-        {task.type === 'external'
+        {builtInTypeOf(task) === 'external'
           ? 'This queues an instance, which waits for the other tool to start it.'
           : 'It starts as soon as a runner is free, and waits for no other group.'}
       </RunButton>

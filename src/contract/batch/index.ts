@@ -8,10 +8,10 @@ import { LoadWindow, Watermark, WatermarkChange, WindowOverride } from './increm
 import { IDEMPOTENCY, instanceOperations, InstanceSummary, RunRequest, TaskInstance } from './instance.ts';
 import { runtimeKind, runtimeOperations } from './runtime.ts';
 import { scheduleKind, scheduleOperations } from './schedule.ts';
-import { taskTypeOperations } from './task-type.ts';
+import { taskTypeKind, taskTypeOperations } from './task-type.ts';
 import { StepEnd, taskFilters, taskKind } from './task.ts';
 
-export const batchKinds = [runtimeKind, scheduleKind, taskGroupKind, taskKind] as const;
+export const batchKinds = [taskTypeKind, runtimeKind, scheduleKind, taskGroupKind, taskKind] as const;
 
 export const MAX_BACKFILL = 1000;
 

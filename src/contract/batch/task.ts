@@ -1,5 +1,17 @@
 import type { Static } from 'typebox';
-import { Choice, Count, Flag, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
+import {
+  Choice,
+  Count,
+  Fields,
+  Flag,
+  Items,
+  Nullable,
+  Optional,
+  Shape,
+  Text,
+  Time,
+  Whole,
+} from '../fields.ts';
 import { datasetFields } from '../history.ts';
 import { commonSpecFields, commonViewFields } from '../resource.ts';
 import { qualityFields } from './checks.ts';
@@ -45,10 +57,20 @@ export const placementFields = {
   disabled: Optional(Flag('Switches it off: it gets no ticks meanwhile, and nothing waits for it.')),
 };
 
-const ownFields = { type: Text('Its task type: copy, sql or external.'), ...workFields, ...placementFields };
+const ownFields = {
+  type: Text('Its task type: copy, sql, external, or one that a user defined.'),
+  document: Optional(
+    Fields<Record<string, unknown>>("For a type that a user defined: what that type's schema asks for."),
+  ),
+  runsAs: Optional(Text("The built-in type that a user's type has made of it. Heddle sets it.")),
+  ...workFields,
+  ...placementFields,
+};
 
 const TaskSpec = Shape({ ...commonSpecFields, ...ownFields });
 export type TaskSpec = Static<typeof TaskSpec>;
+
+export const builtInTypeOf = ({ type, runsAs }: Pick<TaskSpec, 'type' | 'runsAs'>): string => runsAs ?? type;
 
 const Task = Shape({
   ...commonViewFields,

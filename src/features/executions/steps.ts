@@ -1,5 +1,5 @@
 import type { LoadWindow } from '../../contract/batch/incremental.ts';
-import type { StepEnd } from '../../contract/batch/task.ts';
+import { builtInTypeOf, type StepEnd } from '../../contract/batch/task.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import { momentOf } from '../../platform/moments.ts';
@@ -77,7 +77,7 @@ export class Steps {
 
   async #external(name: string): Promise<TaskResource> {
     const task = await this.#parts.tasks.set.get(name);
-    if (task.masked.type === 'external') return task;
+    if (builtInTypeOf(task.masked) === 'external') return task;
     throw new HeddleError('conflict', `Heddle runs the task "${name}" itself.`, {
       hint: 'Steps are for tasks of type external.',
     });

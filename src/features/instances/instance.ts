@@ -2,7 +2,7 @@ import type { ArrivedFile } from '../../contract/batch/arrival.ts';
 import { DEFAULT_PRIORITY, type TaskGroupSpec } from '../../contract/batch/group.ts';
 import type { LoadWindow } from '../../contract/batch/incremental.ts';
 import type { InstanceSummary, TaskInstance } from '../../contract/batch/instance.ts';
-import type { TaskSpec } from '../../contract/batch/task.ts';
+import { builtInTypeOf, type TaskSpec } from '../../contract/batch/task.ts';
 import { newId } from '../../platform/mongo.ts';
 import { runtimeOf, type FrozenPath, type TaskResource } from '../tasks/index.ts';
 
@@ -52,7 +52,7 @@ export interface Instance extends Placement, Pick<TaskInstance, Kept | Result> {
 export function placementOf(task: TaskSpec, group: TaskGroupSpec | undefined): Placement {
   return {
     group: task.group ?? null,
-    runtime: task.type === 'external' ? null : runtimeOf(task),
+    runtime: builtInTypeOf(task) === 'external' ? null : runtimeOf(task),
     priority: group?.priority ?? DEFAULT_PRIORITY,
   };
 }

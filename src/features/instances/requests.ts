@@ -1,3 +1,4 @@
+import { builtInTypeOf } from '../../contract/batch/task.ts';
 import { createHash, randomUUID } from 'node:crypto';
 import type { ScheduleSpec } from '../../contract/batch/schedule.ts';
 import type { Clock } from '../../platform/clock.ts';
@@ -54,11 +55,11 @@ export class Requests {
     asker: Asker,
   ): Promise<Instance[]> {
     const [group, schedule] = await Promise.all([this.#tasks.groupOf(task.masked), this.#scheduleOf(task)]);
-    const { incremental, type } = task.masked;
+    const { incremental } = task.masked;
     const key = keyOf('backfill', asker);
     const slices = backfillSlices(
       schedule,
-      !!incremental || type === 'external',
+      !!incremental || builtInTypeOf(task.masked) === 'external',
       timeAt('/from', range.from),
       timeAt('/to', range.to),
     );

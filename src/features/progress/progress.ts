@@ -1,5 +1,5 @@
 import { secondsOf, type LoadWindow } from '../../contract/batch/incremental.ts';
-import type { TaskSpec } from '../../contract/batch/task.ts';
+import { builtInTypeOf, type TaskSpec } from '../../contract/batch/task.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { secondsBefore, toMoment } from '../../platform/moments.ts';
@@ -29,8 +29,8 @@ interface Step {
   start: string;
 }
 
-export function loadsByWindow({ type, incremental }: TaskSpec): boolean {
-  return type === 'external' || incremental?.by === 'window';
+export function loadsByWindow(task: TaskSpec): boolean {
+  return builtInTypeOf(task) === 'external' || task.incremental?.by === 'window';
 }
 
 function rulesOf(task: TaskSpec): StepRules {

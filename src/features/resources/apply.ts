@@ -1,11 +1,11 @@
 import type { ApplyAction, ApplyRequest, Document } from '../../contract/apply.ts';
+import { asWritten } from '../../contract/as-written.ts';
 import type { FieldError } from '../../contract/problem.ts';
 import { writeSchema, type CommonSpec } from '../../contract/resource.ts';
 import { hasCode, invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import type { Resource } from './kind-rules.ts';
 import { isRead, keyOf, usersByKey } from './made.ts';
-import { asWritten } from './own-fields.ts';
 import { below, keyOfEntry, planEntries, type Entry, type PlannedEntry } from './plan-entries.ts';
 import type { Neighbours, ResourceSet, WriteOptions } from './resource-set.ts';
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { environmentReference, type Document, type ExportQuery } from '../../contract/apply.ts';
+import { asWritten } from '../../contract/as-written.ts';
 import { MASK } from '../../contract/fields.ts';
 import { API_VERSION } from '../../contract/resource.ts';
 import { HeddleError } from '../../platform/errors.ts';
@@ -7,7 +8,6 @@ import { replaceEmbedded } from './embedded-secrets.ts';
 import type { Resource } from './kind-rules.ts';
 import { matchesLabels } from './labels.ts';
 import { mapTexts, valueAt } from './leaves.ts';
-import { asWritten } from './own-fields.ts';
 import { composed } from './plan-write.ts';
 import type { ResourceSet } from './resource-set.ts';
 

@@ -1,3 +1,4 @@
+import { asWritten } from '../../contract/as-written.ts';
 import { type ListQuery, type Page } from '../../contract/list.ts';
 import type { CommonSpec, CommonView, Revision } from '../../contract/resource.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
@@ -9,7 +10,6 @@ import { diffSpecs, NOTHING } from './diff.ts';
 import { etagOf } from './etag.ts';
 import type { Resource } from './kind-rules.ts';
 import { matchesLabels } from './labels.ts';
-import { asWritten } from './own-fields.ts';
 import type { ResourceSet, WriteOptions } from './resource-set.ts';
 import type { StoredRevision } from './store.ts';
 

@@ -5,7 +5,7 @@ export { hostsOf, isReference, maskEmbedded, spans } from './embedded-secrets.ts
 export { namesAHost, soundsSecret } from './key-names.ts';
 export type { Findings, KindRules, Lookup, Resource, WriteContext } from './kind-rules.ts';
 export { matchesLabels } from './labels.ts';
-export { isRecord, mapTexts, valueAt, type Path } from './leaves.ts';
+export { isRecord, textsOf, valueAt, type Path } from './leaves.ts';
 export type { Flow, Made, Maker, Piece } from './making.ts';
 export { detached } from './own-fields.ts';
 export type { ResourceSet } from './resource-set.ts';

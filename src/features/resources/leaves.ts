@@ -24,3 +24,9 @@ export function mapTexts<T>(document: T, change: (text: string, path: Path) => s
     Object.entries(document).map(([key, value]) => [key, mapTexts(value, change, [...path, key])]),
   ) as T;
 }
+
+export function textsOf(document: unknown, path: Path = []): [text: string, path: Path][] {
+  const texts: [string, Path][] = [];
+  mapTexts(document, (text, at) => (texts.push([text, at]), text), path);
+  return texts;
+}

@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
+import { asWritten } from '../../contract/as-written.ts';
 import { pointer } from '../../contract/problem.ts';
 import type { CommonSpec, Rendered, ResourceKind } from '../../contract/resource.ts';
 import { invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
-import type { Lookup, WriteContext } from './kind-rules.ts';
-import type { Path } from './leaves.ts';
+import type { Lookup, Resource } from './kind-rules.ts';
+import { valueAt, type Path } from './leaves.ts';
 import { restoreParameters, scrubbed } from './made-secrets.ts';
-import { merged, partsAt, without, writtenFields } from './own-fields.ts';
+import { merged, without, withoutEchoes, writtenFields } from './own-fields.ts';
 
 /** A stretch of a rendered value. */
 export interface Piece {
@@ -53,35 +55,64 @@ export interface Making<S> {
   restored: Set<string>;
 }
 
-export interface MakingParts {
+interface MakingParts<S extends CommonSpec> {
   kind: ResourceKind;
   makers: Maker[];
   /** Without one, what is made is not checked against the kind's schema. */
   validator?: Validator;
   /** What a read of the resource gives now. */
-  view?: () => Promise<unknown>;
+  view: (resource: Resource<S>) => Promise<CommonSpec> | CommonSpec;
 }
 
-type Context<S extends CommonSpec> = Lookup &
-  Partial<Pick<WriteContext<S, unknown>, 'previous' | 'echoedId'>>;
+/**
+ * The document and what was made for it as one. A value of its own for a field that was made is refused, since the next
+ * rendering would undo it, unless `replaced` has that value too.
+ */
+function joined<S extends CommonSpec>(
+  document: S,
+  { by, field }: Maker,
+  { from, fields }: Made,
+  replaced: unknown[],
+): { document: S; fields: string[] } {
+  const reserved = ['template', field].find((key) => key in fields);
+  if (reserved)
+    throw invalidField(`/${reserved}`, `cannot be set by ${from}`, 'To build on a template, include it.');
+  const { name = document.name, ...given } = fields;
+  if (name !== document.name) throw invalidField('/name', `differs from the name that ${from} gives`);
+  const { value, clashes } = merged(without(document, given), given);
+  const errors = clashes
+    .filter(
+      (path) => !replaced.some((read) => isDeepStrictEqual(valueAt(read, path), valueAt(document, path))),
+    )
+    .map((path) => ({ path: pointer(path), message: `is set by ${from}` }));
+  if (errors.length > 0) {
+    const detach =
+      by === 'template' ? ', or leave out `template` to keep the fields and drop the template' : '';
+    throw invalid(errors, `Change \`${field}\` instead${detach}.`);
+  }
+  return { document: value as S, fields: merged(without(value as S, given), given).fields };
+}
 
 /**
- * Completes a document from its template. What it repeats of an earlier rendering is an echo of a read, and gives way.
- * Any other value for a field that the template sets is refused, since the next rendering would undo it.
+ * Completes a document from its template. If it is a read that is sent back, what it repeats of the last rendering
+ * gives way to the new one, as do its old values when it is given a template.
  */
 export async function makeDocument<S extends CommonSpec>(
   written: S,
-  context: Context<S>,
-  { kind, makers, validator, view }: MakingParts,
+  { previous, ...lookup }: Lookup & { previous: Resource<S> | undefined },
+  { kind, makers, validator, view }: MakingParts<S>,
 ): Promise<Making<S>> {
-  const { previous } = context;
   const document = writtenFields(written, kind);
   const making: Making<S> = { document, flows: [], secret: new Set(), restored: new Set() };
   const rendered: Rendered[] = [];
   for (const maker of makers) {
     if (!maker.applies(kind, making.document)) continue;
+    const reads =
+      previous && ('id' in written || written.rendered) ? [await view(previous), previous.spec] : [];
+    for (const read of reads)
+      making.document = withoutEchoes(making.document, read, asWritten(read, maker.by));
     restoreParameters(making, maker.field, previous);
-    const made = await maker.make(kind, making.document, context, making.secret).catch((error: unknown) => {
+    const made = await maker.make(kind, making.document, lookup, making.secret).catch((error: unknown) => {
       throw scrubbed(error, making);
     });
     if (made.uses.some((used) => used.kind === kind.kind && used.name === document.name))
@@ -89,23 +120,15 @@ export async function makeDocument<S extends CommonSpec>(
     making.flows.push(...made.flows);
     for (const path of made.secretPaths) making.secret.add(pointer(path));
 
-    const given = writtenFields(made.fields, kind);
-    // A read that is sent back with a template added hands its fields over to that.
-    const handedOver = context.echoedId === undefined ? [] : Object.keys(given).map((key) => pointer([key]));
-    const echoed = previous?.masked.rendered?.find(({ by }) => by === maker.by)?.fields ?? handedOver;
-    const echoes = previous ? [await view?.(), previous.spec].map((read) => partsAt(read, echoed)) : [];
-    const own = [...echoes, given].reduce<S>(without, making.document);
-    const isNamedAlike = given.name === document.name;
-    const { value, fields, clashes } = merged(own, isNamedAlike ? { ...given, name: undefined } : given);
-    if (clashes.length > 0) {
-      const errors = clashes.map((path) => ({ path, message: `is set by ${made.from}` }));
-      const detach =
-        maker.by === 'template' ? ', or leave out `template` to keep the fields and drop the template' : '';
-      throw invalid(errors, `Change \`${maker.field}\` instead${detach}.`);
-    }
-    making.document = value as S;
-    rendered.push({ by: maker.by, fields, uses: made.uses });
-    const errors = validator?.errors(kind.spec, value) ?? [];
+    const whole = joined(
+      making.document,
+      maker,
+      { ...made, fields: writtenFields(made.fields, kind) },
+      reads,
+    );
+    making.document = whole.document;
+    rendered.push({ by: maker.by, fields: whole.fields, uses: made.uses });
+    const errors = validator?.errors(kind.spec, making.document) ?? [];
     if (errors.length > 0) throw invalid(errors, `This is what ${made.from} gives with these values.`);
   }
   if (rendered.length > 0) making.document = { ...making.document, rendered };

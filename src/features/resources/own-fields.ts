@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pointer, pointerKeys } from '../../contract/problem.ts';
+import { pointer } from '../../contract/problem.ts';
 import { readOnlyFields, type CommonSpec, type ResourceKind } from '../../contract/resource.ts';
 import { isRecord, valueAt, type Path } from './leaves.ts';
 
@@ -30,37 +30,27 @@ export function without<S extends CommonSpec>(document: S, other: unknown): S {
   return { name: document.name, ...(remainder(document, other) as object) } as S;
 }
 
-/** The parts of a document that the pointers name. */
-export function partsAt(document: unknown, pointers: string[]): unknown {
-  const named = new Set(pointers);
-  const above = new Set(
-    pointers.map(pointerKeys).flatMap((keys) => keys.map((_, end) => pointer(keys.slice(0, end)))),
-  );
-  const pick = (value: unknown, at: string): unknown => {
-    if (named.has(at)) return value;
-    if (!above.has(at) || !isRecord(value)) return undefined;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, child]) => [key, pick(child, at + pointer([key]))]),
-    );
-  };
-  return pick(document, '');
+/** The document without the values that `read` has too, and that `written`, the short form of that read, has not. */
+export function withoutEchoes<S extends CommonSpec>(document: S, read: unknown, written: unknown): S {
+  return without(document, remainder(read, written));
 }
 
-export interface Merged {
+interface Merged {
   value: unknown;
   /** Where `given` supplied all that is there. */
   fields: string[];
   /** Where both have a value. */
-  clashes: string[];
+  clashes: Path[];
 }
 
 export function merged(own: unknown, given: unknown): Merged {
   const fields: string[] = [];
-  const clashes: string[] = [];
+  const clashes: Path[] = [];
   const merge = (mine: unknown, theirs: unknown, path: Path): unknown => {
     if (theirs === undefined) return mine;
     if (!isRecord(mine) || !isRecord(theirs)) {
-      (mine === undefined ? fields : clashes).push(pointer(path));
+      if (mine === undefined) fields.push(pointer(path));
+      else clashes.push(path);
       return theirs;
     }
     return Object.fromEntries(
@@ -71,12 +61,6 @@ export function merged(own: unknown, given: unknown): Merged {
     );
   };
   return { value: merge(own, given, []), fields: fields.sort(), clashes };
-}
-
-/** A stored spec without what was rendered: the short document that gives it. */
-export function asWritten<S extends CommonSpec>(spec: S): S {
-  if (!spec.rendered) return spec;
-  return without(spec, partsAt(spec, ['/rendered', ...spec.rendered.flatMap(({ fields }) => fields)]));
 }
 
 /** A stored spec that no longer follows its template. */

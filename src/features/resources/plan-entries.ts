@@ -55,8 +55,11 @@ async function renderAhead(entries: Entry[], given: Given, lookup: Lookup, maker
       const { kind } = set.rules;
       try {
         const previous = await set.find(document.name);
-        const view = async (): Promise<unknown> => previous?.masked;
-        const making = await makeDocument(document, { ...lookup, previous }, { kind, makers, view });
+        const making = await makeDocument(
+          document,
+          { ...lookup, previous },
+          { kind, makers, view: ({ masked }) => masked },
+        );
         given.get(kind)!.set(document.name, maskFlows(making, making.document, making.document));
       } catch (error) {
         if (!(error instanceof HeddleError)) throw error;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { asWritten } from '../../contract/as-written.ts';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
@@ -7,7 +8,7 @@ import { checkEtag } from './etag.ts';
 import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { makeDocument, type Maker } from './making.ts';
-import { asWritten, detached } from './own-fields.ts';
+import { detached } from './own-fields.ts';
 import { planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
 import { byName, ResourceStore, type StoredRevision } from './store.ts';
@@ -156,7 +157,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       kind: this.rules.kind,
       makers: this.#neighbours.makers,
       validator: this.#platform.validator,
-      view: async () => previous && this.view(previous),
+      view: async () => (await this.view(previous!)) as CommonSpec,
     });
     const plan = await planWrite(this.rules, making, context);
     const claim = this.rules.claim?.(plan.spec);

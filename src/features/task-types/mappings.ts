@@ -3,12 +3,12 @@ import { qualityFields } from '../../contract/batch/checks.ts';
 import { endFields, sourceOffers, targetOffers, type Format } from '../../contract/batch/ends/index.ts';
 import { flinkTargetOffers, flinkTaskFields } from '../../contract/batch/flink-task.ts';
 import { Incremental, WindowIncremental } from '../../contract/batch/incremental.ts';
-import type { Combination } from '../../contract/batch/task-type.ts';
+import { NO_ENDS, type Combination } from '../../contract/batch/task-type.ts';
 import { Statement } from '../../contract/batch/task.ts';
 import { Choice, Optional, Shape } from '../../contract/fields.ts';
 import type { SystemType } from '../../contract/systems.ts';
 
-export interface Mapping extends Combination {
+interface Mapping extends Combination {
   /** Checks the task's `workFields`. */
   schema: TObject;
 }
@@ -38,13 +38,6 @@ function endsOf(offers: typeof sourceOffers, description: string): End[] {
   );
 }
 
-const NO_ENDS = {
-  engineType: 'embedded',
-  sourceType: null,
-  sourceFormat: null,
-  targetType: null,
-  targetFormat: null,
-} as const;
 const windowed = { incremental: Optional(WindowIncremental) };
 
 function copyMapping(source: End, target: End): Mapping {
@@ -111,7 +104,7 @@ export function builtInTypes(): TaskType[] {
 }
 
 /** The mappings that agree with every part of `wanted` that is given. */
-export function matching(mappings: Mapping[], wanted: Partial<Combination>): Mapping[] {
+export function matching<M extends Combination>(mappings: M[], wanted: Partial<Combination>): M[] {
   const parts = Object.entries(wanted).filter(([, value]) => value !== undefined);
   return mappings.filter((mapping) =>
     parts.every(([part, value]) => mapping[part as keyof Combination] === value),

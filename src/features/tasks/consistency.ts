@@ -1,10 +1,15 @@
 import { secondsOf, type Incremental } from '../../contract/batch/incremental.ts';
-import type { TaskSpec } from '../../contract/batch/task.ts';
+import { builtInTypeOf, type TaskSpec } from '../../contract/batch/task.ts';
 import type { FieldError } from '../../contract/problem.ts';
 
 /** Whether a row that is read twice ends up in the target twice. */
-export function onlyAppends({ type, target }: TaskSpec): boolean {
-  return type !== 'external' && target?.format !== undefined && (target.write ?? 'append') === 'append';
+export function onlyAppends(task: TaskSpec): boolean {
+  const { target } = task;
+  return (
+    builtInTypeOf(task) !== 'external' &&
+    target?.format !== undefined &&
+    (target.write ?? 'append') === 'append'
+  );
 }
 
 type Rule = [broken: boolean, path: string, message: string];

@@ -1,20 +1,20 @@
 import { formatOf } from '../../contract/batch/ends/index.ts';
 import { runtimeKind, type RuntimeSpec } from '../../contract/batch/runtime.ts';
 import type { Combination } from '../../contract/batch/task-type.ts';
-import { workFields, type TaskSpec } from '../../contract/batch/task.ts';
+import { builtInTypeOf, workFields, type TaskSpec } from '../../contract/batch/task.ts';
 import { EMBEDDED_ENGINE, engineKind, type AnyEngineSpec } from '../../contract/engines.ts';
 import { DEFAULT_NAME, systemKind, type SystemSpec } from '../../contract/systems.ts';
 import { invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import { driverOf, type SystemDrivers } from '../loads/index.ts';
 import type { Lookup } from '../resources/index.ts';
-import { matching, type Mapping, type TaskType } from '../task-types/index.ts';
+import { matching, type TaskType } from '../task-types/index.ts';
 import { contradictions } from './consistency.ts';
 import { endsOf, mapEnds, unknownTokens } from './paths.ts';
 
 /** A task that has passed every check, with what it names. */
 export interface ResolvedTask {
-  /** With each end's format given. */
+  /** With its built-in type, and each end's format given. */
   task: TaskSpec;
   systems: Map<string, SystemSpec>;
   engine: AnyEngineSpec;
@@ -43,7 +43,7 @@ export async function batchEngine(name: string, find: Lookup['find']): Promise<A
   return engine;
 }
 
-async function placeOf(task: TaskSpec, find: Lookup['find']): Promise<AnyEngineSpec> {
+export async function placeOf(task: TaskSpec, find: Lookup['find']): Promise<AnyEngineSpec> {
   const name = runtimeOf(task);
   const runtime = await find<RuntimeSpec>(runtimeKind, name);
   if (!runtime && name !== DEFAULT_NAME) throw invalidField('/runtime', `there is no runtime "${name}"`);
@@ -72,7 +72,11 @@ const PARTS: [keyof Combination, path: string, words: string][] = [
   ['targetFormat', '/target/format', 'the format'],
 ];
 
-function mappingOf(type: TaskType, wanted: Combination): Mapping {
+/** The type's mappings that have the parts wanted. Throws `invalid` if there is none. */
+export function mappingsOf<M extends Combination>(
+  type: { name: string; mappings: M[] },
+  wanted: Partial<Combination>,
+): M[] {
   let mappings = type.mappings;
   for (const [part, path, words] of PARTS) {
     const offered = [...new Set(mappings.map((mapping) => mapping[part]))].filter((value) => value !== null);
@@ -87,7 +91,7 @@ function mappingOf(type: TaskType, wanted: Combination): Mapping {
         : `is required; this ${type.name} task ${takes}`,
     );
   }
-  return mappings[0]!;
+  return mappings;
 }
 
 /** The check of a task when it is saved, and again before it runs. Throws `invalid`. */
@@ -96,9 +100,11 @@ export async function resolveTask(
   find: Lookup['find'],
   parts: ResolveParts,
 ): Promise<ResolvedTask> {
-  const type = parts.types.find(({ name }) => name === spec.type);
+  const type = parts.types.find(({ name }) => name === builtInTypeOf(spec));
   if (!type) throw invalidField('/type', `must be one of ${parts.types.map(({ name }) => name).join(', ')}`);
-  const task = withFormats(spec);
+  if (spec.document && !spec.runsAs)
+    throw invalidField('/document', 'is only for a type that a user defined');
+  const task = withFormats({ ...spec, type: type.name });
   const engine = await placeOf(task, find);
   const systems = new Map<string, SystemSpec>();
   for (const [at, { system: name }] of endsOf(task)) {
@@ -108,13 +114,13 @@ export async function resolveTask(
   }
 
   const { source, target } = task;
-  const { schema } = mappingOf(type, {
+  const { schema } = mappingsOf(type, {
     engineType: engine.type as Combination['engineType'],
     sourceType: source ? systems.get(source.system)!.type : null,
     sourceFormat: source?.format ?? null,
     targetType: target ? systems.get(target.system)!.type : null,
     targetFormat: target?.format ?? null,
-  });
+  })[0]!;
   const work = Object.fromEntries(Object.entries(task).filter(([field]) => field in workFields));
   const misfits = parts.validator.errors(schema, work);
   const errors = misfits.length > 0 ? misfits : [...unknownTokens(task), ...contradictions(task)];

@@ -45,7 +45,7 @@ export function taskRules(
     keepsTombstone: () => true,
     destinations: (spec) => endsOf(spec).map(([, { system }]) => system),
     prepare: (spec, { previous }) => ({
-      spec,
+      spec: parts.types.some(({ name }) => name === spec.type) ? { ...spec, runsAs: undefined } : spec,
       control:
         previous && ticking(previous.masked) === ticking(spec) ? previous.control : { since: clock.now() },
     }),

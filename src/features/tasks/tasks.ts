@@ -7,11 +7,13 @@ import type { Platform } from '../../platform/feature.ts';
 import { driverOf } from '../loads/index.ts';
 import type { Lookup, Resources, ResourceSet } from '../resources/index.ts';
 import { Schedules } from '../schedules/index.ts';
+import type { TaskTypes } from '../task-types/index.ts';
 import { groupRules, type GroupResource, type Since } from './groups.ts';
 import { endsOf } from './paths.ts';
 import { resolveTask, withFormats, type ResolvedTask, type ResolveParts } from './resolve.ts';
 import { taskRules, type TaskResource } from './rules.ts';
 import { runtimeRules } from './runtimes.ts';
+import { UserTypes } from './user-types.ts';
 
 /** What the features that run tasks add to their views. */
 export interface TaskHooks {
@@ -30,15 +32,18 @@ export class Tasks {
   readonly set: ResourceSet<TaskSpec, Task, Since>;
   readonly #stored: Lookup;
   readonly #parts: ResolveParts;
+  readonly #userTypes: UserTypes;
 
   constructor(
     platform: Platform,
     resources: Resources,
-    parts: ResolveParts,
+    parts: ResolveParts & { taskTypes: TaskTypes },
     { runners, ...hooks }: TaskHooks,
   ) {
     this.#stored = resources.lookup;
     this.#parts = parts;
+    this.#userTypes = new UserTypes(parts.taskTypes);
+    resources.addMaker(this.#userTypes);
     this.runtimes = resources.register(runtimeRules(runners));
     this.schedules = new Schedules(platform, resources);
     this.groups = resources.register({
@@ -49,7 +54,8 @@ export class Tasks {
   }
 
   /** Checks the task against everything as it is now. Throws `invalid`. */
-  resolve({ spec }: TaskResource): Promise<ResolvedTask> {
+  async resolve({ spec }: TaskResource): Promise<ResolvedTask> {
+    if (spec.runsAs) await this.#userTypes.check(spec, this.#stored);
     return resolveTask(spec, this.#stored.find, this.#parts);
   }
 

@@ -3,6 +3,7 @@ import { templateKind } from '../../contract/templates.ts';
 import {
   hostsOf,
   namesAHost,
+  textsOf,
   type Findings,
   type KindRules,
   type Lookup,
@@ -10,7 +11,7 @@ import {
 } from '../resources/index.ts';
 import { loadTemplate, withIncluded } from './library.ts';
 import { Secrecy, type Body } from './secrecy.ts';
-import { inclusionsOf, textsOf } from './syntax.ts';
+import { inclusionsOf } from './syntax.ts';
 
 type Needs = ReturnType<NonNullable<KindRules<never, unknown>['needs']>>;
 

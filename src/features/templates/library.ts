@@ -3,11 +3,11 @@ import { pointer } from '../../contract/problem.ts';
 import type { Rendered } from '../../contract/resource.ts';
 import { templateKind, type TemplateSpec } from '../../contract/templates.ts';
 import { invalidField } from '../../platform/errors.ts';
-import { valueAt, type Lookup, type Path } from '../resources/index.ts';
+import { textsOf, valueAt, type Lookup, type Path } from '../resources/index.ts';
 import type { Library, Source } from './expand.ts';
 import type { LookUp } from './look-ups.ts';
 import { Secrecy, type Body } from './secrecy.ts';
-import { inclusionsOf, textsOf } from './syntax.ts';
+import { inclusionsOf } from './syntax.ts';
 
 /** A template in clear, and as it is shown. */
 export interface Loaded {

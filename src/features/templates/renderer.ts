@@ -1,12 +1,19 @@
 import { pointer } from '../../contract/problem.ts';
 import type { Rendering } from '../../contract/templates.ts';
 import { invalidField } from '../../platform/errors.ts';
-import { isRecord, isReference, valueAt, type Lookup, type Made, type Path } from '../resources/index.ts';
+import {
+  isRecord,
+  isReference,
+  textsOf,
+  valueAt,
+  type Lookup,
+  type Made,
+  type Path,
+} from '../resources/index.ts';
 import { Expansion, type Source } from './expand.ts';
 import { loadTemplate, Shelf, withIncluded, type Loaded } from './library.ts';
 import type { LookUp } from './look-ups.ts';
 import type { Secrecy } from './secrecy.ts';
-import { textsOf } from './syntax.ts';
 import { clearJson, shownJson, type Tree } from './tree.ts';
 
 /** The parameters of an instance. */

@@ -1,6 +1,6 @@
 import type { TemplateSpec } from '../../contract/templates.ts';
-import { isReference, soundsSecret, spans, type Path } from '../resources/index.ts';
-import { INCLUDE_PARAMETERS, namesIn, textsOf, wholePlaceholder } from './syntax.ts';
+import { isReference, soundsSecret, spans, textsOf, type Path } from '../resources/index.ts';
+import { INCLUDE_PARAMETERS, namesIn, wholePlaceholder } from './syntax.ts';
 
 export type Body = Pick<TemplateSpec, 'body' | 'defaultValue' | 'secretParameters'>;
 

@@ -1,4 +1,4 @@
-import { isRecord, mapTexts, type Path } from '../resources/index.ts';
+import { isRecord, textsOf, type Path } from '../resources/index.ts';
 
 /** The keys of an object that includes another template. */
 export const INCLUDE = '$template';
@@ -34,12 +34,6 @@ export function wholePlaceholder(value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
   const [token, ...rest] = tokensOf(value);
   return token && 'name' in token && rest.length === 0 ? token.name : undefined;
-}
-
-export function textsOf(document: unknown, path: Path = []): [text: string, path: Path][] {
-  const texts: [string, Path][] = [];
-  mapTexts(document, (text, at) => (texts.push([text, at]), text), path);
-  return texts;
 }
 
 export const isInclusion = (value: unknown): value is Record<string, unknown> =>

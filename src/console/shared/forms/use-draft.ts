@@ -1,5 +1,6 @@
 import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
+import { asWritten } from '../../../contract/as-written.ts';
 import type { Collection } from '../../../contract/kinds.ts';
 import type { ResourceKind } from '../../../contract/resource.ts';
 import { useClient } from '../api.ts';
@@ -14,9 +15,9 @@ export interface Snapshot<T> {
   etag?: string;
 }
 
-/** Of a resource as it is read, the fields that users write. */
+/** Of a resource as it is read, the fields that users write: not those that a template gave. */
 export function specOf(kind: Kind, view: object): Fields {
-  return Object.fromEntries(Object.entries(view).filter(([key]) => key in kind.spec.properties));
+  return Object.fromEntries(Object.entries(asWritten(view)).filter(([key]) => key in kind.spec.properties));
 }
 
 export function useRead<T>(kind: Kind): (name: string) => Promise<Snapshot<T>> {
