@@ -19,6 +19,7 @@ import { registerLogs } from './commands/logs.ts';
 import { registerOffsets } from './commands/offsets.ts';
 import { registerProduce } from './commands/produce.ts';
 import { registerRecords } from './commands/records.ts';
+import { registerRender } from './commands/render.ts';
 import { registerRestarts } from './commands/restarts.ts';
 import { registerRevisions } from './commands/revisions.ts';
 import { registerBackfill, registerRun } from './commands/run.ts';
@@ -46,7 +47,7 @@ import type { Terminal } from './terminal.ts';
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
   'Run Heddle:': [registerServe, registerDev, registerRunner],
   'Look:': [registerGet, registerDescribe],
-  'Configure:': [registerApply, registerExport, registerDelete, registerRevisions],
+  'Configure:': [registerApply, registerRender, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
   'Operate tasks:': [
     registerRun,

@@ -6,6 +6,9 @@ export const MASK = '********';
 /** A keyword that names a field. An object with that field may lack required ones, and is checked again when complete. */
 export const COMPLETED_BY = 'x-completed-by';
 
+/** A keyword for free JSON: in a file, a number that is not written as one, such as 00501 or 1.10, is text. */
+export const AS_TYPED = 'x-as-typed';
+
 type Keywords = Record<string, unknown>;
 
 /** An object that refuses fields it does not name. */

@@ -1,6 +1,7 @@
 import Type, { type Static, type TObject, type TProperties, type TUnsafe } from 'typebox';
 import {
   Anything,
+  AS_TYPED,
   Choice,
   COMPLETED_BY,
   Dictionary,
@@ -50,7 +51,9 @@ export const ApplyAction = Shape({
 });
 export type ApplyAction = Static<typeof ApplyAction>;
 
-export const Parameters = Dictionary(Anything('A value, of any type.'), 'What its placeholders stand for.');
+export const Parameters = Dictionary(Anything('A value, of any type.'), 'What its placeholders stand for.', {
+  [AS_TYPED]: true,
+});
 
 const TemplateUse = Shape(
   { name: Text('The template.', { minLength: 1, maxLength: 400 }), parameters: Optional(Parameters) },

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Anything, Choice, Flag, Items, Optional, Shape, Text, Whole } from './fields.ts';
+import { Anything, AS_TYPED, Choice, Flag, Items, Optional, Shape, Text, Whole } from './fields.ts';
 import { listQuery, PageOf } from './list.ts';
 import { operationGroup } from './operation.ts';
 import { commonSpecFields, commonViewFields, Parameters, resourceOperations } from './resource.ts';
@@ -17,6 +17,7 @@ export const templateLimits = {
 export const templateFields = {
   body: Type.Unsafe<unknown>({
     type: ['object', 'array', 'string'],
+    [AS_TYPED]: true,
     description:
       'JSON with ##placeholders##; for a resource, its fields. An object with `$template` and `$parameters` includes another. ##! gives ##.',
   }),

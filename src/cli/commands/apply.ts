@@ -1,13 +1,10 @@
 import type { Command } from 'commander';
 import type { ApplyAction } from '../../contract/apply.ts';
 import { jobKind } from '../../contract/jobs/job.ts';
-import { resourceKinds } from '../../contract/kinds.ts';
 import { applyResources } from '../apply-resources.ts';
 import { CliError } from '../failure.ts';
 import { fileFlags } from '../flags/files.ts';
-import { changeLines } from '../output/changes.ts';
-import { did } from '../output/printer.ts';
-import { indent, toned } from '../output/text.ts';
+import { actionDiff, actionLine } from '../output/actions.ts';
 import { counted } from '../output/values.ts';
 import type { Session } from '../session.ts';
 import { waitFlags } from '../wait.ts';
@@ -21,7 +18,8 @@ export function registerApply(program: Command, session: Session): void {
     const items = await carryOut(dryRun);
     session.print.result(
       { items, total: items.length },
-      items.map((item) => actionLine(item, dryRun)),
+      // What changes without being in the files is shown in full.
+      items.flatMap((item) => (item.because ? actionDiff([item], dryRun) : [actionLine(item, dryRun)])),
     );
     await wait(
       items
@@ -35,10 +33,7 @@ export function registerApply(program: Command, session: Session): void {
   diff.option('--exit-code', 'Exits with 1 if anything would change.');
   diff.action(async ({ exitCode }: { exitCode?: boolean }) => {
     const items = (await preview(true)).filter(({ action }) => action !== 'unchanged');
-    const lines = items.flatMap((item) => [
-      toned('bold', actionLine(item, true)),
-      ...indent(changeLines(item.changes)),
-    ]);
+    const lines = actionDiff(items, true);
     session.print.result({ items, total: items.length }, lines, 'No changes.');
     if (exitCode && items.length > 0)
       throw new CliError('failed', `${counted(items.length, 'resource')} would change.`);
@@ -72,13 +67,4 @@ function applyFlags(command: Command, session: Session): (dryRun?: boolean) => P
       throw new CliError('invalid', 'The input holds no resources. Nothing was changed.');
     return applyResources(await session.client(), resources, { set, prune, dryRun });
   };
-}
-
-function actionLine({ kind, name, action, revision }: ApplyAction, dryRun?: boolean): string {
-  const resource = `${resourceKinds.find((known) => known.kind === kind)?.noun ?? kind} ${name}`;
-  if (action === 'unchanged') return did(`left ${resource} unchanged`, dryRun);
-  return did(
-    `${action}d ${resource}${action === 'update' && revision ? ` to revision ${revision}` : ''}`,
-    dryRun,
-  );
 }

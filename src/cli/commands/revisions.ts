@@ -6,6 +6,7 @@ import type { Change, CommonView, Revision } from '../../contract/resource.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { allPages, callNamed, typeCommand, type AnyListing } from '../listings/listing.ts';
 import { resourceListings } from '../listings/resources.ts';
+import { actionDiff } from '../output/actions.ts';
 import { changedKeys, changeLines } from '../output/changes.ts';
 import { did } from '../output/printer.ts';
 import { table } from '../output/table.ts';
@@ -68,13 +69,20 @@ class History {
   }
 
   async rollBack(name: string, revision: number, dryRun?: boolean): Promise<void> {
-    const resource = await this.#call('rollback', name, { query: { dryRun }, body: { revision } });
+    const resource = await this.#call<CommonView>('rollback', name, {
+      query: { dryRun },
+      body: { revision },
+    });
     const changes = dryRun ? await this.#changes(name, await this.#current(name), revision) : [];
     const line = did(
       `rolled ${this.#type.singular.replaceAll('-', ' ')} ${name} back to revision ${revision}`,
       dryRun,
     );
-    this.#session.print.result(resource, [line, ...indent(changeLines(changes))]);
+    this.#session.print.result(resource, [
+      line,
+      ...indent(changeLines(changes)),
+      ...actionDiff(resource.dependents ?? [], dryRun),
+    ]);
   }
 
   async #current(name: string): Promise<number> {

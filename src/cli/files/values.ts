@@ -1,3 +1,4 @@
+import { AS_TYPED } from '../../contract/fields.ts';
 import { FileError, type Node, type ScalarNode } from './tree.ts';
 
 /** The parts of a JSON Schema that say which type a value has. */
@@ -8,6 +9,7 @@ export interface TypeSchema {
   items?: TypeSchema;
   pattern?: string;
   oneOf?: TypeSchema[];
+  [AS_TYPED]?: boolean;
   allOf?: { then?: TypeSchema }[];
 }
 
@@ -25,15 +27,16 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
   const candidates = schemas.flatMap(
     (schema) => schema.oneOf ?? [schema, ...(schema.allOf ?? []).flatMap(({ then }) => then ?? [])],
   );
+  const free = candidates.some((schema) => schema[AS_TYPED]) ? [{ [AS_TYPED]: true }] : undefined;
   if (node.type === 'list') {
-    const itemSchemas = candidates.flatMap((schema) => schema.items ?? []);
+    const itemSchemas = free ?? candidates.flatMap((schema) => schema.items ?? []);
     return node.items.map((item) => valueOf(item, itemSchemas, env, faults));
   }
   if (node.type === 'map') {
     return Object.fromEntries(
       [...node.entries].map(([key, child]) => [
         key,
-        valueOf(child, fieldSchemas(candidates, key), env, faults),
+        valueOf(child, free ?? fieldSchemas(candidates, key), env, faults),
       ]),
     );
   }
@@ -43,6 +46,8 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
   // YAML takes NULL for null too, but as a connector's value it is a marker, such as that of an empty CSV field.
   if (node.value === null) return types.includes('string') && node.text.startsWith('N') ? node.text : null;
   if (types.includes('string')) return node.text;
+  if (free && typeof node.value === 'number')
+    return String(node.value) === node.text ? node.value : node.text;
   if (typeof node.value === 'number' && !(Math.abs(node.value) <= Number.MAX_SAFE_INTEGER)) {
     faults.push(new FileError(node.place, 'is beyond 2^53, where a number cannot be sent with every digit'));
   }

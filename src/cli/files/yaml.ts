@@ -44,9 +44,24 @@ export function parseYaml(file: string, text: string): Node[] {
       throw new FileError(place, `is not valid YAML: ${reason}`);
     }
     const place = { file, line: lineAt(document.contents?.range[0] ?? 0), path: [] };
+    refuseLostPlaceholders(document, (offset) => ({ ...place, line: lineAt(offset) }));
     const root = new Converter(document, lineAt, budget).convert(document.contents, place);
     return root.type === 'scalar' && root.value === null ? [] : [root];
   });
+}
+
+/** YAML takes a placeholder after a space for a comment, and would drop it without a word. */
+function refuseLostPlaceholders(document: Document, placeAt: (offset: number) => Place): void {
+  if (!/^(template|tasktype)$/i.test(String(document.get('kind'))) && !document.has('template')) return;
+  const check = (comment: string | null | undefined, offset = 0): void => {
+    const [lost] = /^#[\p{L}\p{N}_$][^#\n]*##/mu.exec(comment ?? '') ?? [];
+    if (lost) throw new FileError(placeAt(offset), `has #${lost} as a comment; put the value in quotes`);
+  };
+  visit(document, {
+    Node: (_, { comment, commentBefore, range }) =>
+      [comment, commentBefore].forEach((one) => check(one, range?.[0])),
+  });
+  check(document.comment, document.range?.[1]);
 }
 
 class Converter {

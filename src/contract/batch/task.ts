@@ -1,19 +1,7 @@
 import type { Static } from 'typebox';
-import {
-  Choice,
-  Count,
-  Fields,
-  Flag,
-  Items,
-  Nullable,
-  Optional,
-  Shape,
-  Text,
-  Time,
-  Whole,
-} from '../fields.ts';
+import { Choice, Count, Flag, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
 import { datasetFields } from '../history.ts';
-import { commonSpecFields, commonViewFields } from '../resource.ts';
+import { commonSpecFields, commonViewFields, Parameters } from '../resource.ts';
 import { qualityFields } from './checks.ts';
 import { Sql } from './ends/common.ts';
 import { TaskSource, TaskTarget } from './ends/index.ts';
@@ -59,9 +47,10 @@ export const placementFields = {
 
 const ownFields = {
   type: Text('Its task type: copy, sql, external, or one that a user defined.'),
-  document: Optional(
-    Fields<Record<string, unknown>>("For a type that a user defined: what that type's schema asks for."),
-  ),
+  document: Optional({
+    ...Parameters,
+    description: "For a type that a user defined: what that type's schema asks for.",
+  }),
   runsAs: Optional(Text("The built-in type that a user's type has made of it. Heddle sets it.")),
   ...workFields,
   ...placementFields,
