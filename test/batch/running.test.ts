@@ -82,7 +82,7 @@ describe('an instance', () => {
     ).toMatchObject({ level: 'error', message: attempts[0]!.error });
 
     mkdirSync(join(folder.root, 'in/202403'), { recursive: true });
-    writeFileSync(join(folder.root, 'in/202403/a.csv'), 'id\n1\n');
+    writeFileSync(join(folder.root, 'in/202403/a.csv'), 'id,name\n1,a\n');
     await heddle.api.call('task-instances.retry', {
       params: { id },
       body: { comment: 'The file is there now' },
@@ -93,7 +93,7 @@ describe('an instance', () => {
       error: null,
       comments: [{ action: 'retried' }],
     });
-    expect(readFileSync(join(folder.root, 'out/05/a.csv'), 'utf8')).toBe('id\n1\n');
+    expect(readFileSync(join(folder.root, 'out/05/a.csv'), 'utf8')).toBe('id,name\n1,a\n');
     expect(
       (await refusal(heddle.api.call('task-instances.retry', { params: { id }, body: {} }))).status,
     ).toBe(409);
