@@ -33,6 +33,7 @@ export class DuckDb {
   readonly #inlets = new Map<string, Bytes>();
   #child: ChildProcess | undefined;
   #ended: Promise<unknown> = Promise.resolve();
+  #sealing: Promise<unknown> | undefined;
   #failure: unknown;
   #count = 0;
 
@@ -76,6 +77,11 @@ export class DuckDb {
     );
     this.#ended = new Promise((resolve) => child.on('close', resolve));
     return (this.#child = child);
+  }
+
+  /** A name that no table has yet. */
+  table(): string {
+    return `t${++this.#count}`;
   }
 
   /** A new path in its folder. */
@@ -124,8 +130,8 @@ export class DuckDb {
 
   /** Call it before users' SQL. From then on no statement reaches another folder or the network, or changes a setting. */
   async seal(): Promise<void> {
-    await this.query(`SET allowed_directories = [${literal(this.folder)}];
-      SET enable_external_access = false; SET lock_configuration = true`);
+    await (this.#sealing ??= this.query(`SET allowed_directories = [${literal(this.folder)}];
+      SET enable_external_access = false; SET lock_configuration = true`));
   }
 
   async close(): Promise<void> {

@@ -13,6 +13,7 @@ function valuesOf(names: string[], { columns }: Rows): string[] {
 }
 
 async function assertion(sql: string, rows: Rows, db: DuckDb): Promise<Verdict> {
+  await db.seal();
   try {
     // query() takes one SELECT and nothing else.
     const found = await db.query<
@@ -32,7 +33,7 @@ async function assertion(sql: string, rows: Rows, db: DuckDb): Promise<Verdict> 
   }
 }
 
-/** Judges the good rows. DuckDB must have been sealed. */
+/** Judges the good rows. */
 export async function judge(
   check: Exclude<Check, { type: 'min-rows' }>,
   rows: Rows,

@@ -1,4 +1,5 @@
 import type { Mark } from '../../contract/batch/incremental.ts';
+import { HeddleError } from '../../platform/errors.ts';
 import type { Advance, FileSet } from '../loads/index.ts';
 import { badRowsOf } from './bad-rows.ts';
 import { judge, nameOf } from './checks.ts';
@@ -7,6 +8,8 @@ import { select, type Selection } from './extent/select.ts';
 import { asRead, fit, goodRows } from './fit/index.ts';
 import type { Relation, Rows } from './relation.ts';
 import { stageNothing, stageRows } from './write/index.ts';
+
+const NO_ROWS = { passed: true, detail: 'There are no rows.' };
 
 /** What the source knows beside its rows. */
 export interface Origin {
@@ -35,20 +38,23 @@ async function typing(source: Relation, copying: Copying): Promise<{ relation: R
   return { relation, output: verbatim ? asRead(relation) : goodRows(relation) };
 }
 
-/** Takes a relation through types, the extent, bad rows and checks, and stages what is left. */
-export async function deliver(
-  source: Relation,
-  origin: Origin,
-  copying: Copying,
-): Promise<{ advance?: Advance; nulls: number }> {
-  const { db, context, ledger, task, extent, mold } = copying;
+/** The rows that are to be written. */
+export interface Prepared {
+  /** Without columns if nothing tells them. */
+  output: Rows;
+  count: number;
+  selection?: Selection;
+}
+
+/** Takes a relation through types, the extent, bad rows and checks. Throws if one of them fails the run. */
+export async function prepare(source: Relation, origin: Origin, copying: Copying): Promise<Prepared> {
+  const { db, context, ledger, task, extent, mold, target } = copying;
   const held = await db.count(`SELECT count(*) FROM ${source.from}`);
   context.progress({ phase: 'checking', rows: held, fraction: null });
   const { relation, output } = await typing(source, copying);
-  const hasColumns = relation.columns.length > 0;
 
   let selection: Selection | undefined;
-  if (extent.by !== 'all' && !origin.isCut && held > 0 && hasColumns)
+  if (extent.by !== 'all' && !origin.isCut && held > 0 && relation.columns.length > 0)
     selection = await select(
       relation,
       { incremental: task.incremental!, extent, known: origin.cursorType },
@@ -56,29 +62,38 @@ export async function deliver(
     );
   const bad = await db.count(`SELECT count(fault) FROM ${relation.from}`);
   const leftOut = selection?.leftOut ?? 0;
-  const good = held - bad - leftOut;
   const rejected = origin.rejected?.count ?? 0;
   if (origin.rejected && rejected > 0) await context.setAside(origin.rejected.rows);
   if (bad > 0) await context.setAside(badRowsOf(relation, db));
   ledger.count({ read: (origin.count ?? held) + rejected, bad: bad + rejected, leftOut });
 
-  if (checksRows(task)) await db.seal();
-  // Without a row, nothing says what types the user's SQL could count on.
-  const isTyped =
-    hasColumns &&
-    (held > 0 || !source.columns.some(({ untyped }) => untyped) || Boolean(mold.table ?? mold.declared));
+  const count = held - bad - leftOut;
+  if (count > 0 && relation.columns.length === 0)
+    throw new HeddleError('invalid', 'The records have no fields.');
+  // Without a value to infer them from, the types are good for neither a check nor a new table.
+  const inferred = source.columns.some(({ untyped }) => untyped) && !mold.table && !mold.declared;
+  const isTyped = relation.columns.length > 0 && (count > 0 || !inferred);
   for (const check of task.checks ?? [])
     if (check.type !== 'min-rows')
-      ledger.record(
-        nameOf(check),
-        isTyped ? await judge(check, goodRows(relation), db) : { passed: true, detail: 'There are no rows.' },
-      );
+      ledger.record(nameOf(check), isTyped ? await judge(check, goodRows(relation), db) : NO_ROWS);
   ledger.enforce();
 
-  context.progress({ phase: 'writing', rows: good, fraction: null });
-  const columns = isTyped || copying.target.takes === 'files' ? output.columns : [];
+  context.progress({ phase: 'writing', rows: count, fraction: null });
+  return {
+    output: isTyped || target.takes === 'files' ? output : { ...output, columns: [] },
+    count,
+    selection,
+  };
+}
+
+/** Stages prepared rows, and gives where the next run goes on. */
+export async function deliver(
+  { output, count, selection }: Prepared,
+  copying: Copying,
+): Promise<Advance | undefined> {
+  const { db, ledger } = copying;
   ledger.balance(
-    await (good > 0 && hasColumns ? stageRows(output, copying, db) : stageNothing(columns, copying, db)),
+    await (count > 0 ? stageRows(output, copying, db) : stageNothing(output.columns, copying, db)),
   );
-  return { advance: await selection?.advance(), nulls: selection?.nulls ?? 0 };
+  return selection?.advance();
 }

@@ -1,7 +1,7 @@
 import { delimiterOf } from '../../contract/batch/ends/formats.ts';
 import type { Advance, Bounds, Column, RowSource, RowStream } from '../loads/index.ts';
 import { checksRows, type Copying } from './copying.ts';
-import { deliver } from './deliver.ts';
+import { deliver, prepare } from './deliver.ts';
 import { markTypeOf } from './extent/cursor.ts';
 import { boundsOf } from './extent/range.ts';
 import { fits, pairingsFor } from './fit/index.ts';
@@ -68,6 +68,8 @@ export async function copyFromDatabase(source: RowSource, copying: Copying): Pro
   const stream = await source.read(bounds);
   const relation = await readRows(stream, copying);
   const isCut = bounds !== undefined && bounds.column === undefined;
-  return (await deliver(relation, { count: stream.count(), cursorType: bounds?.type, isCut }, copying))
-    .advance;
+  return deliver(
+    await prepare(relation, { count: stream.count(), cursorType: bounds?.type, isCut }, copying),
+    copying,
+  );
 }

@@ -2,10 +2,12 @@ import { createReadStream } from 'node:fs';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Advance, Bounds, FileSet, FileSource } from '../loads/index.ts';
 import type { Copying } from './copying.ts';
-import { deliver } from './deliver.ts';
+import { shortcutFor } from './csv-to-table.ts';
+import { deliver, prepare, type Prepared } from './deliver.ts';
 import { boundsOf } from './extent/range.ts';
 import { readFiles, sizeOf } from './read/files.ts';
 import { counted, listed } from './words.ts';
+import { stageBytes } from './write/index.ts';
 
 function boundsFor({ task: { incremental }, extent }: Copying): Bounds | undefined {
   if (!incremental || extent.by === 'all' || extent.by === 'changes') return undefined;
@@ -29,7 +31,7 @@ async function copyBinary({ files }: FileSet, { target, context, ledger }: Copyi
 }
 
 export async function copyFromFiles(source: FileSource, copying: Copying): Promise<Advance | undefined> {
-  const { task, context, ledger, db } = copying;
+  const { task, context, ledger } = copying;
   const bounds = boundsFor(copying);
   const set = await source.read(bounds);
   const { format, files, rejected } = set;
@@ -44,13 +46,24 @@ export async function copyFromFiles(source: FileSource, copying: Copying): Promi
   const declared = copying.mold.declared ?? set.columns;
   const mold = { ...copying.mold, declared, sparse: format === 'json' || format === 'jsonl' };
   const expected = (declared ?? mold.table ?? []).map(({ name }) => name);
-  db.start();
-  const relation = await readFiles({ format, files }, { options: task.source, expected }, copying);
   const isCut =
     bounds !== undefined &&
     bounds.column === undefined &&
     (bounds.type === 'timestamp' || set.mark !== undefined);
-  const { advance, nulls } = await deliver(relation, { rejected, isCut }, { ...copying, mold });
-  if (bounds?.column !== undefined && !bounds.nulls) ledger.noteNulls(bounds.column, nulls);
+  const careful = async (): Promise<Prepared> => {
+    const relation = await readFiles({ format, files }, { options: task.source, expected }, copying);
+    return prepare(relation, { rejected, isCut }, { ...copying, mold });
+  };
+
+  const shortcut = format === 'csv' && !rejected ? await shortcutFor(files, { ...copying, mold }) : undefined;
+  if (shortcut) {
+    const rows = shortcut.rows(async () => (await careful()).output);
+    ledger.balance(await stageBytes(shortcut.columns, rows, copying));
+    return undefined;
+  }
+  const prepared = await careful();
+  if (bounds?.column !== undefined && !bounds.nulls)
+    ledger.noteNulls(bounds.column, prepared.selection?.nulls ?? 0);
+  const advance = await deliver(prepared, copying);
   return isCut && set.mark ? { mark: set.mark, memory: null } : advance;
 }

@@ -17,7 +17,7 @@ export interface Coverage {
  * `position` as text. Gives what they cover, or null if nothing is remembered.
  */
 export async function recall(id: string | null, { db, context }: Remembering): Promise<Coverage | null> {
-  await db.query('CREATE TABLE seen (id UUID, position VARCHAR)');
+  await db.query('CREATE OR REPLACE TABLE seen (id UUID, position VARCHAR)');
   if (id === null) return null;
   const path = db.path('parquet');
   await context.recall(id, path);

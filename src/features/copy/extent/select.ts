@@ -54,7 +54,7 @@ async function selectChanges(
   for (const name of incremental.key ?? []) placeOf(name, relation.columns, 'incremental.key');
   await recall(memory, workshop);
   await db.query(
-    `CREATE TABLE marks AS SELECT rowid AS row, ${idOf(relation, [...relation.columns.keys()])} AS id FROM ${relation.from}`,
+    `CREATE OR REPLACE TABLE marks AS SELECT rowid AS row, ${idOf(relation, [...relation.columns.keys()])} AS id FROM ${relation.from}`,
   );
   const leftOut = await db.count(
     `DELETE FROM ${relation.from} WHERE rowid IN (SELECT row FROM marks WHERE ${WAS_SEEN})`,
@@ -89,7 +89,7 @@ async function selectByCursor(
   const reason = `'"' || left(${cursor.cell}, 100) || '" is not ${type === 'integer' ? 'an integer' : 'a time'}, as the cursor must be.'`;
   await db.query(`UPDATE ${relation.from} SET fault = ${reason}, culprit = ${literal(cursor.name)}, text = ${rowText(relation)}
       WHERE fault IS NULL AND ${cursor.cell} IS NOT NULL AND ${cursor.position} IS NULL;
-    CREATE TABLE marks AS SELECT row, good, position, mark, ${idOf(relation, key ?? [], ['position'])} AS id
+    CREATE OR REPLACE TABLE marks AS SELECT row, good, position, mark, ${idOf(relation, key ?? [], ['position'])} AS id
       FROM (SELECT *, rowid AS row, fault IS NULL AS good, ${cursor.position} AS position, ${cursor.text} AS mark FROM ${relation.from})`);
 
   const limits = [

@@ -61,7 +61,7 @@ export async function applyConversions(
     `n${at} AS ${cell(at)}`,
     ...(originals ? [`${cell(place)} AS o${at}`] : []),
   ]);
-  const from = `${relation.from}_fitted`;
+  const from = db.table();
   await db.query(`CREATE TABLE ${from} AS
     SELECT file, line, coalesce(fault, ${byRule(({ reason }) => reason)}) AS fault,
       coalesce(culprit, ${byRule(({ at }) => literal(columns[at]!.name))}) AS culprit,

@@ -39,6 +39,13 @@ function convertNumber(text: string, column: Column, spelling: Spelling): string
   );
 }
 
+/** DuckDB's own test lets trailing commas, NaN and Infinity pass. */
+function isJson(text: string): string {
+  const lenient = literal(',\\s*[\\]}]|(?i:nan|inf)');
+  const withoutStrings = `regexp_replace(${text}, ${literal('"(?:[^"\\\\]|\\\\.)*"')}, '0', 'g')`;
+  return `json_valid(${text}) AND NOT if(regexp_matches(${text}, ${lenient}), regexp_matches(${withoutStrings}, ${lenient}), false)`;
+}
+
 function convertOdd(text: string, column: Column, spelling: Spelling): string {
   if (isNumber(column)) return convertNumber(text, column, spelling);
   if (isDated(column)) return convertDated(text, familyOf(column), spelling);
@@ -54,7 +61,7 @@ function convertOdd(text: string, column: Column, spelling: Spelling): string {
 export function convert(text: string, source: Column, column: Column, spelling: Spelling): string {
   const family = familyOf(column);
   if (family === 'text') return text;
-  if (family === 'json') return `CASE WHEN json_valid(${text}) THEN ${text} END`;
+  if (family === 'json') return `CASE WHEN ${isJson(text)} THEN ${text} END`;
   if (source.type === 'BOOLEAN' && isNumber(column)) return `${text}::BOOLEAN::INTEGER::VARCHAR`;
   const plain = plainPattern(column)!;
   if (family === 'blob')

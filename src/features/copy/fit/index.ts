@@ -7,8 +7,9 @@ import { pairDeclared, pairWithTable, requiring, type Pairing } from './match.ts
 import { planConversions, type Purpose } from './plan.ts';
 
 export { convertDated } from './convert-time.ts';
+export { plainPattern } from './plain.ts';
 export { PLAIN_SPELLING } from './spelling.ts';
-export { declaredColumn, digitsOf, familyOf, fits, isDated } from './types.ts';
+export { declaredColumn, digitsOf, familyOf, fits, isDated, isNumber } from './types.ts';
 
 /** What the rows have to fit. */
 export interface Mold {

@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
-import type { Bytes } from '../../../adapters/duckdb/index.ts';
+import type { Bytes, DuckDb } from '../../../adapters/duckdb/index.ts';
 import type { FileFormat } from '../../../contract/batch/ends/formats.ts';
 import type { LocalFile } from '../../loads/index.ts';
 import { cell, ORIGIN, readCopyCsv, type Relation, type Workshop } from '../relation.ts';
 import { csvReader } from './csv.ts';
+import { excelReader } from './excel.ts';
 import { jsonLinesReader } from './json-lines.ts';
 import { jsonReader } from './json.ts';
 import { readParquet } from './parquet.ts';
@@ -12,12 +13,24 @@ import { RowWriter, type Batch } from './row-writer.ts';
 
 export type RowFormat = Exclude<FileFormat, 'binary'>;
 
-const readers = { csv: csvReader, json: jsonReader, jsonl: jsonLinesReader, excel: csvReader };
+const readers = { csv: csvReader, json: jsonReader, jsonl: jsonLinesReader, excel: excelReader };
 
 export async function sizeOf(files: LocalFile[]): Promise<number> {
   let bytes = 0;
   for (const { path } of files) bytes += (await stat(path)).size;
   return bytes;
+}
+
+/** Gives an `onRead` that reports how much of the files has been read. */
+export async function progressOf(
+  files: LocalFile[],
+  phase: string,
+  rows: () => number,
+  context: Workshop['context'],
+): Promise<(bytes: number) => void> {
+  const size = await sizeOf(files);
+  let read = 0;
+  return (bytes) => context.progress({ phase, rows: rows(), fraction: Math.min((read += bytes) / size, 1) });
 }
 
 async function* batchesOf(
@@ -33,26 +46,37 @@ async function* batchesOf(
 }
 
 /** DuckDB takes each batch while the reader finds the next. A new statement starts whenever the rows gain columns. */
-async function insert(
-  batches: AsyncGenerator<Batch>,
-  { db }: Workshop,
-  widen: (width: number) => Promise<void>,
-): Promise<void> {
+async function store(batches: AsyncGenerator<Batch>, writer: RowWriter, db: DuckDb): Promise<string> {
+  const table = db.table();
+  const columns = [...ORIGIN];
+  async function widen(width: number): Promise<void> {
+    for (let place = columns.length - ORIGIN.length; place < width; place++) {
+      columns.push([cell(place), 'VARCHAR']);
+      await db.query(`ALTER TABLE ${table} ADD ${cell(place)} VARCHAR`);
+    }
+  }
+  db.start();
   let next = await batches.next();
-  async function* sameWidth(width: number): Bytes {
+  async function* ofWidth(width: number): Bytes {
     for (; !next.done && next.value.width === width; next = await batches.next()) yield next.value.bytes;
   }
+  columns.push(
+    ...Array.from({ length: next.value?.width ?? 0 }, (_, place): [string, string] => [
+      cell(place),
+      'VARCHAR',
+    ]),
+  );
+  await db.query(`CREATE TABLE ${table} (${columns.map((column) => column.join(' ')).join(', ')})`);
   while (!next.done) {
     const { width } = next.value;
     await widen(width);
-    const cells = Array.from({ length: width }, (_, index): [string, string] => [cell(index), 'VARCHAR']);
-    await db.query(
-      `INSERT INTO source FROM ${readCopyCsv(await db.inlet(sameWidth(width)), [...ORIGIN, ...cells])}`,
-    );
+    await db.query(`INSERT INTO ${table} FROM ${readCopyCsv(await db.inlet(ofWidth(width)), columns)}`);
   }
+  await widen(writer.names.length);
+  return table;
 }
 
-/** Reads files into the table `source`, with what is malformed as bad rows. */
+/** Reads files into a table, with what is malformed as bad rows. */
 export async function readFiles(
   { format, files }: { format: RowFormat; files: LocalFile[] },
   { options, expected }: Pick<Reading, 'options' | 'expected'>,
@@ -61,28 +85,10 @@ export async function readFiles(
   const { db, context } = workshop;
   if (format === 'parquet' && files.length > 0) return readParquet(files, workshop);
   const writer = new RowWriter();
-  const size = await sizeOf(files);
-  let read = 0;
-  const onRead = (bytes: number): void =>
-    context.progress({
-      phase: 'reading',
-      rows: writer.count,
-      fraction: size ? (read += bytes) / size : null,
-    });
+  const onRead = await progressOf(files, 'reading', () => writer.count, context);
   const open = readers[format === 'parquet' ? 'jsonl' : format];
   const reader = open({ options, expected, writer, onRead, signal: context.signal, log: context.log });
-
-  await db.query(`CREATE TABLE source (${ORIGIN.map((column) => column.join(' ')).join(', ')})`);
-  let columns = 0;
-  async function widen(width: number): Promise<void> {
-    const added = Array.from(
-      { length: width - columns },
-      () => `ALTER TABLE source ADD ${cell(columns++)} VARCHAR`,
-    );
-    if (added.length > 0) await db.query(added.join(';'));
-  }
   const batches = batchesOf(files, reader, writer);
-  await insert(batches, workshop, widen).finally(() => void batches.return(undefined));
-  await widen(writer.names.length);
-  return { from: 'source', files: files.map(({ name }) => name), delimiter: ',', ...reader.finish() };
+  const table = await store(batches, writer, db).finally(() => void batches.return(undefined));
+  return { from: table, files: files.map(({ name }) => name), delimiter: ',', ...reader.finish() };
 }

@@ -33,7 +33,7 @@ function columnOf(name: string, own: string): Column & { text: string } {
   };
 }
 
-/** Reads the files into the table `source`. Their columns are matched by name, and a row's number stands for its line. */
+/** Reads the files into a table. Their columns are matched by name, and a row's number stands for its line. */
 export async function readParquet(files: LocalFile[], { db, context }: Workshop): Promise<Relation> {
   const paths: string[] = [];
   for (const file of files) {
@@ -44,15 +44,16 @@ export async function readParquet(files: LocalFile[], { db, context }: Workshop)
     paths.push(path);
   }
   const scan = `read_parquet([${paths.map(literal).join(', ')}], union_by_name = true, hive_partitioning = false)`;
+  const table = db.table();
   try {
     const described = await db.query<{ column_name: string; column_type: string }>(`DESCRIBE FROM ${scan}`);
     const columns = described.map((column) => columnOf(column.column_name, column.column_type));
-    await db.query(`CREATE TABLE source AS SELECT file_index::INTEGER AS file, file_row_number + 1 AS line,
+    await db.query(`CREATE TABLE ${table} AS SELECT file_index::INTEGER AS file, file_row_number + 1 AS line,
       NULL::VARCHAR AS fault, NULL::VARCHAR AS culprit, NULL::VARCHAR AS text,
       ${columns.map(({ text }, index) => `${text} AS ${cell(index)}`).join(', ')} FROM ${scan}`);
     const names = files.map(({ name }) => name);
     return {
-      from: 'source',
+      from: table,
       columns: columns.map(({ text: _, ...column }) => column),
       files: names,
       delimiter: ',',

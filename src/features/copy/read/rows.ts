@@ -51,10 +51,11 @@ export async function streamRows(columns: Column[], bytes: Bytes, db: DuckDb): P
   return { from: readCopyCsv(await db.inlet(bytes), cells), columns };
 }
 
-/** Reads a database's rows into the table `source`. A row's number stands for its line. */
+/** Reads a database's rows into a table. A row's number stands for its line. */
 export async function readRows(stream: RowStream, { db, context }: Workshop): Promise<Relation> {
   const { from, columns } = await streamRows(stream.columns, bytesOf(stream, context), db);
-  await db.query(`CREATE TABLE source AS SELECT NULL::INTEGER AS file, row_number() OVER () AS line,
+  const table = db.table();
+  await db.query(`CREATE TABLE ${table} AS SELECT NULL::INTEGER AS file, row_number() OVER () AS line,
     NULL::VARCHAR AS fault, NULL::VARCHAR AS culprit, NULL::VARCHAR AS text, * FROM ${from}`);
-  return { from: 'source', columns, files: [], delimiter: ',' };
+  return { from: table, columns, files: [], delimiter: ',' };
 }

@@ -6,6 +6,7 @@ import type { DatasetRef } from '../../../contract/history.ts';
 import { HeddleError } from '../../../platform/errors.ts';
 import type { Column, Extent, Target } from '../../loads/index.ts';
 import { cellsOf, selectTyped, type Rows } from '../relation.ts';
+import { excelFile } from './excel.ts';
 import { csvRows, headerLine, jsonLines, jsonList, type Written } from './text.ts';
 
 /** Where rows go. */
@@ -31,7 +32,11 @@ async function* parquetFile(rows: Rows, db: DuckDb): Written {
     return yield* db.copyOut(selectTyped(rows), 'FORMAT parquet');
   } catch (error) {
     if (!(error instanceof QueryError && error.message.startsWith('Conversion Error'))) throw error;
-    throw new HeddleError('invalid', `A value has no place in Parquet. ${error.message}`, {
+    const cause = error.message
+      .split('\n')
+      .at(-1)!
+      .replace(/column "?c(\d+)"?/, (_, place: string) => `column "${rows.columns[Number(place)]?.name}"`);
+    throw new HeddleError('invalid', `A value has no place in Parquet. ${cause}`, {
       hint: 'Read from a query that leaves it out, or casts its column to text.',
     });
   }
@@ -46,6 +51,8 @@ function contentOf(rows: Rows, { target, end }: Outlet, db: DuckDb): Written {
       return jsonLines(rows, db);
     case 'parquet':
       return parquetFile(rows, db);
+    case 'excel':
+      return excelFile(rows, db, end.sheet);
     default:
       return csvFile(rows.columns, csvRows(rows, db, delimiterOf(end)), end);
   }

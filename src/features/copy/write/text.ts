@@ -21,6 +21,12 @@ export function csvRows(rows: Rows, db: DuckDb, delimiter = ','): Written {
   return db.copyOut(`SELECT ${cellsOf(rows).join(', ')} FROM ${rows.from}`, options);
 }
 
+/** A line for each row, as an expression gives it. */
+export function textLines(line: string, { from }: Rows, db: DuckDb): Written {
+  const options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\u0001', NEW_LINE '\\n'";
+  return db.copyOut(`SELECT ${line} FROM ${from}`, options);
+}
+
 /** A number keeps its digits, and one that JSON has no word for, such as NaN, is a string. */
 function jsonValue(text: string, column: Column): string {
   const string = (value: string): string => `to_json(${value})::VARCHAR`;
@@ -44,13 +50,12 @@ function jsonValue(text: string, column: Column): string {
 }
 
 /** Each row as an object on a line of its own, after `prefix`. */
-export function jsonLines({ from, columns }: Rows, db: DuckDb, prefix = ''): Written {
-  const members = columns.map((column, at) => {
+export function jsonLines(rows: Rows, db: DuckDb, prefix = ''): Written {
+  const members = rows.columns.map((column, at) => {
     const name = literal(`${at === 0 ? `${prefix}{` : ','}${JSON.stringify(column.name)}:`);
     return `${name}, CASE WHEN ${cell(at)} IS NULL THEN 'null' ELSE ${jsonValue(cell(at), column)} END`;
   });
-  const options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\u0001', NEW_LINE '\\n'";
-  return db.copyOut(`SELECT concat(${members.join(', ')}, '}') FROM ${from}`, options);
+  return textLines(`concat(${members.join(', ')}, '}')`, rows, db);
 }
 
 /** Every line starts with a comma, and the first one's gives way to the bracket. */
