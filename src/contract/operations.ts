@@ -1,5 +1,6 @@
 import { alertOperations } from './alerts/index.ts';
 import { applyOperations } from './apply.ts';
+import { dataflowOperations } from './batch/dataflows.ts';
 import { batchOperations } from './batch/index.ts';
 import { deadLetterOperations } from './dead-letters/index.ts';
 import { engineOperations } from './engines.ts';
@@ -23,6 +24,7 @@ export const operations = {
   ...deadLetterOperations,
   ...historyOperations,
   ...batchOperations,
+  ...dataflowOperations,
   ...landingOperations,
   ...topicOperations,
   ...schemaOperations,

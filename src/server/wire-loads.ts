@@ -2,6 +2,7 @@ import { copyLoad } from '../features/copy/index.ts';
 import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import { flinkLoad } from '../features/flink-batch/index.ts';
 import { JarStore } from '../features/jars/index.ts';
+import { dataflowLoad } from '../features/dataflows/index.ts';
 import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
 import { restDriver } from '../features/rest/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
@@ -30,6 +31,7 @@ export function wireLoads(
   };
   const loads: Record<string, OpenLoad> = {
     'copy/embedded': copyLoad(drivers),
+    'dataflow/embedded': dataflowLoad(drivers),
 
     'sql/embedded': openSqlTask,
 

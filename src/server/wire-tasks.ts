@@ -1,5 +1,6 @@
 import type { Task } from '../contract/batch/task.ts';
 import { batchHandlers, batchMetrics, taskViews } from '../features/batch-api/index.ts';
+import { DataflowChecks, dataflowsFeature } from '../features/dataflows/index.ts';
 import type { Datasets } from '../features/datasets/index.ts';
 import { Actions, Executions, KEEPER_LOOP, keeperLoop } from '../features/executions/index.ts';
 import { checkFlinkTask } from '../features/flink-batch/index.ts';
@@ -25,10 +26,6 @@ export interface WiredTasks {
   features: Feature[];
 }
 
-function checkLoad({ task, systems, engine }: ResolvedTask): void {
-  if (engine.type === 'flink') checkFlinkTask(task, systems, engine);
-}
-
 export function wireTasks(
   platform: Platform,
   {
@@ -41,6 +38,11 @@ export function wireTasks(
 ): WiredTasks {
   const { clock, db, loops, validator } = platform;
   const taskTypes = new TaskTypes(resources, templates);
+  const checks = new DataflowChecks(validator, drivers);
+  const checkLoad = (resolved: ResolvedTask): void => {
+    if (resolved.task.type === 'dataflow') checks.task(resolved);
+    if (resolved.engine.type === 'flink') checkFlinkTask(resolved.task, resolved.systems, resolved.engine);
+  };
   const tasks: Tasks = new Tasks(
     platform,
     resources,
@@ -83,6 +85,7 @@ export function wireTasks(
     batch,
     schedulerFeature(platform, parts),
     runners.feature(),
+    dataflowsFeature(platform, { tasks, systems, drivers, checks }),
   ];
   return { tasks, instances, actions, runners, views, features };
 }

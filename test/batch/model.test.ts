@@ -92,7 +92,7 @@ describe('a task', () => {
   });
 
   it.each<[Partial<TaskSpec>, string]>([
-    [{ type: 'move' }, 'type: must be one of copy, sql, external'],
+    [{ type: 'move' }, 'type: must be one of copy, sql, dataflow, external'],
     [{ source: { system: 'gone', table: 't' } }, 'source.system: there is no system "gone"'],
     [{ source: undefined }, 'source: is required'],
     [

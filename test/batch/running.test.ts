@@ -334,12 +334,10 @@ describe('a task', () => {
       target: { system: db.name, table: 'any' },
     });
     const lists = () => heddle.api.call('topics.get', { params: { topic } }).catch(() => undefined);
-    await expect
-      .poll(lists)
-      .toMatchObject({
-        sourceList: { [writer]: { kind: 'task', type: 'copy' } },
-        targetList: { [reader]: { kind: 'task' } },
-      });
+    await expect.poll(lists).toMatchObject({
+      sourceList: { [writer]: { kind: 'task', type: 'copy' } },
+      targetList: { [reader]: { kind: 'task' } },
+    });
     await heddle.api.call('tasks.delete', { params: { name: writer } });
     await expect.poll(async () => (await lists())?.sourceList).toEqual({});
   });

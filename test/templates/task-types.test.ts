@@ -225,5 +225,5 @@ it('refuses a schema that cannot be compiled, a repeated mapping, and a template
   ]);
   expect((await refusal(taskType(step({}), step({})))).errors).toMatchObject([{ path: '/mappings/1' }]);
   const { name: type } = await taskType(step({}, { type: 'other' }));
-  expect((await refusal(runTask(heddle, { type }))).detail).toContain('one of copy, sql, external');
+  expect((await refusal(runTask(heddle, { type }))).detail).toContain('one of copy, sql, dataflow, external');
 });

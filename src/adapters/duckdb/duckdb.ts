@@ -1,7 +1,8 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
+import { symlink } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { embeddedDefaults, type EmbeddedConfig } from '../../contract/engines.ts';
 import { HeddleError } from '../../platform/errors.ts';
@@ -31,6 +32,7 @@ export class DuckDb {
   readonly #signal: AbortSignal;
   readonly #waiting = new Map<number, { resolve(rows: unknown[]): void; reject(error: unknown): void }>();
   readonly #inlets = new Map<string, Bytes>();
+  readonly #links: string[] = [];
   #child: ChildProcess | undefined;
   #ended: Promise<unknown> = Promise.resolve();
   #sealing: Promise<unknown> | undefined;
@@ -90,6 +92,14 @@ export class DuckDb {
     return join(this.folder, `${++this.#count}.${extension}`);
   }
 
+  /** Gives a file a path in its folder, which stays readable once it is sealed. */
+  async link(file: string, extension: string): Promise<string> {
+    const path = this.path(extension);
+    await symlink(resolve(file), path);
+    this.#links.push(path);
+    return path;
+  }
+
   /** A file name, as SQL, from which one later statement can read these bytes. */
   async inlet(bytes: Bytes): Promise<string> {
     const path = this.path('in');
@@ -131,6 +141,7 @@ export class DuckDb {
   /** Call it before users' SQL. From then on no statement reaches another folder or the network, or changes a setting. */
   async seal(): Promise<void> {
     await (this.#sealing ??= this.query(`SET allowed_directories = [${literal(this.folder)}];
+      SET allowed_paths = [${this.#links.map(literal).join(', ')}]::VARCHAR[];
       SET enable_external_access = false; SET lock_configuration = true`));
   }
 

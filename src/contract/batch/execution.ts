@@ -29,7 +29,7 @@ const LogLine = Shape({
 });
 export type LogLine = Static<typeof LogLine>;
 
-const BadRow = Shape({
+export const BadRow = Shape({
   file: Nullable(Text('The file, page or partition that it came from.')),
   line: Count("Its line there, from 1; a row's number or a record's offset where there are no lines."),
   column: Nullable(Text('The column at fault.')),

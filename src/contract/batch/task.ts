@@ -3,6 +3,7 @@ import { Choice, Count, Flag, Items, Nullable, Optional, Shape, Text, Time, Whol
 import { datasetFields } from '../history.ts';
 import { commonSpecFields, commonViewFields, Parameters } from '../resource.ts';
 import { qualityFields } from './checks.ts';
+import { dataflowFields } from './dataflow-operators.ts';
 import { Sql } from './ends/common.ts';
 import { TaskSource, TaskTarget } from './ends/index.ts';
 import { flinkTaskFields } from './flink-task.ts';
@@ -20,6 +21,7 @@ export const workFields = {
   target: Optional(TaskTarget),
   sql: Optional(Statement),
   ...flinkTaskFields,
+  ...dataflowFields,
   incremental: Optional(Incremental),
   ...qualityFields,
 };
@@ -46,7 +48,7 @@ export const placementFields = {
 };
 
 const ownFields = {
-  type: Text('Its task type: copy, sql, external, or one that a user defined.'),
+  type: Text('Its task type: copy, sql, dataflow, external, or one that a user defined.'),
   document: Optional({
     ...Parameters,
     description: "For a type that a user defined: what that type's schema asks for.",

@@ -14,7 +14,10 @@ interface Stored {
 }
 
 /** The relation's bad rows, in order. It fetches only as many as are asked for. */
-export async function* badRowsOf({ from, files }: Relation, db: DuckDb): AsyncGenerator<BadRow> {
+export async function* badRowsOf(
+  { from, files }: Pick<Relation, 'from' | 'files'>,
+  db: DuckDb,
+): AsyncGenerator<BadRow> {
   const count = await db.count(`CREATE OR REPLACE TABLE bad AS
     SELECT file, line, culprit, fault, left(text, ${MAX_TEXT}) AS text FROM ${from} WHERE fault IS NOT NULL`);
   for (let start = 0; start < count; start += PAGE)

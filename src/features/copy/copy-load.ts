@@ -24,7 +24,7 @@ function checkBinary({ source, target, incremental, checks = [] }: CopyTask): vo
     throw invalidField(incremental ? '/incremental' : '/checks', 'needs rows, and binary files have none');
 }
 
-async function moldOf({ source, target: end }: CopyTask, target: Target): Promise<Mold> {
+export async function moldOf({ source, target: end }: CopyTask, target: Target): Promise<Mold> {
   const typedFile = target.takes === 'files' && (target.format === 'parquet' || target.format === 'excel');
   return {
     options: source,

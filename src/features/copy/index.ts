@@ -1,1 +1,17 @@
-export { copyLoad } from './copy-load.ts';
+export { copyLoad, moldOf } from './copy-load.ts';
+
+// What dataflows read and write with.
+export { badRowsOf } from './bad-rows.ts';
+export { checksRows, type Copying } from './copying.ts';
+export { deliver, prepare } from './deliver.ts';
+export { convert, expectation } from './fit/convert.ts';
+export { declaredColumn, fit, goodRows, PLAIN_SPELLING } from './fit/index.ts';
+export { trimmed } from './fit/shapes.ts';
+export { Ledger } from './ledger.ts';
+export { readFiles } from './read/files.ts';
+export { parquetScan } from './read/parquet.ts';
+export { readRows } from './read/rows.ts';
+export { describe, relationOf } from './read/values.ts';
+export { selectTyped, typed, type Relation } from './relation.ts';
+export { counted, listed } from './words.ts';
+export { stageBytes } from './write/index.ts';

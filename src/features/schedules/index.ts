@@ -6,7 +6,7 @@ import { TickStore } from './store.ts';
 import { checkTiming, previewOf } from './ticks.ts';
 
 export type { Cursor } from './store.ts';
-export { ticksBetween } from './ticks.ts';
+export { checkTiming, ticksBetween } from './ticks.ts';
 
 /** When the timing was last changed or switched on. No tick before it counts as missed. */
 interface ScheduleControl {

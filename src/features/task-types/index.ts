@@ -1,2 +1,2 @@
-export { matching, type TaskType } from './mappings.ts';
+export { matching, offeredEnds, type TaskType } from './mappings.ts';
 export { TaskTypes, type UserType } from './task-types.ts';

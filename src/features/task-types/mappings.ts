@@ -1,5 +1,6 @@
 import type { TObject, TProperties } from 'typebox';
 import { qualityFields } from '../../contract/batch/checks.ts';
+import { dataflowFields } from '../../contract/batch/dataflow-operators.ts';
 import { endFields, sourceOffers, targetOffers, type Format } from '../../contract/batch/ends/index.ts';
 import { flinkTargetOffers, flinkTaskFields } from '../../contract/batch/flink-task.ts';
 import { Incremental, WindowIncremental } from '../../contract/batch/incremental.ts';
@@ -25,7 +26,7 @@ interface End {
   schema: TObject;
 }
 
-function endsOf(offers: typeof sourceOffers, description: string): End[] {
+export function offeredEnds(offers: typeof sourceOffers, description: string): End[] {
   return Object.entries(offers).flatMap(([type, formats]) =>
     Object.entries(formats).map(([format, fields]) => ({
       type: type as SystemType,
@@ -54,7 +55,7 @@ function copyMapping(source: End, target: End): Mapping {
 }
 
 export function builtInTypes(): TaskType[] {
-  const targets = endsOf(targetOffers, 'Where to write.');
+  const targets = offeredEnds(targetOffers, 'Where to write.');
   const onDatabase = Shape({
     target: Shape({ system: endFields.system }, 'The database.'),
     sql: Statement,
@@ -64,7 +65,7 @@ export function builtInTypes(): TaskType[] {
     {
       name: 'copy',
       description: 'Copies rows or files from one system to another, in full or only what is new.',
-      mappings: endsOf(sourceOffers, 'What to read.').flatMap((source) =>
+      mappings: offeredEnds(sourceOffers, 'What to read.').flatMap((source) =>
         targets
           .filter(({ format }) => (format === 'binary') === (source.format === 'binary'))
           .map((target) => copyMapping(source, target)),
@@ -79,7 +80,7 @@ export function builtInTypes(): TaskType[] {
           targetType,
           schema: onDatabase,
         })),
-        ...endsOf(flinkTargetOffers, 'Where to write.').map(({ type, format, schema }) => ({
+        ...offeredEnds(flinkTargetOffers, 'Where to write.').map(({ type, format, schema }) => ({
           ...NO_ENDS,
           engineType: 'flink' as const,
           targetType: type,
@@ -93,6 +94,11 @@ export function builtInTypes(): TaskType[] {
           }),
         })),
       ],
+    },
+    {
+      name: 'dataflow',
+      description: 'Filters, parses, joins and writes rows, by a graph of operators.',
+      mappings: [{ ...NO_ENDS, schema: Shape({ ...dataflowFields, ...qualityFields }) }],
     },
     {
       name: 'external',

@@ -19,18 +19,33 @@ const PARTS = { yyyy: 'year', MM: 'month', dd: 'day', hh: 'hour', mm: 'minute' }
 const URL_TOKENS = ['watermark', 'windowFrom', 'windowBefore', 'logicalTime'];
 
 /** Each end of a task, by its pointer. */
-export function endsOf({ source, target, inputs = {} }: TaskSpec): [at: string, end: End][] {
+export function endsOf({ source, target, inputs = {}, operators = {} }: TaskSpec): [at: string, end: End][] {
   const ends: [string, End | undefined][] = [
     ['/source', source],
     ...Object.entries(inputs).map(([name, end]): [string, End] => [pointer(['inputs', name]), end]),
+    ...Object.entries(operators).map(([name, operator]): [string, End | undefined] =>
+      operator.type === 'output'
+        ? [`/operators/${name}/target`, operator.target]
+        : [`/operators/${name}/source`, operator.type === 'input' ? operator.source : undefined],
+    ),
     ['/target', target],
   ];
   return ends.filter((entry): entry is [string, End] => entry[1] !== undefined);
 }
 
+export const isTarget = (at: string): boolean => /^(\/operators\/[^/]+)?\/target$/.test(at);
+
 /** The task with each end replaced. */
 export function mapEnds(task: TaskSpec, change: <E extends End>(end: E, at: string) => E): TaskSpec {
-  const { source, target, inputs } = task;
+  const { source, target, inputs, operators } = task;
+  const changedOperators = Object.entries(operators ?? {}).map(([name, operator]) => [
+    name,
+    {
+      ...operator,
+      ...(operator.type === 'input' && { source: change(operator.source, `/operators/${name}/source`) }),
+      ...(operator.type === 'output' && { target: change(operator.target, `/operators/${name}/target`) }),
+    },
+  ]);
   const changedInputs = Object.entries(inputs ?? {}).map(([name, end]) => [
     name,
     change(end, pointer(['inputs', name])),
@@ -40,6 +55,7 @@ export function mapEnds(task: TaskSpec, change: <E extends End>(end: E, at: stri
     ...(source && { source: change(source, '/source') }),
     ...(target && { target: change(target, '/target') }),
     ...(inputs && { inputs: Object.fromEntries(changedInputs) as typeof inputs }),
+    ...(operators && { operators: Object.fromEntries(changedOperators) as typeof operators }),
   };
 }
 
@@ -74,7 +90,7 @@ function towardsRawCopy(task: TaskSpec, paths: FrozenPath[], file: ArrivedFile):
   const landed = posix.join(file.folderPath, file.fileName);
   const readers = endsOf(withPaths(task, paths)).filter(
     ([at, { system, path = '', fileName = '' }]) =>
-      at !== '/target' && system === file.system && posix.join(path, fileName) === landed,
+      !isTarget(at) && system === file.system && posix.join(path, fileName) === landed,
   );
   const folders = readers.map(([at]) => ({ at: `${at}/path`, value: file.rawFolder }));
   return [...folders, ...paths.filter(({ at }) => !folders.some((folder) => folder.at === at))];

@@ -1,6 +1,7 @@
 import type { TaskGroup, TaskGroupSpec } from '../../contract/batch/group.ts';
 import type { Runner, Runtime, RuntimeSpec } from '../../contract/batch/runtime.ts';
 import type { Task, TaskSpec } from '../../contract/batch/task.ts';
+import type { AnyEngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef } from '../../contract/history.ts';
 import { systemKind, type SystemSpec } from '../../contract/systems.ts';
 import type { Platform } from '../../platform/feature.ts';
@@ -9,8 +10,8 @@ import type { Lookup, Resources, ResourceSet } from '../resources/index.ts';
 import { Schedules } from '../schedules/index.ts';
 import type { TaskTypes } from '../task-types/index.ts';
 import { groupRules, type GroupResource, type Since } from './groups.ts';
-import { endsOf } from './paths.ts';
-import { resolveTask, withFormats, type ResolvedTask, type ResolveParts } from './resolve.ts';
+import { endsOf, isTarget } from './paths.ts';
+import { placeOf, resolveTask, withFormats, type ResolvedTask, type ResolveParts } from './resolve.ts';
 import { taskRules, type TaskResource } from './rules.ts';
 import { runtimeRules } from './runtimes.ts';
 import { UserTypes } from './user-types.ts';
@@ -64,6 +65,11 @@ export class Tasks {
     await resolveTask(spec, find, this.#parts);
   }
 
+  /** Throws `invalid` unless the task's runtime has its systems. */
+  engineFor(task: TaskSpec): Promise<AnyEngineSpec> {
+    return placeOf(task, this.#stored.find);
+  }
+
   async groupOf({ group }: TaskSpec): Promise<GroupResource | undefined> {
     return group === undefined ? undefined : this.groups.find(group);
   }
@@ -85,8 +91,8 @@ export class Tasks {
           : [];
       });
       return {
-        reads: ends.filter(({ at }) => at !== '/target').map(({ dataset }) => dataset),
-        writes: ends.filter(({ at }) => at === '/target').map(({ dataset }) => dataset),
+        reads: ends.filter(({ at }) => !isTarget(at)).map(({ dataset }) => dataset),
+        writes: ends.filter(({ at }) => isTarget(at)).map(({ dataset }) => dataset),
       };
     };
   }

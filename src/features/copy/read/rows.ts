@@ -51,11 +51,15 @@ export async function streamRows(columns: Column[], bytes: Bytes, db: DuckDb): P
   return { from: readCopyCsv(await db.inlet(bytes), cells), columns };
 }
 
-/** Reads a database's rows into a table. A row's number stands for its line. */
-export async function readRows(stream: RowStream, { db, context }: Workshop): Promise<Relation> {
+/** Reads a database's rows, or the first of them, into a table. A row's number stands for its line. */
+export async function readRows(
+  stream: RowStream,
+  { db, context }: Workshop,
+  limit?: number,
+): Promise<Relation> {
   const { from, columns } = await streamRows(stream.columns, bytesOf(stream, context), db);
   const table = db.table();
   await db.query(`CREATE TABLE ${table} AS SELECT NULL::INTEGER AS file, row_number() OVER () AS line,
-    NULL::VARCHAR AS fault, NULL::VARCHAR AS culprit, NULL::VARCHAR AS text, * FROM ${from}`);
+    NULL::VARCHAR AS fault, NULL::VARCHAR AS culprit, NULL::VARCHAR AS text, * FROM (FROM ${from} LIMIT ${limit ?? 'ALL'})`);
   return { from: table, columns, files: [], delimiter: ',' };
 }
