@@ -92,7 +92,8 @@ async function azure(dir: string): Promise<Store> {
   };
 }
 
-export const storeStarters = { files, s3, 'azure-blob': azure };
+/** S3 comes last, since its server is slow to take writes. */
+export const storeStarters = { files, 'azure-blob': azure, s3 };
 
 /** Passes requests to a store unchanged, so that their signatures hold. One that writes first waits for `gate`. */
 export async function startGatedProxy(endpoint: string, gate: () => Promise<void>) {

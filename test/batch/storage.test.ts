@@ -3,9 +3,15 @@ import { link, mkdir, readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import {
+  ContainerSASPermissions,
+  generateBlobSASQueryParameters,
+  StorageSharedKeyCredential,
+} from '@azure/storage-blob';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Storage, StorageSystem, StorageType } from '../../src/adapters/storage/index.ts';
 import type { TaskSource, TaskTarget } from '../../src/contract/batch/ends/index.ts';
+import type { SystemSpec } from '../../src/contract/systems.ts';
 import type { FileSource } from '../../src/features/loads/index.ts';
 import { localPath, storageDriver } from '../../src/features/storage/index.ts';
 import { Site } from '../../src/features/storage/site.ts';
@@ -407,6 +413,23 @@ describe('a folder', () => {
       String(gunzipSync(await stores.files.get(`${lake.root}/out/${name}`)));
     expect([await unpacked('a.gz'), await unpacked('b.gz')]).toEqual(['plain', 'packed']);
   });
+});
+
+it('writes to Azure with a shared access signature', async () => {
+  const store = stores['azure-blob'];
+  const lake = lakeIn(store);
+  const { accountKey, ...config } = (lake.system as SystemSpec<'azure-blob'>).config;
+  const sasToken = generateBlobSASQueryParameters(
+    {
+      containerName: config.container,
+      permissions: ContainerSASPermissions.parse('rwdl'),
+      expiresOn: new Date(Date.now() + 600_000),
+    },
+    new StorageSharedKeyCredential(config.account, accountKey!),
+  ).toString();
+  const site = new Site({ name: 'signed', type: 'azure-blob', config: { ...config, sasToken } }, dir);
+  await lake.load({ fence: 1, site }, { x: 'signed' });
+  expect(await lake.visible()).toEqual({ 'out/orders.csv': 'signed' });
 });
 
 describe('tasks', () => {

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { S3 } from '@aws-sdk/client-s3';
 import { ContainerClient, StorageSharedKeyCredential } from '@azure/storage-blob';
-import { answers, findOrFetch, freePort, launch } from '../../src/stack/index.ts';
+import { findOrFetch, freePort, launch } from '../../src/stack/index.ts';
 
 const HOST = '127.0.0.1';
 const SEAWEEDFS = { program: 'weed', package: 'seaweedfs=4.18', install: 'install SeaweedFS' };
@@ -15,7 +15,10 @@ const works = (request: Promise<unknown>) =>
     () => false,
   );
 
-/** SeaweedFS with one bucket. Every listener is on loopback, and its telemetry is off. */
+/**
+ * SeaweedFS with one bucket. Every listener is on loopback, and its telemetry is off. This version holds up writes until
+ * 15 s after its start, so do other work first.
+ */
 export async function startS3(dir: string) {
   await mkdir(dir, { recursive: true });
   const credentials = { accessKeyId: 'heddle-tests', secretAccessKey: 'only-for-the-tests' };
@@ -54,13 +57,7 @@ export async function startS3(dir: string) {
     forcePathStyle: true,
     maxAttempts: 1,
   });
-  const ready = async () => {
-    if (!(await works(client.listBuckets()))) return false;
-    // A new master makes no volume of its own accord for some 15 s, and holds up every write meanwhile.
-    const grow = `http://${HOST}:${portOf['master.port']}/vol/grow?count=1&collection=`;
-    const grown = (await answers(grow)) && (await answers(grow + config.bucket));
-    return grown && works(client.createBucket({ Bucket: config.bucket }));
-  };
+  const ready = () => works(client.createBucket({ Bucket: config.bucket }));
   const args = ['server', ...Object.entries(settings).map(([name, value]) => `-${name}=${value}`)];
   const server = await launch(
     { name: 'SeaweedFS', program: await findOrFetch(SEAWEEDFS), args, dir, ready },

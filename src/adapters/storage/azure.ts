@@ -23,7 +23,11 @@ const IF_NEW = { ifNoneMatch: '*' };
 /** The client's own time-out is only a request to the server. This one ends the wait. */
 const timeLimit: RequestPolicyFactory = {
   create: (next) => ({
-    sendRequest: (request) => next.sendRequest(Object.assign(request, { timeout: REQUEST_TIMEOUT_MS })),
+    sendRequest: (request) =>
+      next.sendRequest(Object.assign(request, { timeout: REQUEST_TIMEOUT_MS })).catch((error: Error) => {
+        const timedOut = error.name === 'AbortError' && !request.abortSignal?.aborted;
+        throw timedOut ? new Error(`no answer within ${REQUEST_TIMEOUT_MS / 1000} s`) : error;
+      }),
   }),
 };
 
