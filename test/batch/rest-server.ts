@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { afterAll } from 'vitest';
 
 export interface Seen {
   method: string;
@@ -26,7 +27,7 @@ interface Reply {
 export type Responder = (request: Seen, response: ServerResponse) => Reply | void;
 
 /** An API on loopback that records what it is asked. */
-export async function startApi(respond: Responder) {
+async function startApi(respond: Responder) {
   const requests: Seen[] = [];
   const server = createServer((incoming, response) => {
     void text(incoming).then((body) => {
@@ -50,5 +51,15 @@ export async function startApi(respond: Responder) {
       server.close();
       server.closeAllConnections();
     },
+  };
+}
+
+/** Gives what starts APIs, which run until the file's tests end. */
+export function useApis(): typeof startApi {
+  const started: ReturnType<typeof startApi>[] = [];
+  afterAll(async () => (await Promise.all(started)).forEach((api) => api.close()));
+  return (respond) => {
+    started.push(startApi(respond));
+    return started.at(-1)!;
   };
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { link, mkdir, readFile, symlink } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -9,18 +9,14 @@ import {
   StorageSharedKeyCredential,
 } from '@azure/storage-blob';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Storage, StorageSystem, StorageType } from '../../src/adapters/storage/index.ts';
-import type { TaskSource, TaskTarget } from '../../src/contract/batch/ends/index.ts';
+import type { StorageSystem, StorageType } from '../../src/adapters/storage/index.ts';
 import type { SystemSpec } from '../../src/contract/systems.ts';
-import type { FileSource } from '../../src/features/loads/index.ts';
-import { localPath, storageDriver } from '../../src/features/storage/index.ts';
 import { Site } from '../../src/features/storage/site.ts';
-import { StorageTarget } from '../../src/features/storage/target.ts';
-import { systemClock, type Clock } from '../../src/platform/clock.ts';
 import { HeddleError } from '../../src/platform/errors.ts';
-import { refusal, unique, useHeddle } from '../support/heddle.ts';
-import { failureOf, openingOf, useFolder } from './end-fixtures.ts';
-import { folderSystem, runAgain, runTask } from './fixtures.ts';
+import { useHeddle } from '../support/heddle.ts';
+import { failureOf, useFolder } from './end-fixtures.ts';
+import { runAgain, runTask } from './fixtures.ts';
+import { BINARY, bytes, CSV, freezeAfter, GatedSite, lakeIn } from './storage-lake.ts';
 import { startGatedProxy, storeStarters, type Store } from './storage-stores.ts';
 
 const dir = useFolder();
@@ -31,105 +27,8 @@ beforeAll(() =>
 );
 afterAll(() => Promise.all(Object.values(stores).map((store) => store.stop())));
 
-const driver = storageDriver({ config: { dataDir: dir }, clock: systemClock });
-const CSV = { format: 'csv', path: 'out/', fileName: 'orders.csv' } as const;
-const BINARY = { format: 'binary', path: 'out' } as const;
-const bytes = (content: string | Buffer) => Readable.from([Buffer.from(content)]);
-
-interface Attempt {
-  instanceId?: string;
-  fence: number;
-  end?: Omit<TaskTarget, 'system'>;
-  site?: Site;
-  clock?: Clock;
-}
-
-/** A root of its own in a store, and executions that write to it as a copy does. */
-function lakeIn(store: Store) {
-  const root = unique('root');
-  const system = store.system(root);
-  const open = ({
-    instanceId = 'one',
-    fence,
-    end = CSV,
-    site = new Site(system, dir),
-    clock = systemClock,
-  }: Attempt) => {
-    const opening = openingOf<StorageType>(system, { taskId: 'task', instanceId, fence }, dir);
-    const target = new StorageTarget(site, { system: root, ...end }, opening, clock);
-    return { ...opening, target, receipt: { taskId: 'task', instanceId, fence, mark: `mark ${fence}` } };
-  };
-  const keys = async () => (await store.keys(`${root}/`)).map((key) => key.slice(root.length + 1));
-  return {
-    root,
-    system,
-    open,
-    keys,
-    async load(attempt: Attempt, files: Record<string, string | Buffer>) {
-      const { target, receipt } = open(attempt);
-      try {
-        const earlier = await target.settle(receipt.instanceId);
-        if (earlier) return earlier;
-        for (const [name, content] of Object.entries(files)) await target.stage(bytes(content), { name });
-        await target.commit(receipt);
-        return receipt;
-      } finally {
-        await target.close();
-      }
-    },
-    read: (end: Omit<TaskSource, 'system'>) =>
-      (
-        driver.source(
-          { system: root, format: 'csv', ...end },
-          openingOf<StorageType>(system, {}, dir),
-        ) as FileSource
-      ).read(),
-    /** What a reader of the data folders finds. */
-    async visible() {
-      const data = (await keys()).filter((key) => !key.startsWith('.heddle/'));
-      return Object.fromEntries(
-        await Promise.all(data.map(async (key) => [key, String(await store.get(`${root}/${key}`))] as const)),
-      );
-    },
-    leftovers: async () => [
-      ...(await keys()).filter((key) => /^\.heddle\/task\/instances\/\w+\/(?!\d+\.json$)/.test(key)),
-      ...(await store.unfinished(`${root}/`)),
-    ],
-  };
-}
-
-/** Lets `steps` writes through, and holds the others until it is woken. */
-function freezeAfter(steps: number) {
-  const [frozen, woken] = [new AbortController(), new AbortController()];
-  const when = ({ signal }: AbortController) =>
-    new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
-  const awake = when(woken);
-  const gate = async () => {
-    if (steps-- > 0) return;
-    frozen.abort();
-    await awake;
-  };
-  return { gate, frozen: when(frozen), wake: () => woken.abort() };
-}
-
-/** A folder has no requests to hold, so its calls are held. */
-class GatedSite extends Site {
-  gate = async () => {};
-
-  override async storage(): Promise<Storage> {
-    const storage = await super.storage();
-    return new Proxy(storage, {
-      get: (_, name: keyof Storage) => {
-        const method = (storage[name] as ((...input: unknown[]) => unknown) | undefined)?.bind(storage);
-        const writes = ['write', 'create', 'prepareMove', 'move', 'clear'].includes(name);
-        return writes ? (...input: unknown[]) => this.gate().then(() => method!(...input)) : method;
-      },
-    });
-  }
-}
-
 describe.each(types)('%s', (type) => {
-  const newLake = () => lakeIn(stores[type]);
+  const newLake = () => lakeIn(stores[type], dir);
 
   it('shows a file only with the commit, and gives its receipt to later executions', async () => {
     const lake = newLake();
@@ -315,7 +214,7 @@ describe.each(types)('%s', (type) => {
   });
 
   it('tests the connection, and says what is wrong', async () => {
-    const { system, root } = newLake();
+    const { system, root, driver } = newLake();
     const test = (change: object) =>
       driver.test!(
         { ...system, config: { ...system.config, ...change } } as StorageSystem,
@@ -343,81 +242,9 @@ describe.each(types)('%s', (type) => {
   });
 });
 
-describe('a folder', () => {
-  it('refuses symbolic links that lead out of its root, and follows those that stay', async () => {
-    const [lake, outside] = [lakeIn(stores.files), lakeIn(stores.files)];
-    const [root, other] = [join(dir, 'files', lake.root), join(dir, 'files', outside.root)];
-    await stores.files.put(`${outside.root}/a.csv`, 'outside');
-    await stores.files.put(`${lake.root}/in/a.csv`, 'inside');
-    await symlink(other, join(root, 'out'));
-    await symlink(join(other, 'a.csv'), join(root, 'in/b.csv'));
-    await symlink('in', join(root, 'alias'));
-
-    for (const attempt of [
-      () => lake.read({ path: 'out', fileName: 'a.csv' }),
-      () => lake.read({ path: 'o*', fileName: '*' }),
-      () => lake.read({ path: 'in', fileName: '*.csv' }),
-      () => lake.read({ path: `../${outside.root}`, fileName: 'a.csv' }),
-      () => lake.load({ fence: 1 }, { x: 'x' }),
-      () => lake.load({ fence: 2, end: { ...CSV, path: 'out/new', write: 'replace' } }, { x: 'x' }),
-      () => lake.load({ fence: 3, end: { format: 'binary' } }, { [`../${outside.root}/b`]: 'x' }),
-      () => localPath(lake.system as never, dir, { path: 'out', fileName: '*.csv' }, '/inputs/a'),
-    ])
-      expect((await failureOf(attempt())).code, String(attempt)).toBe('invalid');
-    expect(await outside.keys()).toEqual(['a.csv']);
-    expect((await lake.read({ path: 'alias', fileName: 'a.csv' })).files).toHaveLength(1);
-  });
-
-  it('publishes none of several files if one of them has no place', async () => {
-    const lake = lakeIn(stores.files);
-    await mkdir(join(dir, 'files', lake.root, 'out/b'), { recursive: true });
-    expect((await failureOf(lake.load({ fence: 1, end: BINARY }, { a: '1', b: '2' }))).message).toMatch(
-      /out\/b: it is a folder/,
-    );
-    expect(await lake.visible()).toEqual({});
-    expect(await lake.leftovers()).toEqual([]);
-  });
-
-  it('knows its own file after a kill between the link and the removal of the staged one', async () => {
-    const lake = lakeIn(stores.files);
-    const { gate, frozen } = freezeAfter(5);
-    void lake.load(
-      { fence: 1, site: Object.assign(new GatedSite(lake.system, dir), { gate }) },
-      { x: 'once' },
-    );
-    await frozen;
-    const root = join(dir, 'files', lake.root);
-    await link(join(root, (await lake.leftovers())[0]!), join(root, 'out/orders.csv'));
-    expect(await lake.load({ fence: 2 }, { x: 'twice' })).toMatchObject({ fence: 1 });
-    expect(await lake.visible()).toEqual({ 'out/orders.csv': 'once' });
-  });
-
-  it('refuses to give several files one name', async () => {
-    const loading = lakeIn(stores.files).load(
-      { fence: 1, end: { ...BINARY, fileName: 'x' } },
-      { a: '1', b: '2' },
-    );
-    expect(await failureOf(loading)).toMatchObject({
-      code: 'invalid',
-      hint: expect.stringContaining('Leave fileName out'),
-    });
-  });
-
-  it('compresses binary files for *.gz, but not twice', async () => {
-    const lake = lakeIn(stores.files);
-    await lake.load(
-      { fence: 1, end: { ...BINARY, fileName: '*.gz' } },
-      { a: 'plain', 'b.gz': gzipSync('packed') },
-    );
-    const unpacked = async (name: string) =>
-      String(gunzipSync(await stores.files.get(`${lake.root}/out/${name}`)));
-    expect([await unpacked('a.gz'), await unpacked('b.gz')]).toEqual(['plain', 'packed']);
-  });
-});
-
 it('writes to Azure with a shared access signature', async () => {
   const store = stores['azure-blob'];
-  const lake = lakeIn(store);
+  const lake = lakeIn(store, dir);
   const { accountKey, ...config } = (lake.system as SystemSpec<'azure-blob'>).config;
   const sasToken = generateBlobSASQueryParameters(
     {
@@ -436,7 +263,7 @@ describe('tasks', () => {
   const heddle = useHeddle({ kafka: false, settings: { HEDDLE_DATA_DIR: dir } });
 
   it('copies from a folder to S3, on to Azure and back', async () => {
-    const [bucket, container] = [lakeIn(stores.s3), lakeIn(stores['azure-blob'])];
+    const [bucket, container] = [lakeIn(stores.s3, dir), lakeIn(stores['azure-blob'], dir)];
     const folder = { name: 'near', type: 'files', config: { root: 'near' } } as const;
     for (const body of [folder, bucket.system, container.system])
       await heddle.api.call('systems.create', { body });
@@ -465,40 +292,5 @@ describe('tasks', () => {
     });
     expect(back.run).toMatchObject({ status: 'SUCCEEDED', rows: 2 });
     expect(String(await stores.files.get('near/back.csv'))).toBe(`${rows}00501,1884518522.1684267241\n`);
-  });
-
-  it('tries again for a file that is missing', async () => {
-    const { name: system, root } = await folderSystem(heddle);
-    const ends = { source: { system, fileName: 'late.csv' }, target: { system, fileName: 'out.csv' } };
-    const { instance, run } = await runTask(heddle, { ...ends, attempts: 2, retryDelaySeconds: 0 });
-    expect(instance.executions).toHaveLength(2);
-    expect(run.error).toContain(`There is no file ${root}/late.csv.`);
-  });
-
-  it('refuses a path that leaves the root when it is saved', async () => {
-    const { name: system } = await folderSystem(heddle);
-    const fine = { system, format: 'csv', fileName: 'a.csv' } as const;
-    const faults = [
-      { path: 'a/../..' },
-      { path: '/a' },
-      { path: 'a\\b' },
-      { path: 'a\0' },
-      { path: '.heddle' },
-      { fileName: '../a.csv' },
-    ];
-    const cases = [
-      ...faults.flatMap((fault) => [['source', fault] as const, ['target', fault] as const]),
-      ...[{ path: '*' }, { fileName: '*' }, { fileName: undefined }].map(
-        (fault) => ['target', fault] as const,
-      ),
-    ];
-    for (const [side, fault] of cases) {
-      const saving = runTask(heddle, { source: fine, target: fine, [side]: { ...fine, ...fault } });
-      expect((await refusal(saving)).errors).toMatchObject([{ path: `/${side}/${Object.keys(fault)[0]}` }]);
-    }
-    const body = { name: 'above', type: 'files', config: { root: '..' } } as const;
-    expect((await refusal(heddle.api.call('systems.create', { body }))).errors).toMatchObject([
-      { path: '/config/root' },
-    ]);
   });
 });
