@@ -27,7 +27,7 @@ interface Reply {
 export type Responder = (request: Seen, response: ServerResponse) => Reply | void;
 
 /** An API on loopback that records what it is asked. */
-async function startApi(respond: Responder) {
+export async function startApi(respond: Responder) {
   const requests: Seen[] = [];
   const server = createServer((incoming, response) => {
     void text(incoming).then((body) => {
