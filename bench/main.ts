@@ -1,9 +1,11 @@
+import { benchDataflows } from './dataflows.ts';
 import { benchJobs } from './jobs.ts';
 import { benchTicks } from './ticks.ts';
 import { benchTopics } from './topics.ts';
 import { benchTransforms } from './transforms.ts';
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
+  dataflows: benchDataflows,
   jobs: benchJobs,
   ticks: benchTicks,
   topics: benchTopics,

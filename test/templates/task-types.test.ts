@@ -47,7 +47,7 @@ const step = (schema: UserMapping['schema'], body: object = {}): UserMapping => 
 
 it('lists the built-in types, which cannot change and are not exported', async () => {
   expect((await heddle.api.call('task-types.list')).items).toMatchObject(
-    ['copy', 'external', 'sql'].map((name) => ({ name, builtIn: true })),
+    ['copy', 'dataflow', 'external', 'sql'].map((name) => ({ name, builtIn: true })),
   );
   const put = heddle.api.call('task-types.put', { ...named('copy'), body: { mappings: [step({})] } });
   expect((await refusal(put)).detail).toBe('The task type "copy" is built in, and cannot change.');

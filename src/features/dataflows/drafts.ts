@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { asWritten } from '../../contract/as-written.ts';
 import type { Draft, Sketch, Version } from '../../contract/batch/dataflows.ts';
 import { taskKind, type Task, type TaskSpec } from '../../contract/batch/task.ts';
 import { HeddleError } from '../../platform/errors.ts';
@@ -87,6 +88,10 @@ export class Drafts {
     { force, dryRun, caller }: { force?: boolean; dryRun?: boolean; caller: string },
   ): Promise<Task> {
     const { set } = this.#tasks;
+    if (task.masked.operators && !asWritten(task.masked).operators)
+      throw new HeddleError('conflict', `The operators of "${task.name}" come from a template.`, {
+        hint: 'Change the template.',
+      });
     const draft = await this.store.find(task.id);
     if (!draft) throw new HeddleError('conflict', `The dataflow "${task.name}" has no draft.`);
     if (!force && draft.base !== (await this.#published(task))) {

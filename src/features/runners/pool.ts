@@ -50,7 +50,7 @@ export class Pool {
       if (!enrolled) {
         await this.drain();
         await rm(scratchRoot, { recursive: true, force: true });
-        await this.#store.enrol(names, { pool, runtime, host: config.runnerName, startDate: clock.now() });
+        await this.#store.enrol(names, { pool, runtime, host: config.runnerName, seenDate: clock.now() });
         enrolled = true;
       }
       const switchedOff = (await this.#store.all(pool))

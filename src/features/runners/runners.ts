@@ -10,8 +10,6 @@ import { slotsFor } from './dispatch.ts';
 import { Pool } from './pool.ts';
 import { RunnerStore } from './store.ts';
 
-const DAY_MS = 86_400_000;
-
 export class Runners {
   readonly #platform: Platform;
   readonly #parts: RunnerParts;
@@ -85,7 +83,7 @@ export class Runners {
   feature(): Feature {
     const { clock, loops } = this.#platform;
     const forget = async (): Promise<void> =>
-      this.#store.forget(await loops.heldKeys(RUNNER_LOOP), new Date(clock.now().getTime() - DAY_MS));
+      this.#store.forget(await loops.heldKeys(RUNNER_LOOP), clock.now());
     const setEnabled = async (name: string, enabled: boolean): Promise<Runner> => {
       await this.#store.setEnabled(name, enabled);
       this.#parts.instances.wakeRunners();

@@ -1,14 +1,16 @@
 import type { Collection, Db } from 'mongodb';
 
-export interface RunnerRecord {
+const DAY_MS = 86_400_000;
+
+interface RunnerRecord {
   _id: string;
   /** The process that it belongs to. */
   pool: string;
   runtime: string;
   host: string;
   enabled: boolean;
-  /** When its process last started it. */
-  startDate: Date;
+  /** When its process was last known to be there, to the hour. */
+  seenDate: Date;
 }
 
 export class RunnerStore {
@@ -40,12 +42,9 @@ export class RunnerStore {
     await this.#runners.updateOne({ _id }, { $set: { enabled } });
   }
 
-  /** Forgets the runners of processes that are gone, as containers' are after each release. */
-  async forget(livePools: string[], startedBefore: Date): Promise<void> {
-    await this.#runners.deleteMany({
-      pool: { $nin: livePools },
-      enabled: true,
-      startDate: { $lt: startedBefore },
-    });
+  /** Forgets the runners of processes that have been gone for a day, as containers' are after each release. */
+  async forget(livePools: string[], now: Date): Promise<void> {
+    await this.#runners.updateMany({ pool: { $in: livePools } }, { $set: { seenDate: now } });
+    await this.#runners.deleteMany({ enabled: true, seenDate: { $lt: new Date(now.getTime() - DAY_MS) } });
   }
 }
