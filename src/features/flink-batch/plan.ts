@@ -56,14 +56,19 @@ function columnsOf(row: TypeTree): Column[] {
 /** Has Flink plan the task's SQL, which starts nothing. Throws `invalid`. */
 export async function planTask(
   site: Site,
-  { task, logicalTime }: LoadOrder,
+  { task, logicalTime, file }: LoadOrder,
   { tables, extent }: { tables: Table[]; extent: Extent },
   signal: AbortSignal,
 ): Promise<Plan> {
   const inputs = tables.map(({ input }) => input);
   const names = new Set(inputs.map(({ topic }) => topic));
-  const text = new SqlText(task.sql!, names, timeLiterals(logicalTime, extent));
-  const program: Program = { sql: text.text, functions: {}, inputs, output: { topic: '', format: 'json', key: [] } };
+  const text = new SqlText(task.sql!, names, timeLiterals(logicalTime, extent, file));
+  const program: Program = {
+    sql: text.text,
+    functions: {},
+    inputs,
+    output: { topic: '', format: 'json', key: [] },
+  };
   const settings = {
     'execution.runtime-mode': 'BATCH',
     'execution.batch.adaptive.auto-parallelism.enabled': 'false',
@@ -76,6 +81,11 @@ export async function planTask(
   };
   const noTable = (name: string): string => `There is no input "${name}"`;
   await site.requireSubmission(signal);
-  const { row } = await describeQuery(site, { program, jar: null, settings }, { at: '', text, noTable }, signal);
+  const { row } = await describeQuery(
+    site,
+    { program, jar: null, settings },
+    { at: '', text, noTable },
+    signal,
+  );
   return { program, settings, columns: columnsOf(row) };
 }
