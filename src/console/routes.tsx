@@ -32,6 +32,7 @@ const pages: RouteObject[] = [
   page('task-groups/:name', 'TaskGroupPage', () => import('./task-groups/task-group-page.tsx')),
   page('schedules', 'SchedulesPage', () => import('./schedules/schedules-page.tsx')),
   page('schedules/:name', 'SchedulePage', () => import('./schedules/schedule-page.tsx')),
+  page('landing-zones', 'LandingPage', () => import('./landing/landing-page.tsx')),
   page('runtimes', 'RuntimesPage', () => import('./runtimes/runtimes-page.tsx')),
   page('task-types', 'TaskTypesPage', () => import('./task-types/task-types-page.tsx')),
   page('task-types/:name', 'TaskTypePage', () => import('./task-types/task-type-page.tsx')),

@@ -9,6 +9,7 @@ import type { Column } from '../shared/data-table.tsx';
 import { formatCount, formatTime, sentenceCase } from '../shared/format.ts';
 import { List, usePageQuery } from '../shared/list.tsx';
 import { PageTabs } from '../shared/page.tsx';
+import { saveFile } from '../shared/save-file.ts';
 import { Empty, ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { Quantity, StatusBadge, TextLink } from '../shared/values.tsx';
@@ -99,20 +100,12 @@ function BadRowList({ run: { id, rowsBad }, execution }: { run: Run; execution: 
   const state = usePageQuery();
   const client = useClient();
   const query = useApi('history.badRows', { params: { id }, query: state });
-  // A plain link could not send the token.
   const download = useMutation({
-    mutationFn: async (format: keyof typeof formats) => {
-      const response = await client.download('history.downloadBadRows', {
-        params: { id },
-        query: { format },
-      });
-      const href = URL.createObjectURL(await response.blob());
-      Object.assign(document.createElement('a'), {
-        href,
-        download: `bad-rows-${execution.auditTrailId}.${format}`,
-      }).click();
-      URL.revokeObjectURL(href);
-    },
+    mutationFn: (format: keyof typeof formats) =>
+      saveFile(
+        client.download('history.downloadBadRows', { params: { id }, query: { format } }),
+        `bad-rows-${execution.auditTrailId}.${format}`,
+      ),
   });
   const kept = execution.badRowsKept;
   const toolbar = kept > 0 && (

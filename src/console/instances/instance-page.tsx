@@ -2,6 +2,7 @@ import { Alert, Group, Progress, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { openStatuses, type TaskInstance } from '../../contract/batch/instance.ts';
 import { runColumns } from '../history/run-list.tsx';
+import { landingPath } from '../landing/links.ts';
 import { useApi } from '../shared/api.ts';
 import { DataTable } from '../shared/data-table.tsx';
 import { formatPercent, formatTime, plural, sentenceCase } from '../shared/format.ts';
@@ -64,7 +65,7 @@ function Notices({
 }
 
 function Details({ instance }: { instance: TaskInstance }): ReactNode {
-  const { taskName, group, batchRun, range, startDate, endDate, sourcePath, targetPath } = instance;
+  const { taskName, group, batchRun, range, startDate, endDate, file, sourcePath, targetPath } = instance;
   return (
     <Facts
       items={{
@@ -88,6 +89,9 @@ function Details({ instance }: { instance: TaskInstance }): ReactNode {
         Started: startDate && formatTime(startDate),
         Ended: endDate && formatTime(endDate),
         Runner: instance.runner,
+        Asset: file && (
+          <TextLink to={landingPath('assets', { asset: file.assetId })}>{file.fileName}</TextLink>
+        ),
         'Source file': sourcePath && <span className="code">{sourcePath}</span>,
         'Target file': targetPath && <span className="code">{targetPath}</span>,
       }}

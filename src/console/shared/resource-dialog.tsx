@@ -20,15 +20,20 @@ export interface ResourceDialogProps {
   choices?: Choices;
   /** What to draw below some of the fields, by their JSON pointers. */
   notes?: (spec: Fields) => Record<string, ReactNode>;
+  /** Schemas to draw in place of some fields' own, where those depend on other fields. */
+  fields?: (spec: Fields) => Record<string, JsonSchema>;
   onSaved?: (name: string) => void;
   onClose: () => void;
 }
 
 /** The name comes first and cannot change; what every kind has comes after what is its own. */
-function formSchema(kind: Kind, creating: boolean): JsonSchema {
+function formSchema(kind: Kind, creating: boolean, fields?: Record<string, JsonSchema>): JsonSchema {
   const schema = kind.spec as JsonSchema;
   const { name, description, namespace, labels, template, ...own } = schema.properties ?? {};
-  const properties = { name, description, ...own, namespace, labels } as Record<string, JsonSchema>;
+  const properties = { name, description, ...own, ...fields, namespace, labels } as Record<
+    string,
+    JsonSchema
+  >;
   return { ...schema, properties: creating ? properties : withKey(properties, 'name', undefined) };
 }
 
@@ -38,6 +43,7 @@ function Editor({
   snapshot,
   choices,
   notes,
+  fields,
   onSaved,
   onClose,
 }: ResourceDialogProps & { snapshot: Snapshot<Fields> }): ReactNode {
@@ -70,7 +76,7 @@ function Editor({
         <JsonField aria-label="Spec as JSON" minRows={12} value={spec} read={readFields} onChange={setSpec} />
       ) : (
         <SchemaFields
-          schema={formSchema(kind, creating)}
+          schema={formSchema(kind, creating, fields?.(spec))}
           path={[]}
           value={spec}
           onChange={(next) => setSpec(next as Fields)}

@@ -8,6 +8,7 @@ import {
   IconChecklist,
   IconCpu,
   IconHistory,
+  IconInbox,
   IconSitemap,
   IconServer2,
   IconStack2,
@@ -45,6 +46,17 @@ export const navigation: Record<string, Destination[]> = {
     },
     { label: 'Task groups', to: '/task-groups', icon: IconSitemap },
     { label: 'Schedules', to: '/schedules', icon: IconCalendarTime },
+    {
+      label: 'Landing zones',
+      to: '/landing-zones',
+      icon: IconInbox,
+      views: [
+        { label: 'Entities', to: '/landing-zones?tab=entities' },
+        { label: 'Triggers', to: '/landing-zones?tab=triggers' },
+        { label: 'Assets', to: '/landing-zones?tab=assets' },
+        { label: 'Quarantine', to: '/landing-zones?tab=quarantine' },
+      ],
+    },
   ],
   Explore: [
     { label: 'Topics', to: '/topics', icon: IconStack2, perSystem: true },

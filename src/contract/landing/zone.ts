@@ -1,14 +1,16 @@
 import type { Static } from 'typebox';
+import { storageConfigs } from '../batch/ends/storage.ts';
 import { Count, Decimal, Flag, Items, Nullable, Optional, Shape, Text, Time, Whole } from '../fields.ts';
 import { commonSpecFields, commonViewFields } from '../resource.ts';
 
+export const ZONE_SYSTEM_TYPES: readonly string[] = Object.keys(storageConfigs);
 export const DEFAULT_STABLE_SECONDS = 10;
 
 const folder = { format: 'folder', maxLength: 500 };
 
 const ownFields = {
   system: Text('A system of type files, s3 or azure-blob.', { minLength: 1, maxLength: 400 }),
-  basePath: Text("The folder to watch, with all below it. Empty for the system's root.", folder),
+  basePath: Text("The folder to watch, with all below it. Empty or a dot for the system's root.", folder),
   rawPath: Optional(Text('The folder for the raw copies; raw/<name> unless given.', folder)),
   stableSeconds: Optional(
     Decimal(

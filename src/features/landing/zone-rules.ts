@@ -1,13 +1,11 @@
 import { OWN_TRIGGER, triggerKind } from '../../contract/landing/trigger.ts';
-import { zoneKind, type Zone, type ZoneSpec } from '../../contract/landing/zone.ts';
+import { ZONE_SYSTEM_TYPES, zoneKind, type Zone, type ZoneSpec } from '../../contract/landing/zone.ts';
 import { systemKind, type SystemSpec } from '../../contract/systems.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import { refuseTakenName, type KindRules } from '../resources/index.ts';
 import type { AssetStore } from './asset-store.ts';
 import { baseOf, isWithin, pathFault, rawOf } from './places.ts';
 import type { WatchStore } from './watch-store.ts';
-
-const STORAGE_TYPES = ['files', 's3', 'azure-blob'];
 
 /** No file may be taken by two zones, and no raw copy by any. A zone's watch leaves out its own raw copies. */
 function checkFolders(zone: ZoneSpec, others: ZoneSpec[]): void {
@@ -39,8 +37,11 @@ export function zoneRules(
     needs: ({ system }) => [{ kind: systemKind, name: system, path: '/system' }],
     async check(zone, context) {
       const { type } = (await context.find<SystemSpec>(systemKind, zone.system))!;
-      if (!STORAGE_TYPES.includes(type))
-        throw invalidField('/system', `is of type ${type}; a landing zone is on ${STORAGE_TYPES.join(', ')}`);
+      if (!ZONE_SYSTEM_TYPES.includes(type))
+        throw invalidField(
+          '/system',
+          `is of type ${type}; a landing zone is on ${ZONE_SYSTEM_TYPES.join(', ')}`,
+        );
       const zones = await context.all<ZoneSpec>(zoneKind);
       checkFolders(
         zone,
