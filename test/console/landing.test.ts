@@ -21,7 +21,7 @@ test('a file uploaded to a new zone waits in quarantine until its entity is made
 
   await button(page, 'Upload files').click();
   const file = { name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from('id\n1\n2\n') };
-  await dialog.getByLabel('Files').setInputFiles(file);
+  await dialog.locator('input[type=file]').setInputFiles(file);
   await confirm(page, 'Upload');
   await tab('Quarantine');
   await page

@@ -1,4 +1,4 @@
-import { Input, NativeSelect, TextInput } from '@mantine/core';
+import { FileInput, NativeSelect, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
@@ -57,21 +57,16 @@ export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
         value={landingZone}
         onChange={({ target }) => setChosen(target.value)}
       />
-      <Input.Wrapper
-        id="upload-files"
+      <FileInput
+        multiple
+        placeholder="Choose…"
+        value={files}
+        onChange={setFiles}
         label="Files"
         withAsterisk
         description={`At most ${MAX_UPLOAD_MB} MB each. Their names choose their entities.`}
         error={tooLarge && `${tooLarge.name} is larger. Put it in the zone’s folder instead.`}
-      >
-        <input
-          id="upload-files"
-          type="file"
-          multiple
-          style={{ marginBlock: 6 }}
-          onChange={({ target }) => setFiles([...(target.files ?? [])])}
-        />
-      </Input.Wrapper>
+      />
       <TextInput
         label="Folder"
         description="Where they land, below the zone’s base path."

@@ -7,6 +7,7 @@ import { API_VERSION } from '../../contract/resource.ts';
 import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
+import { landingPath } from '../landing/links.ts';
 import { statusOf, useApi } from '../shared/api.ts';
 import { CodeBlock } from '../shared/code-block.tsx';
 import { specOf } from '../shared/forms/use-draft.ts';
@@ -74,6 +75,13 @@ function tabsOf(task: Task): PageTab[] {
 }
 
 function Actions({ task }: { task: Task }): ReactNode {
+  if (task.ownedBy) {
+    return (
+      <Button component={Link} to={landingPath('entities', { q: task.ownedBy.name })} variant="default">
+        Go to its entity
+      </Button>
+    );
+  }
   return (
     <>
       <RunButton collection="tasks" name={task.name}>

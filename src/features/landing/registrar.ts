@@ -11,8 +11,8 @@ import { RETRIED, type AssetStore } from './asset-store.ts';
 import type { AssetRecord } from './asset.ts';
 import { baseOf, pathFault, rawOf } from './places.ts';
 
-/** Where a zone's raw copies are while they are written. */
-export const stagingOf = ({ id }: Resource): string => joinKeys(OWN_FOLDER, 'landing', id);
+/** Where a watcher's raw copies are while they are written. The next one clears it, so uploads have their own. */
+export const stagingOf = ({ id }: Pick<Resource, 'id'>): string => joinKeys(OWN_FOLDER, 'landing', id);
 
 export interface Arrival extends Pick<AssetRecord, 'path' | 'lane' | 'landing' | 'submitBy'> {
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -44,7 +44,7 @@ export class Registrar {
         yield chunk;
       }
     }
-    const staged = joinKeys(stagingOf(zone), randomUUID());
+    const staged = joinKeys(stagingOf(arrival.landing === null ? { id: 'uploads' } : zone), randomUUID());
     try {
       await storage.write(staged, Readable.from(measured(), { objectMode: false }), signal);
       const fresh = this.#describe(zone.masked, { ...arrival, bytes, sha256: hash.digest('hex') });

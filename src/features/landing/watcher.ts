@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openStorage, type Storage, type StorageSystem } from '../../adapters/storage/index.ts';
-import type { ZoneSpec } from '../../contract/landing/zone.ts';
+import type { Watch, ZoneSpec } from '../../contract/landing/zone.ts';
 import { messageOf } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { Tenure } from '../../platform/loop.ts';
@@ -79,9 +79,13 @@ export class Watcher {
     const edition = editionOf([zone, system]);
     if (this.#site?.edition === edition) return this.#site;
     this.#site?.storage.close();
-    const storage = await openStorage(system.spec as StorageSystem, config.dataDir);
+    const secrets = secretsOf(system);
+    const storage = await openStorage(system.spec as StorageSystem, config.dataDir).catch((error: unknown) =>
+      this.#report({ zone, secrets }, { seconds: 0, error: messageOf(error), waiting: null, stuck: [] }),
+    );
+    if (!storage) return (this.#site = undefined);
     const inbox = new Inbox(zone.masked, storage, clock);
-    return (this.#site = { edition, zone, secrets: secretsOf(system), storage, inbox, prepared: false });
+    return (this.#site = { edition, zone, secrets, storage, inbox, prepared: false });
   }
 
   /** By the entities and triggers as they are now. */
@@ -124,14 +128,15 @@ export class Watcher {
       error = messageOf(thrown);
     }
     const seconds = (performance.now() - start) / 1000;
-    const watch = {
-      date: date.toISOString(),
-      seconds,
-      error,
-      ...inbox.found,
-      ...(error && { waiting: null }),
-    };
-    await this.#parts.watches.put(zone.name, zone.id, scrubAll(watch, site.secrets));
+    await this.#report(site, { seconds, error, ...inbox.found, ...(error && { waiting: null }) });
+  }
+
+  async #report(
+    { zone, secrets }: Pick<Site, 'zone' | 'secrets'>,
+    found: Omit<Watch, 'date'>,
+  ): Promise<void> {
+    const date = this.#platform.clock.now().toISOString();
+    await this.#parts.watches.put(zone.name, zone.id, { date, ...scrubAll(found, secrets) });
   }
 
   async #turn(site: Site, signal: AbortSignal): Promise<{ moved: boolean; busy: boolean }> {
