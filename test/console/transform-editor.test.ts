@@ -4,7 +4,7 @@ import { useKafka } from '../kafka/fixtures.ts';
 import { accessibilityViolations, useBrowser } from '../support/browser.ts';
 import { useHeddle } from '../support/heddle.ts';
 import { jobName, orders, produce } from '../transforms/fixtures.ts';
-import { button, cells } from './page-helpers.ts';
+import { button, cells, textbox } from './page-helpers.ts';
 
 const heddle = useHeddle({ flink: true });
 const kafka = useKafka();
@@ -42,7 +42,7 @@ test('SQL is written with completion, checked as it is typed, previewed, run and
   await expect.poll(() => cells(page, 'Preview')).toEqual([['2'], ['3']]);
   expect(await accessibilityViolations(page)).toEqual([]);
 
-  await page.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
+  await textbox(page.getByRole('region', { name: 'Job' }), 'Name').fill(name);
   await page.getByRole('textbox', { name: 'Topic' }).fill(to);
   await page.getByLabel('Checkpoint seconds').fill('1');
   await button(page, 'Create the job').click();

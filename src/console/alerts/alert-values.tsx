@@ -6,7 +6,7 @@ import { DEFAULT_NAME } from '../../contract/systems.ts';
 import { GroupLink } from '../groups/group-values.tsx';
 import { TopicLink } from '../shared/datasets.tsx';
 import { formatTime, sentenceCase } from '../shared/format.ts';
-import { Explained, Muted, StatusBadge, TextLink, type Tone } from '../shared/values.tsx';
+import { Explained, Muted, ResourceLink, StatusBadge, TextLink, type Tone } from '../shared/values.tsx';
 import { JobLink } from '../topics/topic-users.tsx';
 
 export const severityTones: Record<Severity, Tone> = { critical: 'red', warning: 'orange', info: 'blue' };
@@ -51,7 +51,7 @@ export function AlertStateBadges({
 export function SubjectLinks({ subject }: { subject: Subject }): ReactNode {
   const { job, task, group, topic, engine, system = DEFAULT_NAME } = subject;
   if (job) return <JobLink name={job} />;
-  if (task) return <TextLink to={`/tasks/${encodeURIComponent(task)}`}>{task}</TextLink>;
+  if (task) return <ResourceLink section="tasks" name={task} />;
   if (!group && !topic) return <TextLink to="/connections">{engine ?? system}</TextLink>;
   return (
     <>

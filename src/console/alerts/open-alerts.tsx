@@ -9,7 +9,7 @@ import { severityTones } from './alert-values.tsx';
 
 const SHOWN = 3;
 
-/** The alerts that are firing about a job, a topic or a group, for its page. */
+/** The alerts that are firing about a job, a task, a topic or a group, for its page. */
 export function OpenAlerts({ about }: { about: Subject }): ReactNode {
   const query = { ...about, state: ['FIRING' as const], sort: 'severity', limit: SHOWN };
   const { items = [], total = 0 } = useApi('alerts.list', { query }, { refresh: 10_000 }).data ?? {};

@@ -12,7 +12,7 @@ import { Page, Panel } from '../shared/page.tsx';
 import { actionsColumn, nameColumn, type RowAction } from '../shared/resource-columns.tsx';
 import { DeleteResourceDialog, ResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
-import { Muted } from '../shared/values.tsx';
+import { Explained, Muted } from '../shared/values.tsx';
 import { addressesOf } from './addresses.ts';
 import { ConnectionTestDialog } from './connection-test.tsx';
 import { SourceStates } from './source-states.tsx';
@@ -61,7 +61,7 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
     nameColumn,
     {
       header: 'Type',
-      width: '14%',
+      width: '11%',
       cell: (row) => (
         <>
           {row.type} {row.access && row.access !== 'manage' && <Muted>({row.access} only)</Muted>}
@@ -70,7 +70,7 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
     },
     {
       header: 'Address',
-      width: '26%',
+      width: '29%',
       cell: (row) => <span className="code">{addressesOf(row).join('\n')}</span>,
     },
     {
@@ -81,7 +81,9 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
             statuses={statuses.filter((one) => one.name === name && sources.includes(one.source))}
           />
         ) : (
-          <Muted>{type === 'embedded' ? 'runs with each load' : 'reached when a task runs'}</Muted>
+          <Muted>
+            <Explained reason="Heddle uses it only while a task runs.">not watched</Explained>
+          </Muted>
         ),
     },
     actionsColumn<Verb, Connection>(

@@ -1,4 +1,4 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
@@ -9,7 +9,7 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { measureColumns } from '../shared/measures.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path, useUrlState } from '../shared/url-state.ts';
-import { Elapsed, Muted, TextLink } from '../shared/values.tsx';
+import { Elapsed, Muted, StatusNote, TextLink } from '../shared/values.tsx';
 import { OwnerLink, RunStatusBadge, runStatuses } from './run-status.tsx';
 
 const kindTitles: Record<Run['kind'], string> = {
@@ -21,6 +21,7 @@ const kindTitles: Record<Run['kind'], string> = {
 const jobColumn: Column<Run> = {
   header: 'Job or task',
   sort: 'taskName',
+  width: '18%',
   cell: (run) => <OwnerLink of={run} />,
 };
 
@@ -29,8 +30,13 @@ export const runColumns: Column<Run>[] = [
     header: 'Started',
     sort: 'startDate',
     cell: ({ id, startDate }) => (
-      <TextLink to={path('history', id)}>
-        <span className="numeric">{formatTime(startDate)}</span>
+      <TextLink
+        to={path('history', id)}
+        style={{ fontVariantNumeric: 'tabular-nums' }}
+        display="block"
+        miw="6rem"
+      >
+        {formatTime(startDate)}
       </TextLink>
     ),
   },
@@ -41,13 +47,9 @@ export const runColumns: Column<Run>[] = [
       <>
         <Group gap={6} wrap="nowrap">
           <RunStatusBadge status={status} />
-          {endReason !== status.toLowerCase() && <Muted>{endReason}</Muted>}
+          {![status.toLowerCase(), 'finished'].includes(endReason ?? '') && <Muted>{endReason}</Muted>}
         </Group>
-        {error && (
-          <Text size="xs" c="red" truncate maw={280} mt={2} title={error}>
-            {error}
-          </Text>
-        )}
+        <StatusNote error={error} />
       </>
     ),
   },

@@ -52,29 +52,35 @@ function RunDetails({ run }: { run: Run }): ReactNode {
         ]}
       />
       <SimpleGrid cols={{ base: 1, md: 2 }}>
-        <Panel title="Details">
-          <Facts
-            items={{
-              [run.kind === 'batch' ? 'Task' : 'Job']: <OwnerLink of={run} />,
-              ...(run.execution && executionFacts(run.execution)),
-              Revision: run.revision,
-              Started: `${formatTime(run.startDate)} by ${run.submitBy}`,
-              Ended: run.endDate && [formatTime(run.endDate), run.endReason].filter(Boolean).join(': '),
-              Schedule: run.schedule,
-              'Counted from': !run.execution && run.measuredBy,
-              'Estimated because': run.inexactReason,
-              Reads: <Datasets list={run.sourceList} />,
-              Writes: <Datasets list={run.targetList} />,
-            }}
-          />
-        </Panel>
         <Stack>
-          <Panel flush title="Checks">
-            <Checks validation={run.validation} />
+          <Panel title="Details">
+            <Facts
+              items={{
+                [run.kind === 'batch' ? 'Task' : 'Job']: <OwnerLink of={run} />,
+                Revision: run.revision,
+                Started: `${formatTime(run.startDate)} by ${run.submitBy}`,
+                Ended: run.endDate && [formatTime(run.endDate), run.endReason].filter(Boolean).join(': '),
+                Schedule: run.schedule,
+                'Counted from': !run.execution && run.measuredBy,
+                'Estimated because': run.inexactReason,
+                Reads: <Datasets list={run.sourceList} />,
+                Writes: <Datasets list={run.targetList} />,
+              }}
+            />
           </Panel>
           {run.execution?.window && (
             <Panel title="Load window">
               <WindowFacts of={run.execution.window} />
+            </Panel>
+          )}
+        </Stack>
+        <Stack>
+          <Panel flush title="Checks">
+            <Checks validation={run.validation} />
+          </Panel>
+          {run.execution && (
+            <Panel title="Execution">
+              <Facts items={executionFacts(run.execution)} />
             </Panel>
           )}
         </Stack>

@@ -8,8 +8,8 @@ import { formatTime } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path, useUrlState } from '../shared/url-state.ts';
-import { Elapsed, Quantity, ResourceLink, TextLink } from '../shared/values.tsx';
-import { InstanceStatusBadge, StatusFilter, StatusNote, useStatusFilter } from './instance-status.tsx';
+import { Elapsed, Quantity, ResourceLink, StatusNote, TextLink } from '../shared/values.tsx';
+import { InstanceStatusBadge, StatusFilter, useStatusFilter } from './instance-status.tsx';
 
 export function InstanceLink({ of: { id, logicalTime } }: { of: InstanceSummary }): ReactNode {
   return (
@@ -30,6 +30,7 @@ export function BadRowCount({ value }: { value: number | null }): ReactNode {
 const taskColumn: Column<TaskInstance> = {
   header: 'Task',
   sort: 'taskName',
+  width: '22%',
   cell: ({ taskName }) => <ResourceLink section="tasks" name={taskName} />,
 };
 

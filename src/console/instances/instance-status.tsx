@@ -1,5 +1,5 @@
 import './instance-status.css';
-import { Text, VisuallyHidden } from '@mantine/core';
+import { VisuallyHidden } from '@mantine/core';
 import {
   IconBan,
   IconCheck,
@@ -69,26 +69,6 @@ export function StatusLegend(): ReactNode {
         </li>
       ))}
     </ul>
-  );
-}
-
-/** The error or the reason below a status in a list. */
-export function StatusNote({ error, reason }: { error?: string | null; reason?: string | null }): ReactNode {
-  const text = reason ?? error;
-  return (
-    text && (
-      <Text
-        size="xs"
-        c={reason ? 'dimmed' : 'red'}
-        lineClamp={2}
-        maw={320}
-        mt={2}
-        title={text}
-        style={{ overflowWrap: 'anywhere' }}
-      >
-        {text}
-      </Text>
-    )
   );
 }
 

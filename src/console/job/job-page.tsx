@@ -2,14 +2,14 @@ import { Badge, Loader, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { jobKind, type Job } from '../../contract/jobs/job.ts';
 import { DeadLettersTab } from '../dead-letters/dead-letters-tab.tsx';
+import { GonePage } from '../history/gone-page.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { JobStatusBadge, readsKafka } from '../jobs/job-status.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Empty, Loaded } from '../shared/states.tsx';
+import { Loaded } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
-import { TextLink } from '../shared/values.tsx';
 import { ConfigTab } from './config-tab.tsx';
 import { JobActions } from './job-actions.tsx';
 import { JobNotices } from './job-notices.tsx';
@@ -80,16 +80,7 @@ export function JobPage(): ReactNode {
     { params: { name } },
     { refresh: (job) => (job?.settled === false ? 1000 : 3000) },
   );
-  if (statusOf(query.error) === 404) {
-    return (
-      <Page title={name} parents={parents}>
-        <Empty title="There is no job of this name.">
-          If it was deleted, its runs are still in the{' '}
-          <TextLink to={`/history?q=${encodeURIComponent(name)}`}>history</TextLink>.
-        </Empty>
-      </Page>
-    );
-  }
+  if (statusOf(query.error) === 404) return <GonePage noun="job" name={name} parents={parents} />;
   const { data } = query;
   return (
     <Page

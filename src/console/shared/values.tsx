@@ -83,6 +83,26 @@ export function StatusBadge({ tone, children }: { tone: Tone; children: ReactNod
   );
 }
 
+/** The error or the reason below a status in a list. */
+export function StatusNote({ error, reason }: { error?: string | null; reason?: string | null }): ReactNode {
+  const text = reason ?? error;
+  return (
+    text && (
+      <Text
+        size="xs"
+        c={reason ? 'dimmed' : 'red'}
+        lineClamp={2}
+        maw={320}
+        mt={2}
+        title={text}
+        style={{ overflowWrap: 'anywhere' }}
+      >
+        {text}
+      </Text>
+    )
+  );
+}
+
 export function TextLink(
   props: AnchorProps & { to: string; title?: string; children: ReactNode },
 ): ReactNode {

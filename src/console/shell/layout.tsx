@@ -35,7 +35,7 @@ function Footer(): ReactNode {
     ...(signOut ? [{ label: 'Sign out', Icon: IconLogout, act: signOut }] : []),
   ];
   return (
-    <Group gap={4} mt="auto" pl="xs">
+    <Group gap={4} mt="auto" pl="xs" pt="xs">
       <Text size="xs" c="dimmed" mr="auto">
         {version && `Version ${version}`}
       </Text>
@@ -89,7 +89,7 @@ export function Layout(): ReactNode {
         </Box>
         <QuickSearch />
         {Object.entries(navigation).map(([heading, destinations]) => (
-          <Stack key={heading} gap={2} mt="md">
+          <Stack key={heading} gap={0} mt="sm">
             <Text size="xs" c="dimmed" px="xs" mb={2}>
               {heading}
             </Text>

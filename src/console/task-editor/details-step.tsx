@@ -1,4 +1,4 @@
-import { NativeSelect, SimpleGrid, Stack } from '@mantine/core';
+import { NativeSelect, Stack } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { formatOf } from '../../contract/batch/ends/index.ts';
 import type { TaskSpec } from '../../contract/batch/task.ts';
@@ -34,6 +34,7 @@ function EndPanel({ side, schema, wizard }: { side: Side; schema: JsonSchema; wi
       <Stack gap="sm">
         {formats.length > 0 && (
           <NativeSelect
+            w="12rem"
             label="Format"
             withAsterisk
             data={
@@ -45,6 +46,7 @@ function EndPanel({ side, schema, wizard }: { side: Side; schema: JsonSchema; wi
           />
         )}
         <SchemaFields
+          wide
           schema={own}
           path={[side]}
           value={end}
@@ -63,6 +65,7 @@ function WorkPanel({ schema, wizard }: { schema: JsonSchema; wizard: Wizard }): 
   return (
     <Panel title="How it loads">
       <SchemaFields
+        wide
         schema={own}
         path={[]}
         value={spec}
@@ -80,16 +83,10 @@ export function DetailsStep({ wizard }: { wizard: Wizard }): ReactNode {
   const schema = useMemo(() => plainSchema(data?.schema ?? {}), [data]);
   return (
     <>
-      <SimpleGrid
-        minColWidth="22rem"
-        autoFlow="auto-fit"
-        style={{ alignItems: 'start' }}
-        className="omit-empty"
-      >
-        {(['source', 'target'] as const).map((side) => (
-          <EndPanel key={side} side={side} schema={schema.properties?.[side] ?? {}} wizard={wizard} />
-        ))}
-      </SimpleGrid>
+      {(['source', 'target'] as const).map((side) => (
+        <EndPanel key={side} side={side} schema={schema.properties?.[side] ?? {}} wizard={wizard} />
+      ))}
+
       <Loaded query={wizard.mapping}>{() => <WorkPanel schema={schema} wizard={wizard} />}</Loaded>
     </>
   );

@@ -109,7 +109,8 @@ export function TaskWizard({
             <Stepper
               className="wizard-steps"
               size="xs"
-              flex="1 1 40rem"
+              iconSize={26}
+              flex="1 1 36rem"
               active={index}
               onStepClick={(chosen) => go(steps[chosen])}
             >
@@ -146,7 +147,7 @@ export function TaskWizard({
               syntax={mode === 'YAML' ? yaml : undefined}
               value={spec}
               read={readSpec}
-              onChange={wizard.edit}
+              onChange={wizard.rewrite}
             />
           )}
         </Stack>

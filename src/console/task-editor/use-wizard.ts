@@ -31,6 +31,8 @@ export interface Wizard {
   errors: FieldError[];
   busy: boolean;
   edit: (spec: TaskSpec) => void;
+  /** An edit of the spec as text, from which nothing is dropped. */
+  rewrite: (spec: TaskSpec) => void;
   /** An edit that may choose another mapping: what that has no place for goes. */
   choose: (spec: TaskSpec) => void;
   /** Tries the spec with a dry run. */
@@ -100,6 +102,10 @@ export function useWizard(snapshot: Snapshot<TaskSpec>, catalog: Catalog): Wizar
     edit,
     errors: errorsOf(problem, creating),
     busy: write.isPending,
+    rewrite: (next) => {
+      setUnfitted(false);
+      edit(next);
+    },
     choose: (next) => {
       recheck.cancel();
       setProblem(null);

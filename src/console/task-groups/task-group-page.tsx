@@ -81,8 +81,8 @@ function Actions({ group }: { group: TaskGroup }): ReactNode {
   return (
     <>
       <RunButton collection="task-groups" name={name}>
-        This starts a batch run of its {plural(tasks, 'task')}, but for any that are switched off. It waits
-        for no other group.
+        This starts a batch run of its {plural(tasks, 'task')}, but for any that are switched off. With the
+        time of a tick, they wait for the groups that it depends on.
       </RunButton>
       <DialogButton variant="default" label="Edit" icon={<IconPencil size={14} />}>
         {(close) => <GroupDialog name={name} onClose={close} />}

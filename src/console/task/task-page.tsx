@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { builtInTypeOf, taskKind, type Task } from '../../contract/batch/task.ts';
 import { API_VERSION } from '../../contract/resource.ts';
+import { OpenAlerts } from '../alerts/open-alerts.tsx';
+import { GonePage } from '../history/gone-page.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
@@ -16,9 +18,8 @@ import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
 import { DialogButton, SwitchableMenu } from '../shared/resource-actions.tsx';
 import { Marks } from '../shared/resource-columns.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Empty, Loaded } from '../shared/states.tsx';
+import { Loaded } from '../shared/states.tsx';
 import { path, usePathParam } from '../shared/url-state.ts';
-import { TextLink } from '../shared/values.tsx';
 import { BackfillDialog } from './backfill-dialog.tsx';
 import { OverviewTab } from './overview-tab.tsx';
 import { WatermarkTab, WindowTab } from './progress-tabs.tsx';
@@ -87,7 +88,7 @@ function Actions({ task }: { task: Task }): ReactNode {
       <RunButton collection="tasks" name={task.name}>
         {builtInTypeOf(task) === 'external'
           ? 'This queues an instance, which waits for the other tool to start it.'
-          : 'It starts as soon as a runner is free, and waits for no other group.'}
+          : 'It starts once a runner is free. With the time of a tick, it waits for the groups that it depends on.'}
       </RunButton>
       <DialogButton variant="default" label="Backfill" icon={<IconHistory size={14} />}>
         {(close) => <BackfillDialog task={task} onClose={close} />}
@@ -117,16 +118,7 @@ export function TaskPage(): ReactNode {
     { params: { name } },
     { refresh: (task) => (task?.openInstance ? 1500 : 4000) },
   );
-  if (statusOf(query.error) === 404) {
-    return (
-      <Page title={name} parents={parents}>
-        <Empty title="There is no task of this name.">
-          If it was deleted, its executions are still in the{' '}
-          <TextLink to={`/history?q=${encodeURIComponent(name)}`}>history</TextLink>.
-        </Empty>
-      </Page>
-    );
-  }
+  if (statusOf(query.error) === 404) return <GonePage noun="task" name={name} parents={parents} />;
   const { data } = query;
   return (
     <Page
@@ -147,6 +139,7 @@ export function TaskPage(): ReactNode {
       <Loaded query={query}>
         {(task) => (
           <>
+            <OpenAlerts about={{ task: name }} />
             <PageTabs tabs={tabsOf(task)} />
           </>
         )}

@@ -15,7 +15,7 @@ import { path } from '../shared/url-state.ts';
 import { useAll } from '../shared/use-all.ts';
 import { TextLink } from '../shared/values.tsx';
 
-const [WIDTH, LINE, PADDING] = [216, 24, 8];
+const [WIDTH, LINE, PADDING] = [202, 24, 8];
 const MOST_LINES = 5;
 /** A card that has no room for all its tasks shows those that need a look. */
 const URGENCY: Task['status'][] = [

@@ -4,19 +4,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Task } from '../../contract/batch/task.ts';
 import { BadRowCount } from '../instances/instance-list.tsx';
-import {
-  InstanceStatusBadge,
-  StatusFilter,
-  StatusNote,
-  useStatusFilter,
-} from '../instances/instance-status.tsx';
+import { InstanceStatusBadge, StatusFilter, useStatusFilter } from '../instances/instance-status.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { List, useListQuery } from '../shared/list.tsx';
 import { linkedNameColumn } from '../shared/resource-columns.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
-import { Ago, Muted, Quantity, ResourceLink, TextLink } from '../shared/values.tsx';
+import { Ago, Muted, Quantity, ResourceLink, StatusNote, TextLink } from '../shared/values.tsx';
 import { taskFilterKeys, TaskFilters, useTaskFilter, type TaskScope } from './task-filters.tsx';
 
 export function NewTaskButton({ scope }: { scope?: TaskScope }): ReactNode {
@@ -52,7 +47,7 @@ function Status({ openInstance, lastInstance }: Task): ReactNode {
 
 const columns: Column<Task>[] = [
   { ...linkedNameColumn('tasks'), width: '25%' },
-  { header: 'Status', sort: 'status', width: '20%', cell: (task) => <Status {...task} /> },
+  { header: 'Status', sort: 'status', width: '18%', cell: (task) => <Status {...task} /> },
   {
     header: 'Type',
     sort: 'type',
@@ -68,6 +63,7 @@ const columns: Column<Task>[] = [
   {
     header: 'Group',
     sort: 'group',
+    width: '14%',
     cell: ({ group }) => <ResourceLink section="task-groups" name={group} />,
   },
   {
@@ -84,12 +80,17 @@ const columns: Column<Task>[] = [
       </>
     ),
   },
-  { header: 'Rows', sort: 'rows', numeric: true, cell: ({ rows }) => <Quantity value={rows} /> },
+  {
+    header: 'Rows',
+    sort: 'rows',
+    numeric: true,
+    cell: ({ rows, lastInstance }) => lastInstance && <Quantity value={rows} />,
+  },
   {
     header: 'Bad rows',
     sort: 'rowsBad',
     numeric: true,
-    cell: ({ rowsBad }) => <BadRowCount value={rowsBad} />,
+    cell: ({ rowsBad, lastInstance }) => lastInstance && <BadRowCount value={rowsBad} />,
   },
 ];
 

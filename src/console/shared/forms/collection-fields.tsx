@@ -16,11 +16,13 @@ interface CollectionProps extends FieldProps {
 interface MembersProps {
   field: FieldProps;
   members: ReactNode[];
+  /** They have the same fields, which only the first describes. */
+  alike: boolean;
   onAdd: () => void;
   onRemove: (index: number) => void;
 }
 
-function Members({ field, members, onAdd, onRemove }: MembersProps): ReactNode {
+function Members({ field, members, alike, onAdd, onRemove }: MembersProps): ReactNode {
   const label = titleOf(field);
   // Inputs hold what is half typed, which must not pass to the member that moves up.
   const [removals, setRemovals] = useState(0);
@@ -52,7 +54,12 @@ function Members({ field, members, onAdd, onRemove }: MembersProps): ReactNode {
             wrap="nowrap"
             align="flex-start"
           >
-            <Box className="field-grid" flex={1} miw={0}>
+            <Box
+              className="field-grid field-row"
+              data-repeats={(alike && index > 0) || undefined}
+              flex={1}
+              miw={0}
+            >
               {inputs}
             </Box>
             <CloseButton aria-label={`Remove ${label} ${index + 1}`} onClick={() => remove(index)} />
@@ -71,6 +78,7 @@ export function ListField({ member, children, ...field }: CollectionProps): Reac
   return (
     <Members
       field={field}
+      alike={!member.oneOf}
       members={items.map((value, index) =>
         children({
           ...field,
@@ -128,6 +136,7 @@ export function EntriesField({ member, children, ...field }: CollectionProps): R
   return (
     <Members
       field={field}
+      alike={!member.oneOf}
       members={entries.map(inputsOf)}
       onAdd={() => change([...entries, ['', hasFields(member) ? blankOf(member) : undefined]])}
       onRemove={(index) => change(entries.toSpliced(index, 1))}

@@ -15,6 +15,8 @@ export interface FieldProps {
   errors: FieldError[];
   required?: boolean;
   choices?: Choices;
+  /** Sets the fields side by side, for a form that has a page's width. */
+  wide?: boolean;
   /** What to draw below some of the fields, by their JSON pointers. */
   notes?: Record<string, ReactNode>;
 }

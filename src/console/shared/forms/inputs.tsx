@@ -2,6 +2,7 @@ import {
   Button,
   CloseButton,
   TagsInput,
+  Text,
   Textarea,
   TextInput,
   type TextareaProps,
@@ -65,14 +66,18 @@ interface TimeProps extends Omit<TextInputProps, 'value' | 'onChange'> {
 export function TimeField({ value, onChange, ...props }: TimeProps): ReactNode {
   // A half-typed time has no value, and must not be overwritten from it.
   const [draft, setDraft] = useState<string>();
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return (
     <TextInput
       type="datetime-local"
       max="9999-12-31T23:59"
-      rightSectionWidth="auto"
-      rightSection={<span className="input-unit">{Intl.DateTimeFormat().resolvedOptions().timeZone}</span>}
+      rightSectionWidth={`${zone.length + 2}ch`}
+      rightSection={
+        <Text size="xs" c="dimmed">
+          {zone}
+        </Text>
+      }
       rightSectionPointerEvents="none"
-      styles={{ input: { paddingRight: '9rem' } }}
       {...props}
       value={draft ?? localInputValue(value)}
       onChange={({ target }) => {

@@ -1,4 +1,4 @@
-import { Input, Stack, Switch, Text } from '@mantine/core';
+import { Box, Input, Stack, Switch, Text } from '@mantine/core';
 import { Fragment, useMemo, type ReactNode } from 'react';
 import { pointer } from '../../../contract/problem.ts';
 import { isFields, type Fields, type JsonSchema } from '../json-schema.ts';
@@ -41,6 +41,11 @@ function Properties(props: FieldProps): ReactNode {
   });
 }
 
+function Body(props: FieldProps): ReactNode {
+  const fields = <Properties {...props} />;
+  return props.wide ? <div className="field-grid">{fields}</div> : <Stack gap="sm">{fields}</Stack>;
+}
+
 function Section(props: FieldProps): ReactNode {
   const { schema, value, onChange, required } = props;
   const label = titleOf(props);
@@ -53,7 +58,7 @@ function Section(props: FieldProps): ReactNode {
           {schema.options?.infoText && <Input.Description>{descriptionOf(schema)}</Input.Description>}
           {error && <Input.Error>{error}</Input.Error>}
         </div>
-        <Properties {...props} />
+        <Body {...props} />
       </Stack>
     );
   }
@@ -67,9 +72,9 @@ function Section(props: FieldProps): ReactNode {
         onChange={(event) => onChange(event.target.checked ? blankOf(schema) : undefined)}
       />
       {value != null && (
-        <Stack gap="sm" ml="md" pl="md" style={{ borderLeft: '2px solid var(--heddle-line)' }}>
-          <Properties {...props} />
-        </Stack>
+        <Box ml="md" pl="md" style={{ borderLeft: '2px solid var(--heddle-line)' }}>
+          <Body {...props} />
+        </Box>
       )}
     </Stack>
   );
@@ -105,9 +110,5 @@ function Field(props: FieldProps): ReactNode {
 /** The form of an object, from a JSON Schema of draft-04, draft-07 or 2020-12. */
 export function SchemaFields(props: FieldProps): ReactNode {
   const schema = useMemo(() => plainSchema(props.schema), [props.schema]);
-  return (
-    <Stack gap="sm">
-      <Properties {...props} schema={schema} />
-    </Stack>
-  );
+  return <Body {...props} schema={schema} />;
 }

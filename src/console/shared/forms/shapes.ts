@@ -1,7 +1,7 @@
 import { choicesOf, isFields, withKey, type Fields, type JsonSchema } from '../json-schema.ts';
 
 /** The field that tells the variants of a `oneOf` apart. */
-export function tagOf({ discriminator, oneOf }: JsonSchema): string | undefined {
+function tagOf({ discriminator, oneOf }: JsonSchema): string | undefined {
   const tells = (key: string): boolean => oneOf!.every((one) => choicesOf(one.properties?.[key]).length > 0);
   return discriminator?.propertyName ?? Object.keys(oneOf?.[0]?.properties ?? {}).find(tells);
 }

@@ -23,7 +23,7 @@ export interface Layout extends Size {
 }
 
 const GAP = 24;
-const RANK_GAP = 72;
+const RANK_GAP = 56;
 
 /** The ids that `start` leads to, itself included, going with the arrows or against them. */
 export function reachable(start: string, arrows: Arrow[], directions: (keyof Arrow)[]): Set<string> {
@@ -54,7 +54,7 @@ function layOutIsland(boxes: Box[], arrows: Arrow[]): Layout {
 
 /**
  * Lays boxes out so that arrows point to the right. Those that are linked form an island, and islands fill rows of
- * about `rowWidth`, the largest first: in one layout, dozens of unlinked boxes would make one long column.
+ * `rowWidth`, the largest first: in one layout, dozens of unlinked boxes would make one long column.
  */
 export function layOut(boxes: Box[], arrows: Arrow[], rowWidth: number): Layout {
   const islands: Layout[] = [];
@@ -68,11 +68,10 @@ export function layOut(boxes: Box[], arrows: Arrow[], rowWidth: number): Layout 
       ),
     );
   }
-  const limit = Math.max(rowWidth, ...islands.map(({ width }) => width));
   const whole: Layout = { width: 0, height: 0, positions: new Map() };
   let next: Point = { x: 0, y: 0 };
   for (const island of islands.toSorted((a, b) => b.positions.size - a.positions.size)) {
-    if (next.x + island.width > limit) next = { x: 0, y: whole.height + GAP };
+    if (next.x > 0 && next.x + island.width > rowWidth) next = { x: 0, y: whole.height + GAP };
     for (const [id, { x, y }] of island.positions) whole.positions.set(id, { x: next.x + x, y: next.y + y });
     whole.width = Math.max(whole.width, next.x + island.width);
     whole.height = Math.max(whole.height, next.y + island.height);
