@@ -121,6 +121,14 @@ describe('the examples', () => {
 
     await deploy(server.api, edited({ onStateMismatch: 'discard' }));
     await expect.poll(async () => (await lines()).slice(4)).toEqual(['1 a', '2 b', '3 c', '4 d']);
+
+    await server.api.call('jobs.pause', { params: { name } });
+    await untilJob(server.api, name, { status: 'PAUSED', settled: true });
+    const whilePaused = { ...edited({ onStateMismatch: 'discard' }, other), desiredState: 'PAUSED' as const };
+    await server.api.call('jobs.put', { params: { name }, body: whilePaused });
+    await untilJob(server.api, name, { status: 'PAUSED', settled: true });
+    await server.api.call('jobs.resume', { params: { name } });
+    await expect.poll(async () => (await lines()).slice(8)).toEqual(['1 a', '2 b', '3 c', '4 d']);
   });
 });
 

@@ -1,4 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { Attempts } from '../../src/features/transforms/attempts.ts';
+import type { Site } from '../../src/features/transforms/site.ts';
+import { flinkIdOf, type Deployment } from '../../src/features/transforms/store.ts';
 import { RUNNING, runsOf, untilJob } from '../jobs/fixtures.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { spawnHeddle } from '../support/heddle-process.ts';
@@ -111,6 +114,16 @@ describe('a transform', () => {
     await deploy(heddle.api, edited({ sql: select('MIN(id)'), onStateMismatch: 'continue' }));
     await produce(cluster, from, orders(7, 1));
     await until(7);
+
+    // As when the commits of a job that is paused for a week expire.
+    await act('pause', job.name, 'PAUSED');
+    await kafka.admin((admin) => admin.deleteGroups([`heddle-${job.name}`]));
+    const offsets = [{ partition: { kafka_topic: from, kafka_partition: 0 }, offset: { kafka_offset: 2 } }];
+    const moved = await heddle.api.call('jobs.changeOffsets', {
+      params: job,
+      body: { offsets, dryRun: true },
+    });
+    expect(moved.summary).toContain('Its saved state is dropped.');
   });
 
   it('can be made paused, start at the end and write at once, under the name of one that was just deleted', async () => {
@@ -225,6 +238,23 @@ describe('a transform', () => {
     await untilJob(heddle.api, job.name, { ...RUNNING, rows: 6, drift: null });
     await expect.poll(() => idsOf(cluster, to)).toEqual(ids(0, 6));
   });
+});
+
+it('an edit waits for a job about which Flink still refuses questions', async () => {
+  const proxy = await startHttpProxy(stack().flinkUrl);
+  onTestFinished(() => proxy.close());
+  const states = ['INITIALIZING', 'FINISHED'];
+  const jid = flinkIdOf({ id: 'a'.repeat(24), attempt: 1 });
+  proxy.fault = ({ path }) =>
+    path === '/jobs/overview'
+      ? { status: 200, body: { jobs: [{ jid, state: states.shift() }] } }
+      : { status: 503, body: {} };
+  const attempts = new Attempts({ flink: flinkAt(proxy.url) } as Site, undefined as never);
+  await attempts.requireRestored(
+    { id: 'a'.repeat(24), attempt: 1 } as Deployment,
+    AbortSignal.timeout(10_000),
+  );
+  expect(states).toEqual([]);
 });
 
 it('a submission is not doubled when Heddle is killed during it', async () => {

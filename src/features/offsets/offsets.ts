@@ -77,8 +77,10 @@ export class Offsets {
       throw invalidField('', 'must have exactly one of offsets, reset and time');
     if (time && !readsKafka)
       throw invalidField('/time', "is only for sinks and SQL transforms; this job's offsets are its own");
-    const result = (applied: boolean, changes: OffsetChange[]): OffsetResult => {
-      const summary = [summaryOf(changes), keeper.sideEffect?.(changes, reset)].filter(Boolean).join(' ');
+    const result = async (applied: boolean, changes: OffsetChange[]): Promise<OffsetResult> => {
+      const summary = [summaryOf(changes), await keeper.sideEffect?.(job, changes, reset)]
+        .filter(Boolean)
+        .join(' ');
       return { applied, changes, summary };
     };
     const planned = await preview(subject, request);
@@ -87,9 +89,9 @@ export class Offsets {
     const hold = { by, notice: 'Its offsets are being changed.', movesOffsets: true };
     return this.#jobs.whileStopped(job.name, hold, async (signal) => {
       // The job went on until it was stopped.
-      const changes = await preview(subject, request);
-      await keeper.move(job, changes, reset, signal);
-      return result(true, changes);
+      const moved = await result(true, await preview(subject, request));
+      await keeper.move(job, moved.changes, reset, signal);
+      return moved;
     });
   }
 }

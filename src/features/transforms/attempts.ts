@@ -107,7 +107,8 @@ export class Attempts {
     ) {
       const job = await this.#find(id, signal);
       if (!job || isWorking(job)) return;
-      const [failure] = await this.#site.flink.failures(id, signal);
+      // Flink may refuse the question while the job initializes.
+      const [failure] = (await this.#site.flink.failures(id, signal).catch(ifRefused())) ?? [];
       if (failure && UNFIT_STATE.test(failure.stacktrace)) {
         await this.halt(deployment, signal);
         throw new StartFailure(await this.#site.lineOf(failure.stacktrace), failure.stacktrace);

@@ -7,11 +7,6 @@ import type { FlinkEngine } from './flink-engine.ts';
 import type { Site } from './site.ts';
 import type { Deployment } from './store.ts';
 
-/** Rows that are read again would be in the state twice, so it is then dropped. Skipping some leaves it sound. */
-function goesBack(changes: OffsetChange[], reset: boolean): boolean {
-  return reset || changes.some(({ records }) => records === null || records < 0);
-}
-
 /** A transform's offsets are in its checkpoints. Flink copies them to its group, which is where they are read. */
 export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
   async function open(job: JobResource): Promise<[Site, Deployment]> {
@@ -34,10 +29,22 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
       .map((at) => sinkPosition(at, at.offset));
   }
 
+  /**
+   * Rows that are read again would be in the state twice, so it is then dropped. Skipping some leaves it sound. Once
+   * Kafka has expired the group's commits, nothing tells the one from the other.
+   */
+  async function goesBack(job: JobResource, changes: OffsetChange[], reset: boolean): Promise<boolean> {
+    if (reset || changes.some(({ records }) => records === null || records < 0)) return true;
+    if (changes.length === 0 || changes.some(({ from }) => from !== null)) return false;
+    const [, { hasState }] = await open(job);
+    return hasState && (await read(job)).length === 0;
+  }
+
   return {
     read,
     readsKafka: ({ connectorType }) => connectorType !== transformTypes.jar,
-    sideEffect: (changes, reset) => (goesBack(changes, reset) ? 'Its saved state is dropped.' : null),
+    sideEffect: async (job, changes, reset) =>
+      (await goesBack(job, changes, reset)) ? 'Its saved state is dropped.' : null,
 
     async move(job, changes, reset, signal) {
       const [site, { blueprint, start, folder }] = await open(job);
@@ -66,7 +73,7 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
         const offset = wanted.get(keyOf({ kafka_topic: topic, kafka_partition: partition }))?.kafka_offset;
         return { topic, partition, offset: Number(offset ?? first) };
       });
-      const dropsState = goesBack(changes, reset);
+      const dropsState = await goesBack(job, changes, reset);
       const stateEpoch = start.stateEpoch + Number(dropsState);
       await type.deployments.change(job.id, {
         start: { fromLatest: false, positions, readEpoch: start.readEpoch + 1, stateEpoch },

@@ -10,6 +10,10 @@ import { startAfterEdit } from './edits.ts';
 import type { Site } from './site.ts';
 import type { Deployment, DeploymentStore } from './store.ts';
 
+function discardsUnfitState({ spec }: JobResource): boolean {
+  return (spec.connectorConfig as JarConfig).onStateMismatch === 'discard';
+}
+
 /** What each of a job's steps means on Flink. */
 export class Steps {
   readonly #site: Site;
@@ -43,7 +47,11 @@ export class Steps {
     }
     const state = step.name === 'pause' ? 'PAUSED' : step.name === 'stop' ? 'STOPPED' : 'RUNNING';
     const halted = await attempts.halt({ ...deployment, state }, signal);
-    if (state === 'RUNNING') await attempts.launch(halted, signal);
+    if (state !== 'RUNNING') return;
+    if (!discardsUnfitState(job)) return void (await attempts.launch(halted, signal));
+    // A program that was edited while it was paused meets its saved state only now.
+    const failure = await this.#start(job, halted, signal);
+    if (failure) throw failure;
   }
 
   async #create(job: JobResource, state: DesiredState, signal: AbortSignal): Promise<void> {
@@ -89,16 +97,9 @@ export class Steps {
     if (before.state !== 'RUNNING') return this.#store.save({ ...before, ...edit });
 
     const old = await this.#attempts.halt(before, signal);
-    const failure = await this.#tryStart({ ...old, ...edit }, signal);
+    const failure = await this.#start(job, { ...old, ...edit }, signal);
     if (!failure) return;
     const { attempt } = (await this.#store.find(old.id))!;
-    if (failure.isUnfitState && onStateMismatch === 'discard') {
-      const fresh = { ...old, ...edit, attempt, hasState: false };
-      await this.#store.save(fresh);
-      await this.#site.runner.discard(old.folder, signal);
-      await this.#attempts.launch(fresh, signal);
-      return;
-    }
     const reason = `The revision before is running again. ${scrub(failure.message, secretsOf(job))}`;
     const restored = { ...old, attempt, refused: { revision, reason } };
     await this.#store.save(restored);
@@ -106,13 +107,24 @@ export class Steps {
     throw new HeddleError('conflict', reason);
   }
 
-  async #tryStart(deployment: Deployment, signal: AbortSignal): Promise<StartFailure | undefined> {
+  /** Gives the reason if it does not start, or not from its saved state unless the job may discard that. */
+  async #start(
+    job: JobResource,
+    deployment: Deployment,
+    signal: AbortSignal,
+  ): Promise<StartFailure | undefined> {
     try {
       await this.#attempts.requireRestored(await this.#attempts.launch(deployment, signal), signal);
       return undefined;
     } catch (error) {
-      if (error instanceof StartFailure) return error;
-      throw error;
+      if (!(error instanceof StartFailure)) throw error;
+      if (!error.isUnfitState || !discardsUnfitState(job)) return error;
     }
+    const { attempt } = (await this.#store.find(deployment.id))!;
+    const fresh = { ...deployment, attempt, hasState: false };
+    await this.#store.save(fresh);
+    await this.#site.runner.discard(deployment.folder, signal);
+    await this.#attempts.launch(fresh, signal);
+    return undefined;
   }
 }
