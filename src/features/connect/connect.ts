@@ -7,7 +7,7 @@ import type { ConfigField } from '../../contract/plugins.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { wholeList } from '../../platform/listing.ts';
-import { systemOf, unknownCluster, type EngineResource, type Engines } from '../engines/index.ts';
+import { kafkaSystemOf, systemOf, type EngineResource, type Engines } from '../engines/index.ts';
 import { testConnection, type Health } from '../health/index.ts';
 import {
   asText,
@@ -109,9 +109,7 @@ export class Connect {
 
   async #requireKafka(engine: EngineResource): Promise<KafkaCluster> {
     const { systems } = this.#parts;
-    const system = await systems.clusters.find(systemOf(engine.masked));
-    if (system) return systems.clusterOf(system);
-    throw unknownCluster(engine.name);
+    return systems.clusterOf(await kafkaSystemOf(systems, engine.masked));
   }
 
   async #validate(

@@ -1,6 +1,6 @@
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import { hasCode } from '../../platform/errors.ts';
-import { systemOf, unknownCluster } from '../engines/index.ts';
+import { kafkaSystemOf } from '../engines/index.ts';
 import { connectorOf, type JobResource, type Jobs } from '../jobs/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
@@ -32,8 +32,7 @@ export async function locate(jobs: Jobs, systems: Systems, name: string): Promis
   const { deadLetterTopic: topic } = await jobs.set.view(job);
   if (topic === null) return { job, deadLetterTopic: null, source: null };
   const engine = await jobs.engineOf(job);
-  const system = await systems.clusters.find(systemOf(engine.masked));
-  if (!system) throw unknownCluster(engine.name);
+  const system = await kafkaSystemOf(systems, engine.masked);
   const [kafka, connector] = [systems.clusterOf(system), connectorOf(job.masked)];
   const found = await kafka.topic(topic).catch((error: unknown) => {
     if (hasCode(error, 'not_found')) return null;

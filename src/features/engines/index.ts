@@ -10,6 +10,7 @@ import {
   type Subset,
   type WriteContext,
 } from '../resources/index.ts';
+import type { KafkaSystem, Systems } from '../systems/index.ts';
 
 export type AllEngines = ResourceSet<AnyEngineSpec, Engine, undefined>;
 /** The engines that run jobs. */
@@ -24,6 +25,13 @@ export function unknownCluster(engine: string): HeddleError {
   return new HeddleError('conflict', `Heddle does not know the Kafka cluster of the engine "${engine}".`, {
     hint: "Set HEDDLE_KAFKA_BROKERS, or name a system in the engine's config.system.",
   });
+}
+
+/** Throws `conflict` if Heddle does not know the engine's Kafka cluster. */
+export async function kafkaSystemOf(systems: Systems, engine: EngineSpec): Promise<KafkaSystem> {
+  const system = await systems.clusters.find(systemOf(engine));
+  if (!system) throw unknownCluster(engine.name);
+  return system;
 }
 
 export function allows({ access = 'manage' }: EngineSpec, need: 'manage' | 'operate'): boolean {

@@ -10,6 +10,7 @@ import type { Program } from './runner.ts';
 import type { Site } from './site.ts';
 
 export const DEFAULT_TRANSACTION_SECONDS = 900;
+const DEFAULT_CHECKPOINT_SECONDS = 5;
 
 interface Common {
   settings: Record<string, string>;
@@ -45,7 +46,7 @@ export interface Checked {
 
 function runtimeSettings({
   parallelism = 1,
-  checkpointSeconds = 5,
+  checkpointSeconds = DEFAULT_CHECKPOINT_SECONDS,
 }: JarConfig | SqlConfig): Record<string, string> {
   return {
     'parallelism.default': String(parallelism),
@@ -109,7 +110,7 @@ async function checkOutput(site: Site, query: Query): Promise<[part: string, sch
 
 async function checkSql(site: Site, spec: JobSpec, signal: AbortSignal | undefined): Promise<Checked> {
   const config = spec.connectorConfig as SqlConfig;
-  const { exactlyOnce = true, checkpointSeconds = 5, output } = config;
+  const { exactlyOnce = true, checkpointSeconds = DEFAULT_CHECKPOINT_SECONDS, output } = config;
   const { transactionTimeoutSeconds = DEFAULT_TRANSACTION_SECONDS } = site.engine.config;
   if (exactlyOnce && checkpointSeconds * 2 > transactionTimeoutSeconds)
     throw invalidField(

@@ -57,7 +57,7 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
       if (changes.length === 0 && !reset) return;
       const { cluster } = await site.kafka();
       const { topics } = await cluster.metadata(blueprint.reads);
-      const starts = await cluster.offsets(
+      const starts = await cluster.edges(
         [...topics.values()].flatMap(({ partitions }) => partitions),
         'earliest',
       );
@@ -67,9 +67,7 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
         ...(await read(job)).map(({ partition, offset }) => [keyOf(partition), offset] as const),
         ...changes.map(({ partition, to }) => [keyOf(partition), to] as const),
       ]);
-      const positions = starts.map(({ topic, partition, offset: first, error }) => {
-        if (first === null)
-          throw new HeddleError('unavailable', `Partition ${partition} of ${topic} cannot be read: ${error}`);
+      const positions = starts.map(({ topic, partition, offset: first }) => {
         const offset = wanted.get(keyOf({ kafka_topic: topic, kafka_partition: partition }))?.kafka_offset;
         return { topic, partition, offset: Number(offset ?? first) };
       });

@@ -1,5 +1,4 @@
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
-import { HeddleError } from '../../platform/errors.ts';
 import type { ProgramInput } from './runner.ts';
 
 const MAX_PARTITIONS = 50;
@@ -14,18 +13,7 @@ export async function sampleRecords(
   from: 'newest' | 'oldest',
 ): Promise<ProgramInput['samples']> {
   const { partitions } = await kafka.topic(topic);
-  const [starts, ends] = await Promise.all([
-    kafka.offsets(partitions, 'earliest'),
-    kafka.offsets(partitions, 'stable'),
-  ]);
-  const failed = [...starts, ...ends].find(({ error }) => error !== null);
-  if (failed)
-    throw new HeddleError(
-      'unavailable',
-      `Partition ${failed.partition} of ${topic} cannot be read: ${failed.error}`,
-    );
-  const spans = starts
-    .map(({ partition, offset }, index) => ({ partition, start: offset!, end: ends[index]!.offset! }))
+  const spans = (await kafka.spans(partitions))
     .filter(({ start, end }) => start < end)
     .slice(0, MAX_PARTITIONS);
 

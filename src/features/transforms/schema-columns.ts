@@ -159,8 +159,10 @@ export function guessColumns(records: unknown[]): Column[] {
     }
     if (!values.every(isObject)) return undefined;
     const byName = new Map<string, unknown[]>();
-    for (const [name, value] of values.flatMap((object) => Object.entries(object)))
-      byName.set(name, [...(byName.get(name) ?? []), value]);
+    for (const [name, value] of values.flatMap((object) => Object.entries(object))) {
+      if (!byName.has(name)) byName.set(name, []);
+      byName.get(name)!.push(value);
+    }
     return [...byName].flatMap(([name, seen]) => {
       const type = typeOf(seen, depth + 1);
       return type?.length ? { name, type: textOf(type) } : [];

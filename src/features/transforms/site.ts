@@ -3,7 +3,7 @@ import type { KafkaCluster } from '../../adapters/kafka/index.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { KafkaSystemConfig } from '../../contract/systems.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import { systemOf, unknownCluster } from '../engines/index.ts';
+import { kafkaSystemOf, systemOf } from '../engines/index.ts';
 import type { JarStore } from '../jars/index.ts';
 import { rootCause } from '../jobs/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
@@ -39,9 +39,8 @@ export class Site {
 
   /** Throws `conflict` if Heddle does not know the cluster. */
   async kafka(): Promise<{ cluster: KafkaCluster; config: KafkaSystemConfig }> {
-    const system = await this.#systems.clusters.find(this.system);
-    if (system) return { cluster: this.#systems.clusterOf(system), config: system.spec.config };
-    throw unknownCluster(this.engine.name);
+    const system = await kafkaSystemOf(this.#systems, this.engine);
+    return { cluster: this.#systems.clusterOf(system), config: system.spec.config };
   }
 
   /** The first broker, which names datasets, and what Flink's words must not show. */

@@ -48,7 +48,10 @@ export class Steps {
     const state = step.name === 'pause' ? 'PAUSED' : step.name === 'stop' ? 'STOPPED' : 'RUNNING';
     const halted = await attempts.halt({ ...deployment, state }, signal);
     if (state !== 'RUNNING') return;
-    if (!discardsUnfitState(job)) return void (await attempts.launch(halted, signal));
+    if (!discardsUnfitState(job)) {
+      await attempts.launch(halted, signal);
+      return;
+    }
     // A program that was edited while it was paused meets its saved state only now.
     const failure = await this.#start(job, halted, signal);
     if (failure) throw failure;

@@ -3,7 +3,7 @@ import type { ConnectionTest } from '../../contract/connection.ts';
 import { FLINK_ENGINE, type TopicColumns } from '../../contract/transforms.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
-import { requireAccess, type EngineResource, type Engines } from '../engines/index.ts';
+import { allows, requireAccess, type EngineResource, type Engines } from '../engines/index.ts';
 import { testConnection } from '../health/index.ts';
 import { kafkaAccess } from './access.ts';
 import type { FlinkEngine } from './flink-engine.ts';
@@ -50,7 +50,7 @@ export function testFlink(
   signal: AbortSignal,
 ): Promise<ConnectionTest> {
   const site = type.siteOf(engine);
-  const manages = (engine.masked.access ?? 'manage') === 'manage' || undefined;
+  const manages = allows(engine.masked, 'manage') || undefined;
   return testConnection({
     flink: async () => {
       const overview = await site.flink.overview(signal);
