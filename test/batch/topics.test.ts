@@ -146,6 +146,30 @@ describe.concurrent('a topic as a source', () => {
     expect(await idsOf(cluster, to)).toEqual([1, 2]);
   });
 
+  it('starts from a time that is set as its watermark, and then goes on by offsets', async () => {
+    const [from, to] = [await kafka.topic({ settings: { 'retention.ms': '-1' } }), kafka.name()];
+    const record = (id: number) => ({
+      key: null,
+      timestamp: Date.UTC(2024, id),
+      value: Buffer.from(`{"id":${id}}`),
+    });
+    await cluster.produce(from, [0, 1, 2].map(record));
+    const params = { name: unique('task') };
+    const body = {
+      type: 'copy',
+      source: at(from),
+      target: at(to),
+      incremental: { by: 'watermark' },
+    } as const;
+    await heddle.api.call('tasks.put', { params, body });
+    await heddle.api.call('tasks.setWatermark', {
+      params,
+      body: { value: '2024-02-15T00:00:00Z', type: 'timestamp' },
+    });
+    expect((await runAgain(heddle, params.name)).run.rows).toBe(1);
+    expect((await runAgain(heddle, params.name)).run.rows).toBe(0);
+  });
+
   it('must exist, and have a name that Kafka allows', async () => {
     const { run, instance } = await toFile(at(kafka.name()), 'rows.csv', { attempts: 3 });
     expect([run.error, instance.executions.length]).toEqual([
@@ -247,5 +271,4 @@ it('a registry that does not answer fails the run, and makes no record a bad row
   await produce(cluster, topic, [Buffer.from([0, 0, 1, 0, 0, 2])]);
   proxy.fault = () => 'drop';
   expect((await toFile({ system, topic })).run).toMatchObject({ status: 'FAILED', rowsBad: null });
-  await heddle.api.call('systems.delete', { params: { name: system } }).catch(() => {});
 });

@@ -49,10 +49,10 @@ export class TopicSource implements FileSource {
     const files = await this.#spool(selection);
     if ((await this.#cluster.topic(name)).id !== topic.id)
       throw new HeddleError('conflict', `The topic ${name} was deleted and made again while it was read.`);
-    const isByOffsets = bounds?.column === undefined && bounds?.type !== 'timestamp';
+    const isToTheEnd = bounds?.column === undefined && bounds?.before === undefined;
     return {
       ...files,
-      ...(isByOffsets && { mark: { type: 'text', value: markAfter(topic.id, selection.spans) } }),
+      ...(isToTheEnd && { mark: { type: 'text', value: markAfter(topic.id, selection.spans) } }),
     };
   }
 
@@ -90,7 +90,11 @@ export class TopicSource implements FileSource {
             } catch (error) {
               if (!(error instanceof Mismatch)) throw error;
               const { path, message } = error.errors[0]!;
-              const row: BadRow = { ...shownRecord(span, record), column: path.slice(1) || null, reason: message };
+              const row: BadRow = {
+                ...shownRecord(span, record),
+                column: path.slice(1) || null,
+                reason: message,
+              };
               bad += `${JSON.stringify(row)}\n`;
               seen.bad++;
             }
