@@ -245,14 +245,10 @@ it('a Flink task shows progress, is not imported as a job, and is cancelled with
 it("the job of a killed runner is cancelled by the next attempt, and only that one's result is written", async () => {
   const runtime = { name: unique('site'), engine: 'flink', systems: ['*'] };
   await heddle.api.call('runtimes.create', { body: runtime });
-  const runner = spawn(
-    process.execPath,
-    ['--import', 'tsx', 'test/batch/doomed-runner.ts', runtime.name, 'never', 'SIGKILL'],
-    {
-      env: { ...process.env, ...heddle.settings },
-      stdio: ['ignore', 'ignore', 'inherit'],
-    },
-  );
+  const runner = spawn(process.execPath, ['test/batch/doomed-runner.mjs', runtime.name, 'never', 'SIGKILL'], {
+    env: { ...process.env, ...heddle.settings },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   onTestFinished(() => void runner.kill('SIGKILL'));
   const { folder, params, body, id, live } = await slowTask({ runtime: runtime.name });
   await expect.poll(live).toMatchObject([{ state: 'RUNNING' }]);
