@@ -21,8 +21,8 @@ describe.concurrent('checks', () => {
     expect(text()).toBe(CSV.replace('bad\n', ''));
     expect(
       Object.entries(run.validation)
-        .map(([name, { passed }]) => passed && name)
-        .toSorted(),
+        .map(([name, { passed }]) => (passed ? name : 'failed'))
+        .toSorted((a, b) => a.localeCompare(b)),
     ).toEqual(['max-bad-rows', 'min-rows', 'not-null(ID)', 'row-count', 'total', 'unique(id, note)']);
   });
 

@@ -30,6 +30,7 @@ describe('CSV as people save it', () => {
   test.for<[string, string | Buffer, Options?]>([
     ['a byte-order mark before a quoted name', `\ufeff"id"${CSV.slice(2)}`],
     ['mixed line ends and none at the end', CSV.replace('\n', '\r\n').replace('31\n', '31\r').trim()],
+    ['a space after each comma', CSV.replaceAll(',', ', ')],
     ['tabs', CSV.replaceAll(',', '\t')],
     [
       'semicolons, decimal commas and dotted dates',
@@ -91,6 +92,17 @@ describe('CSV as people save it', () => {
     expect(rows.map(({ day }) => day)).toEqual(['03/04/2024', '01/02/2024']);
     expect(log).toMatch(/stays text.*dateOrder/);
     await expect(read('a.csv', content, { purpose: 'table' })).rejects.toMatchObject(refusal(/the day/));
+  });
+
+  test('the log names the value that keeps a column of numbers text', async () => {
+    const { types, log } = await read('a.csv', 'id,amount\n1,5\n2,(3)\n3,7\n');
+    expect(types).toEqual(['BIGINT', 'VARCHAR']);
+    expect(log).toContain('"(3)" in the column "amount" (a.csv, line 3) makes it text');
+  });
+
+  test('an unquoted delimiter shifts no value into an empty last column', async () => {
+    const { rows, bad } = await read('a.csv', 'id,name,note\n1,Bo,\n2,Smith, Jo,\n');
+    expect([rows.length, bad[0]?.reason]).toEqual([1, 'It has 4 fields instead of 3.']);
   });
 
   test('half a gzip file is refused', async () => {
@@ -251,6 +263,7 @@ describe('Excel', () => {
       rows: CLEAN,
       bad: [{ line: 7 }],
     });
+    expect((await read('a.xlsx', content)).log).toContain('only the first of the sheets "Notes", "Sales"');
     await expect(read('a.xlsx', content, { sheet: 'Sails' })).rejects.toThrow(
       /no sheet "Sails".*"Notes", "Sales"/,
     );
@@ -262,7 +275,7 @@ describe('Excel', () => {
 });
 
 test('any text comes through CSV and JSON, wherever the pieces of a large file end', async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a ,;"\\\r\n\t{]é€😀'), maxLength: 30 });
+  const text = fc.string({ unit: fc.constantFrom(...Array.from('a ,;"\\\r\n\t{]é€😀')), maxLength: 30 });
   const records = fc.sample(fc.record({ a: fc.option(text), b: text.map((value) => `b${value}`) }), {
     seed: 7,
     numRuns: 500,

@@ -77,7 +77,7 @@ export class DuckDb {
     child.on('close', (code, signal) =>
       this.#fail(new Error(`DuckDB ended with ${signal ?? code}. ${said}`.trim())),
     );
-    this.#ended = new Promise((resolve) => child.on('close', resolve));
+    this.#ended = new Promise((resolve) => child.on('exit', resolve).on('close', resolve));
     return (this.#child = child);
   }
 

@@ -1,7 +1,7 @@
 import type { Column, LocalFile } from '../loads/index.ts';
 import { checksRows, type Copying } from './copying.ts';
 import { pairingsFor } from './fit/index.ts';
-import { layoutOf } from './read/csv.ts';
+import { layoutOf } from './read/csv-layout.ts';
 import { progressOf } from './read/files.ts';
 import { plainRowPattern, plainRows } from './read/plain-csv.ts';
 import type { Rows } from './relation.ts';
@@ -31,7 +31,8 @@ export async function shortcutFor(files: LocalFile[], copying: Copying): Promise
   };
   const first = await layoutOf(files[0], reading);
   const names = first?.header.names ?? [];
-  if (first?.delimiter !== ',' || names.includes('') || first.header.line > 1) return undefined;
+  if (first?.delimiter !== ',' || names.includes('') || first.header.line > 1 || first.spaced)
+    return undefined;
   const fields = names.map((name) => ({ name, type: 'VARCHAR', nullable: true }));
   const columns = pairingsFor(fields, mold).map(({ column }) => column);
   const pattern = plainRowPattern(columns);
@@ -46,7 +47,9 @@ export async function shortcutFor(files: LocalFile[], copying: Copying): Promise
     for (const file of files) {
       const layout = file === files[0] ? first : await layoutOf(file, reading);
       const alike =
-        layout?.delimiter === ',' && JSON.stringify(layout.header) === JSON.stringify(first!.header);
+        layout?.delimiter === ',' &&
+        !layout.spaced &&
+        JSON.stringify(layout.header) === JSON.stringify(first!.header);
       if (
         alike &&
         (yield* plainRows(file, { pattern: pattern!, headerLine: layout.header.line }, tally, watch))

@@ -26,6 +26,11 @@ export function guessType(field: Field, values: Profile | undefined, shortYears:
   return numbers ? { ...text, ...ANY_NUMBER } : text;
 }
 
+/** Whether a few odd values are all that keeps a column from having a type. */
+export function isSpoiled(values: Profile): boolean {
+  return values.has('other') && (values.mostly('integer', ...FRACTIONS) || values.mostly(...DATES));
+}
+
 /** SQL for the narrowest type that loses nothing of the values `v`, whose text in the source was `t`. */
 function narrowest({ numeric }: Column, v: string, t: string): string {
   const lost = `count(${v}) < count(nullif(trim(${t}), ''))`;

@@ -2,7 +2,7 @@ import { hasCode } from '../../../platform/errors.ts';
 import type { Column } from '../../loads/index.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Field, Relation, Workshop } from '../relation.ts';
-import { asText, guessType, narrow, type Guess } from './infer.ts';
+import { asText, guessType, isSpoiled, narrow, type Guess } from './infer.ts';
 import type { Pairing } from './match.ts';
 import { profile } from './shapes.ts';
 import { dateSpelling, evidenceOf, numberSpelling, PLAIN_SPELLING, type Spelling } from './spelling.ts';
@@ -49,6 +49,12 @@ export async function planConversions(
   const conversions: Conversion[] = [];
   const toNarrow: Conversion[] = [];
   for (const { place, column, open } of guessed) {
+    const values = profiles.get(place);
+    if (open && values && relation.columns[place]!.untyped === 'bare' && isSpoiled(values))
+      context.log(
+        'warn',
+        `${await values.example('other')} makes it text. To have it otherwise, set the source's columns or nullText.`,
+      );
     try {
       conversions.push({ place, column, spelling: await spellingOf(place, column) });
       if (open && (isNumber(column) || isDated(column))) toNarrow.push(conversions.at(-1)!);

@@ -22,7 +22,7 @@ const SHAPES = {
   iso: `\\d{4}-\\d\\d-\\d\\d${REST}`,
   boolean: '(?i:true|false)',
   blank: '',
-  other: '[^-+\u2212\\d.,JFMASONDjfmasond](?s:.*)',
+  other: '[^ \t\u00a0+\u2212\\d.,JFMASONDjfmasond-](?s:.*)',
   exponent: '-?\\d(?:\\.\\d+)?[eE][-+]\\d{1,3}|-?\\d\\.\\d+[eE]\\d{1,3}',
   commaOrGroup: `${LEAD},\\d{3}`,
   comma: `${SIGN}(?:0|[1-9]\\d*)?,\\d+|${LEAD}(?:[.${SPACES}]\\d{3})+,\\d+`,
@@ -45,24 +45,22 @@ export interface Profile {
   has(...shapes: Shape[]): boolean;
   /** Whether it has a value, and none of another shape but blank ones. */
   only(...shapes: Shape[]): boolean;
+  mostly(...shapes: Shape[]): boolean;
   /** The first value of one of these shapes, and where it is, in words. */
   example(...shapes: Shape[]): Promise<string>;
 }
 
-const NAMES = Object.keys(SHAPES) as Shape[];
-const maskOf = (shapes: Shape[]): number =>
-  shapes.reduce((mask, shape) => mask | (1 << NAMES.indexOf(shape)), 0);
-
 export const trimmed = (text: string): string => `trim(${text}, ${literal(' \t\u00a0')})`;
 
+const NAMES = Object.keys(SHAPES) as Shape[];
+
+/** SQL for the place of a text's shape in `NAMES`. */
 function shapeOf(text: string): string {
-  const isPadded = `${text} LIKE ' %' OR ${text} LIKE '% '`;
-  const bare = `CASE WHEN ${isPadded} THEN ${trimmed(text)} ELSE ${text} END`;
-  const cases = NAMES.map((shape): [string, string] => [
-    matches(bare, SHAPES[shape]),
-    String(maskOf([shape])),
+  const cases = NAMES.map((shape, at): [string, string] => [
+    matches(text, `[ \t\u00a0]*(?:${SHAPES[shape]})[ \t\u00a0]*`),
+    String(at),
   ]);
-  return firstOf([[`${text} IS NULL`, '0'], ...cases], String(maskOf(['other'])));
+  return firstOf([[`${text} IS NULL`, 'NULL'], ...cases], String(NAMES.indexOf('other')));
 }
 
 /** Looks at every value of the columns at these places, in one pass. */
@@ -73,24 +71,30 @@ export async function profile(
 ): Promise<Map<number, Profile>> {
   if (places.length === 0) return new Map();
   const good = `FROM ${relation.from} WHERE fault IS NULL`;
-  const masks = places.map((place) => `bit_or(${shapeOf(cell(place))}) AS ${cell(place)}`);
-  const [found = {}] = await db.query<Record<string, number | null>>(`SELECT ${masks.join(', ')} ${good}`);
-  return new Map(
-    places.map((place) => {
-      const mask = (found[cell(place)] ?? 0) & ~maskOf(['blank']);
-      const example = async (...shapes: Shape[]): Promise<string> => {
-        const [row] = await db.query<{ file: number | null; line: string; value: string }>(
-          `SELECT file, line, ${cell(place)} AS value ${good} AND (${shapeOf(cell(place))}) & ${maskOf(shapes)} > 0 LIMIT 1`,
-        );
-        const where =
-          row!.file === null ? `row ${row!.line}` : `${relation.files[row!.file]}, line ${row!.line}`;
-        return `"${row!.value}" in the column "${relation.columns[place]!.name}" (${where})`;
-      };
-      const has = (...shapes: Shape[]): boolean => (mask & maskOf(shapes)) !== 0;
-      const only = (...shapes: Shape[]): boolean => mask !== 0 && (mask & ~maskOf(shapes)) === 0;
-      return [place, { has, only, example }];
-    }),
+  const counts = places.map((place) => `histogram(${shapeOf(cell(place))}) AS ${cell(place)}`);
+  const [found = {}] = await db.query<Record<string, { key: number; value: string }[] | null>>(
+    `SELECT ${counts.join(', ')} ${good}`,
   );
+
+  function profileOf(place: number): Profile {
+    const seen = (found[cell(place)] ?? []).filter(({ key }) => NAMES[key] !== 'blank');
+    const count = (shapes: Shape[]): number =>
+      seen.reduce((sum, { key, value }) => sum + (shapes.includes(NAMES[key]!) ? Number(value) : 0), 0);
+    return {
+      has: (...shapes) => count(shapes) > 0,
+      only: (...shapes) => seen.length > 0 && count(shapes) === count(NAMES),
+      mostly: (...shapes) => 2 * count(shapes) > count(NAMES),
+      async example(...shapes) {
+        const wanted = `${shapeOf(cell(place))} IN (${shapes.map((shape) => NAMES.indexOf(shape)).join(', ')})`;
+        const [{ file, line, value }] = (await db.query(
+          `SELECT file, line, left(${cell(place)}, 100) AS value ${good} AND ${wanted} LIMIT 1`,
+        )) as [{ file: number | null; line: string; value: string }];
+        const where = file === null ? `row ${line}` : `${relation.files[file]}, line ${line}`;
+        return `"${value}" in the column "${relation.columns[place]!.name}" (${where})`;
+      },
+    };
+  }
+  return new Map(places.map((place) => [place, profileOf(place)]));
 }
 
 export const hasClock = (text: string): string => `contains(${text}, ':')`;

@@ -61,7 +61,8 @@ async function* rowsOf(file: LocalFile, reading: Reading): AsyncGenerator<SheetR
       if (row.index >= (options.skipLines ?? 0) && values.some((text) => text?.trim()))
         yield { line: row.index + 1, values };
     }
-    if (!any) await readXlsx(workbook, { sheets: ({ name }) => !sheets.push(name) });
+    if (!any || options.sheet === undefined)
+      await readXlsx(workbook, { sheets: ({ name }) => !sheets.push(name) });
   } catch (error) {
     signal.throwIfAborted();
     throw new HeddleError(
@@ -72,7 +73,12 @@ async function* rowsOf(file: LocalFile, reading: Reading): AsyncGenerator<SheetR
       },
     );
   }
-  if (any || (options.sheet === undefined ? sheets.length < 2 : sheets.includes(options.sheet))) return;
+  if (options.sheet === undefined ? sheets.length < 2 : any || sheets.includes(options.sheet)) return;
+  if (any)
+    return reading.log(
+      'warn',
+      `${file.name}: read only the first of the sheets ${listed(sheets)}. Set the source's sheet.`,
+    );
   const lack = options.sheet === undefined ? 'nothing on its first sheet' : `no sheet "${options.sheet}"`;
   throw new HeddleError('invalid', `${file.name} has ${lack}. Its sheets are ${listed(sheets)}.`, {
     hint: "Set the source's sheet.",
