@@ -1,20 +1,27 @@
 import { benchDataflows } from './dataflows.ts';
 import { benchJobs } from './jobs.ts';
+import { benchLoads } from './loads.ts';
 import { benchTicks } from './ticks.ts';
 import { benchTopics } from './topics.ts';
 import { benchTransforms } from './transforms.ts';
 
-const BENCHMARKS: Record<string, () => Promise<void>> = {
-  dataflows: benchDataflows,
+const BENCHMARKS: Record<string, (size?: string) => Promise<void>> = {
+  dataflows: () => benchDataflows(),
   jobs: benchJobs,
+  loads: benchLoads,
   ticks: benchTicks,
-  topics: benchTopics,
+  topics: () => benchTopics(),
   transforms: benchTransforms,
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-if (chosen.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
-  console.error(`Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('] [')}]`);
+/** Each is a name, and for a benchmark that takes one a size after a colon. */
+const chosen = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)).map((choice) =>
+  choice.split(':'),
+);
+if (chosen.some(([name]) => !Object.hasOwn(BENCHMARKS, name!))) {
+  console.error(
+    `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('] [').replace('loads', 'loads[:ROWS]')}]`,
+  );
   process.exit(2);
 }
-for (const name of chosen) await BENCHMARKS[name]!();
+for (const [name, size] of chosen) await BENCHMARKS[name!]!(size);

@@ -8,7 +8,7 @@ import { timedGet } from './http.ts';
 /** Runs the built `heddle serve` with these settings for as long as `use` takes. */
 export async function withHeddle<T>(
   settings: Record<string, string>,
-  use: (url: string) => Promise<T>,
+  use: (url: string, pid: number) => Promise<T>,
 ): Promise<T> {
   const port = await freePort();
   const env = {
@@ -25,7 +25,7 @@ export async function withHeddle<T>(
   const url = `http://127.0.0.1:${port}`;
   try {
     await pRetry(() => timedGet(`${url}/readyz`), { retries: 300, minTimeout: 200, factor: 1 });
-    return await use(url);
+    return await use(url, server.pid!);
   } finally {
     server.kill();
     await exited;
