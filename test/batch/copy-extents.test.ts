@@ -95,6 +95,12 @@ describe.concurrent('a watermark on a table', () => {
     expect(await task.ids()).toEqual([1, 2, 3]);
   });
 
+  test('a cursor of text that the target would spell anew is refused', async () => {
+    await (await database.connect()).execute('CREATE TABLE spelled_copy (id int, at date)');
+    const { run } = await copying('spelled', 'text', "(1, '31.12.2024')", byWatermark());
+    expect(run.error).toContain('The cursor "at" is text in the source, but not in the target.');
+  });
+
   test('an integer beyond 2^53 keeps its last digit, and a mark set by hand counts as loaded', async () => {
     const task = await copying(
       'big',

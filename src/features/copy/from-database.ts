@@ -1,21 +1,36 @@
 import { delimiterOf } from '../../contract/batch/ends/formats.ts';
+import { HeddleError } from '../../platform/errors.ts';
 import type { Advance, Bounds, Column, RowSource, RowStream } from '../loads/index.ts';
 import { checksRows, type Copying } from './copying.ts';
 import { deliver, prepare } from './deliver.ts';
 import { markTypeOf } from './extent/cursor.ts';
 import { boundsOf } from './extent/range.ts';
-import { fits, pairingsFor } from './fit/index.ts';
+import { fits, pairingsFor, typeFits, type Pairing } from './fit/index.ts';
 import { placeOf } from './names.ts';
 import { bytesOf, readRows, streamRows } from './read/rows.ts';
 import { csvFile, stageBytes, stageNothing, stageRows, type Delivered } from './write/index.ts';
 import type { Written } from './write/text.ts';
 
-function boundsFor(columns: Column[], { task: { incremental }, extent }: Copying): Bounds | undefined {
+function boundsFor(
+  columns: Column[],
+  pairings: Pairing[],
+  { task: { incremental }, extent }: Copying,
+): Bounds | undefined {
   if (!incremental || extent.by === 'all' || extent.by === 'changes') return undefined;
   if (incremental.column === undefined)
     return extent.by === 'window' ? boundsOf(extent, incremental, 'timestamp') : undefined;
-  const column = columns[placeOf(incremental.column, columns, 'incremental.column')]!;
+  const place = placeOf(incremental.column, columns, 'incremental.column');
+  const column = columns[place]!;
   const type = markTypeOf(column, extent.by === 'window' ? 'timestamp' : undefined);
+  // The mark is taken from the rows as the target gets them, and the database must be able to compare it with its own.
+  if (type === 'text' && !typeFits(column, pairings[place]!.column))
+    throw new HeddleError(
+      'invalid',
+      `The cursor "${column.name}" is text in the source, but not in the target.`,
+      {
+        hint: "Read from a query that casts it to the target's type.",
+      },
+    );
   return { ...boundsOf(extent, incremental, type), column: column.name };
 }
 
@@ -50,7 +65,7 @@ export async function copyFromDatabase(source: RowSource, copying: Copying): Pro
   const { task, ledger, mold, db } = copying;
   const own = await source.describe();
   const pairings = pairingsFor(own, mold);
-  const bounds = boundsFor(own, copying);
+  const bounds = boundsFor(own, pairings, copying);
   if (bounds?.column !== undefined && !bounds.nulls)
     ledger.noteNulls(bounds.column, await source.countNulls(bounds.column));
 

@@ -9,7 +9,8 @@ import { planConversions, type Purpose } from './plan.ts';
 export { convertDated } from './convert-time.ts';
 export { plainPattern } from './plain.ts';
 export { PLAIN_SPELLING } from './spelling.ts';
-export { declaredColumn, digitsOf, familyOf, fits, isDated, isNumber } from './types.ts';
+export { declaredColumn, digitsOf, familyOf, fits, isDated, isNumber, typeFits } from './types.ts';
+export type { Pairing };
 
 /** What the rows have to fit. */
 export interface Mold {
