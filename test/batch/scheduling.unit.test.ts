@@ -205,6 +205,15 @@ describe('dispatch', () => {
     fc.assert(property, { seed: 7, numRuns: 300 });
   });
 
+  it('gives an instance whose commit is in doubt the slot that it committed from', () => {
+    const doubted = { taskId: 't', group: null, taskSlot: null, intent: '{}', intentSlot: 't/1' };
+    const limits = { maxOpen: 3, concurrency: undefined };
+    expect(slotsFor(doubted, limits, [])).toEqual({ taskSlot: 't/1', groupSlot: null });
+    expect(
+      slotsFor(doubted, limits, [{ ...doubted, status: 'RUNNING', taskSlot: 't/1', groupSlot: null }]),
+    ).toBe('task');
+  });
+
   it('opens a gate only when every ancestor at the tick has succeeded', () => {
     const ancestors = fc.array(
       fc.record({

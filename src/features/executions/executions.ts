@@ -108,7 +108,8 @@ export class Executions {
     const ended = await instances.store.change(current, {
       ...afterExecution(current, recorded, await this.#policyOf(instance), now),
       executions: [...new Set([...current.executions, ...(run ? [run.id] : [])])],
-      rows,
+      // An earlier attempt may have committed.
+      rows: recorded !== 'succeeded' && current.intent && current.runtime ? null : rows,
       rowsBad,
       error,
     });

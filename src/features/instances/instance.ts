@@ -47,6 +47,8 @@ export interface Instance extends Placement, Pick<TaskInstance, Kept | Result> {
   groupSlot: string | null;
   /** The execution that began to commit, for as long as nobody knows whether it did. Its JSON is that execution's own. */
   intent: string | null;
+  /** The slot that it committed from, to which the instance returns while that is in doubt. */
+  intentSlot: string | null;
 }
 
 export function placementOf(task: TaskSpec, group: TaskGroupSpec | undefined): Placement {
@@ -97,6 +99,7 @@ export function newInstance(
     taskSlot: null,
     groupSlot: null,
     intent: null,
+    intentSlot: null,
     rows: null,
     rowsBad: null,
     error: null,

@@ -143,9 +143,9 @@ export class InstanceStore extends InstanceDocuments {
     return new Map(groups.map(({ _id, statuses }) => [_id, statuses]));
   }
 
-  /** Those of a task whose commit is in doubt, and that no execution is running. */
-  inDoubt(taskId: string): Promise<Instance[]> {
-    return this.read({ taskId, ...present('intent'), holder: null });
+  /** Those whose commit from this slot is in doubt, and that are not under way. */
+  inDoubt(taskId: string, intentSlot: string): Promise<Instance[]> {
+    return this.read({ taskId, ...present('intent'), intentSlot, taskSlot: null });
   }
 
   /** Undefined if its status, execution or gate is no longer what `instance` has. */

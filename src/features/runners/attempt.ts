@@ -6,13 +6,14 @@ import type { Platform } from '../../platform/feature.ts';
 import { momentOf } from '../../platform/moments.ts';
 import { timeoutOf, type ExecutionParts, type Executions, type Outcome } from '../executions/index.ts';
 import type { RunRecord } from '../history/index.ts';
-import { ending, type Instance } from '../instances/index.ts';
+import type { Instance } from '../instances/index.ts';
 import type { Advance, Load, LoadContext, OpenLoad, Receipt } from '../loads/index.ts';
 import type { Course, Gain } from '../progress/index.ts';
 import { secretsOf } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { pathFreezer, refuseFileTokens, withPaths } from '../tasks/index.ts';
 import type { Claimed } from './claim.ts';
+import { recover, settleOthers, type Intent } from './doubts.ts';
 import { Heartbeat, Interruption } from './heartbeat.ts';
 import { Journal } from './journal.ts';
 
@@ -21,14 +22,6 @@ export interface RunnerParts extends ExecutionParts {
   systems: Systems;
   /** By `<task type>/<engine type>`. */
   loads: Record<string, OpenLoad>;
-}
-
-/** Stored before a commit: all that is left to do if the receipt shows that it went through. */
-interface Intent {
-  runId: string;
-  fence: number;
-  gain: Gain;
-  summary: Partial<RunRecord>;
 }
 
 /**
@@ -84,9 +77,12 @@ class Attempt {
     await this.#heartbeat.write({ executions: [...instance.executions, this.#run.id] });
     this.#step('started');
     const load = (this.#load = await this.#open(scratchDir));
-    if (task.masked.incremental) await this.#settleOthers(load);
+    await settleOthers(this.#parts, instance, load, this.#journal, this.#platform.clock);
     const receipt = await load.settle(instance.id);
-    if (receipt) return this.#recover(receipt);
+    if (receipt) {
+      this.#heartbeat.committing();
+      return recover(this.#parts, instance, receipt, this.#journal);
+    }
     this.#step('settled');
 
     const { extent, window, markBefore } = (this.#course = await progress.course(task, instance, {
@@ -164,7 +160,10 @@ class Attempt {
     this.#step('staged');
     const intent = { runId, fence, gain, summary: this.#journal.summary() };
     intent.summary.execution!.markAfter = mark;
-    await this.#heartbeat.write({ intent: JSON.stringify(intent) });
+    await this.#heartbeat.write({
+      intent: JSON.stringify(intent),
+      intentSlot: this.#claimed.instance.taskSlot,
+    });
     this.#heartbeat.committing();
     this.#intent = intent;
     this.#journal.execution.markAfter = mark;
@@ -172,57 +171,12 @@ class Attempt {
     return { taskId, instanceId, fence, mark };
   }
 
-  /** An instance that ended with its commit in doubt may have moved the target on. */
-  async #settleOthers(load: Load): Promise<void> {
-    const { instances, progress, history } = this.#parts;
-    for (const other of await instances.store.inDoubt(this.#claimed.task.id)) {
-      const { runId, fence, gain, summary } = JSON.parse(other.intent!) as Partial<Intent>;
-      if (!runId || !fence || !gain || (await load.settle(other.id))?.fence !== fence) {
-        await instances.store.change(other, { intent: null });
-        continue;
-      }
-      this.#journal.log(
-        'warn',
-        `Execution ${fence} had committed after all. Its rows and its progress count.`,
-      );
-      await progress.advance(other, fence, gain);
-      await history.correct(runId, { ...summary, status: 'SUCCEEDED', endReason: 'finished', error: null });
-      const { rows, rowsBad } = gain;
-      await instances.store.change(other, {
-        ...ending('SUCCEEDED', other.endDate ?? this.#platform.clock.now()),
-        intent: null,
-        error: null,
-        rows,
-        rowsBad,
-      });
-      if (other.batchRun) await instances.batches.setStatus(other.batchRun, 'RUNNING');
-    }
-  }
-
-  /** An earlier attempt committed, and died before it could say so. */
-  async #recover({ fence }: Receipt): Promise<Partial<RunRecord>> {
-    const { instance } = this.#claimed;
-    this.#heartbeat.committing();
-    this.#journal.log(
-      'info',
-      `The target holds the receipt of execution ${fence}, so nothing is loaded again.`,
-    );
-    const intent = JSON.parse(instance.intent ?? 'null') as Intent | null;
-    if (intent?.fence !== fence) return { rows: 0, rowsBad: 0 };
-    await this.#parts.progress.advance(instance, fence, intent.gain);
-    for await (const rows of this.#parts.executions.badRows.chunks(intent.runId))
-      await this.#journal.setAside(rows);
-    const { window, markBefore, markAfter, rowsRead } = intent.summary.execution!;
-    return {
-      ...intent.summary,
-      execution: { ...this.#journal.execution, window, markBefore, markAfter, rowsRead },
-    };
-  }
-
   #failure(error: unknown): [Outcome, Partial<RunRecord>] {
     const expected = error instanceof HeddleError || error instanceof Interruption;
-    const hint = error instanceof HeddleError && error.hint ? ` ${error.hint}` : '';
-    const message = this.#journal.clean(messageOf(error).replace(hint && /\.?$/, hint && '.') + hint);
+    const hint = error instanceof HeddleError ? error.hint : undefined;
+    const message = this.#journal.clean(
+      hint ? `${messageOf(error).replace(/\.$/, '')}. ${hint}` : messageOf(error),
+    );
     if (!expected && error instanceof Error)
       this.#platform.log.warn(
         { task: this.#run.taskName, stack: this.#journal.clean(error.stack ?? '') },

@@ -22,19 +22,20 @@ function freeSlot(owner: string, limit: number, holders: (string | null)[]): str
  * `occupants` choose the same slots, so that the unique indexes let only one of them in.
  */
 export function slotsFor(
-  { taskId, group, taskSlot: held }: Pick<Instance, 'taskId' | 'group' | 'taskSlot'>,
+  {
+    taskId,
+    group,
+    taskSlot: held,
+    intent,
+    intentSlot,
+  }: Pick<Instance, 'taskId' | 'group' | 'taskSlot'> & Partial<Instance>,
   { maxOpen, concurrency }: Limits,
   occupants: Pick<Occupant, 'taskId' | 'group' | 'status' | 'taskSlot' | 'groupSlot'>[],
 ): Slots | 'task' | 'group' {
-  const siblings = occupants.filter((other) => other.taskId === taskId);
-  const taskSlot =
-    held ??
-    freeSlot(
-      taskId,
-      maxOpen,
-      siblings.map((other) => other.taskSlot),
-    );
-  if (taskSlot === undefined) return 'task';
+  const taken = occupants.filter((other) => other.taskId === taskId).map((other) => other.taskSlot);
+  const free = freeSlot(taskId, maxOpen, taken);
+  const taskSlot = held ?? (free && intent && intentSlot ? intentSlot : free);
+  if (taskSlot === undefined || (!held && taken.includes(taskSlot))) return 'task';
   if (group === null || concurrency === undefined) return { taskSlot, groupSlot: null };
   const running = occupants.filter((other) => other.group === group && other.status === 'RUNNING');
   const groupSlot = freeSlot(

@@ -7,6 +7,7 @@ import type { Findings } from '../loads/index.ts';
 import { scrub } from '../resources/index.ts';
 
 const LOG_LINES = 2000;
+const DATASETS = 100;
 const TEXT_LENGTH = 100_000;
 const BAD_ROWS = { count: 1_000_000, length: 256e6 };
 const CHUNK = { count: 1000, length: 1e6 };
@@ -84,13 +85,15 @@ export class Journal {
 
   /** What its history document is to say. */
   summary(): Partial<RunRecord> {
-    const { rowsRead, validation, ...fields } = this.findings;
+    const { rowsRead, validation, sources, targets, ...fields } = this.findings;
     const checks = Object.entries(validation).map(([name, { passed, detail }]) => [
       name,
       { passed, detail: this.clean(detail) },
     ]);
     return {
       ...fields,
+      ...(sources && { sources: sources.slice(0, DATASETS) }),
+      ...(targets && { targets: targets.slice(0, DATASETS) }),
       validation: Object.fromEntries(checks) as typeof validation,
       execution: { ...this.execution, rowsRead },
     };
