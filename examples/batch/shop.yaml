@@ -1,5 +1,5 @@
 # Every night: copy a shop's new orders to Parquet, then total them in SQL and let another tool send invoices.
-# Set PGHOST, PGPORT, PGDATABASE, PGUSER and PGPASSWORD, then: heddle apply -f examples/batch
+# Set PGHOST, PGPORT, PGDATABASE, PGUSER and PGPASSWORD, then: heddle apply -f examples/batch/shop.yaml
 # It needs a table orders (id, amount, updated_at).
 apiVersion: heddle/v1
 kind: System
