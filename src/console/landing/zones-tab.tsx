@@ -1,7 +1,6 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { zoneKind, ZONE_SYSTEM_TYPES, type Zone } from '../../contract/landing/zone.ts';
-import { StatusNote } from '../instances/instance-status.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
@@ -9,7 +8,7 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { nameColumn } from '../shared/resource-columns.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useAll } from '../shared/use-all.ts';
-import { Ago, Muted, Quantity, StatusBadge, TextLink } from '../shared/values.tsx';
+import { Ago, Muted, Quantity, StatusBadge, StatusNote, TextLink } from '../shared/values.tsx';
 import { useEditing } from './editing.tsx';
 import { landingPath } from './links.ts';
 
