@@ -5,6 +5,7 @@ import { registerAsset } from './commands/asset.ts';
 import { registerBadRows } from './commands/bad-rows.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerContext } from './commands/context.ts';
+import { registerDataflow } from './commands/dataflow.ts';
 import { registerDeadLetters } from './commands/dead-letters.ts';
 import { registerDelete } from './commands/delete.ts';
 import { registerDescribe } from './commands/describe.ts';
@@ -59,6 +60,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
     registerStep,
     registerRunnerSwitch,
     registerAsset,
+    registerDataflow,
   ],
   'Transforms:': [registerPreview, registerUpload],
   'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],
