@@ -26,6 +26,7 @@ const pages: RouteObject[] = [
   page('tasks', 'TasksPage', () => import('./tasks/tasks-page.tsx')),
   page('tasks/:name', 'TaskPage', () => import('./task/task-page.tsx')),
   page('tasks/:name/edit', 'EditTaskPage', () => import('./task-editor/editor-pages.tsx')),
+  page('tasks/:name/canvas', 'CanvasPage', () => import('./dataflows/canvas-page.tsx')),
   page('new/task', 'NewTaskPage', () => import('./task-editor/editor-pages.tsx')),
   page('task-instances/:id', 'InstancePage', () => import('./instances/instance-page.tsx')),
   page('task-groups', 'TaskGroupsPage', () => import('./task-groups/task-groups-page.tsx')),

@@ -2,6 +2,7 @@ import { NativeSelect, Stack } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { formatOf } from '../../contract/batch/ends/index.ts';
 import type { TaskSpec } from '../../contract/batch/task.ts';
+import { CanvasNote } from '../dataflows/canvas-links.tsx';
 import { errorOf } from '../shared/forms/field-props.ts';
 import { plainSchema } from '../shared/forms/plain-schema.ts';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
@@ -60,10 +61,11 @@ function EndPanel({ side, schema, wizard }: { side: Side; schema: JsonSchema; wi
 
 function WorkPanel({ schema, wizard }: { schema: JsonSchema; wizard: Wizard }): ReactNode {
   const { spec, catalog, errors, edit } = wizard;
-  const own = without(schema, ['source', 'target']);
+  const own = without(schema, ['source', 'target', 'operators']);
   if (isBare(own)) return null;
   return (
     <Panel title="How it loads">
+      {spec.type === 'dataflow' && <CanvasNote task={wizard.creating ? undefined : spec.name} />}
       <SchemaFields
         wide
         schema={own}

@@ -78,7 +78,10 @@ export function useWizard(snapshot: Snapshot<TaskSpec>, catalog: Catalog): Wizar
   });
   const write = useApiMutation(creating ? 'tasks.create' : 'tasks.put', {
     done: (task) => (creating ? `Created ${task.name}.` : `Saved revision ${task.revision} of ${task.name}.`),
-    onSuccess: (task) => void navigate(path('tasks', task.name), { state: SAVED, replace: true }),
+    onSuccess: (task) => {
+      const next = creating && task.type === 'dataflow' ? ['canvas'] : [];
+      void navigate(path('tasks', task.name, ...next), { state: SAVED, replace: true });
+    },
   });
   const check: Wizard['check'] = (then) =>
     dryRun.mutate(undefined, {

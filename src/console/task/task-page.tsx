@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { builtInTypeOf, taskKind, type Task } from '../../contract/batch/task.ts';
 import { API_VERSION } from '../../contract/resource.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
+import { CanvasButton } from '../dataflows/canvas-links.tsx';
 import { GonePage } from '../history/gone-page.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
@@ -93,6 +94,7 @@ function Actions({ task }: { task: Task }): ReactNode {
       <DialogButton variant="default" label="Backfill" icon={<IconHistory size={14} />}>
         {(close) => <BackfillDialog task={task} onClose={close} />}
       </DialogButton>
+      {task.type === 'dataflow' && <CanvasButton task={task.name} />}
       <Button
         component={Link}
         to={path('tasks', task.name, 'edit')}
