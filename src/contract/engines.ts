@@ -54,7 +54,7 @@ export const EMBEDDED_ENGINE = 'embedded';
 export const embeddedDefaults = { memoryMb: 512 } as const;
 
 /** The schema of each type's `config`. */
-export const engineConfigs = {
+const engineConfigs = {
   connect: Shape({ ...clusterFields, ...typeFields.connect }, "How to reach Connect's REST API."),
   flink: Shape({ ...clusterFields, ...typeFields.flink }, "How to reach the REST API of Flink's JobManager."),
   embedded: Shape(

@@ -64,7 +64,7 @@ describe.concurrent('a dataflow', () => {
         target: { system: mysql.name, table },
       });
     }
-    const example = parse(readFileSync('examples/batch/table-mappings.yaml', 'utf8'));
+    const example = parse(readFileSync('examples/dataflows/table-mappings.yaml', 'utf8'));
     await heddle.api.call('resources.apply', {
       body: { resources: [{ ...mysql.system, kind: 'System', name: 'store' }, example] },
     });

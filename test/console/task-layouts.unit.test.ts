@@ -4,7 +4,7 @@ import { layOut } from '../../src/console/shared/graph/layout.ts';
 import { placed, settled, type Catalog } from '../../src/console/task-editor/choices.ts';
 import { gridSections, type GridRow } from '../../src/console/tasks/grid-layout.ts';
 import type { InstanceSummary } from '../../src/contract/batch/instance.ts';
-import { builtInTypes } from '../../src/features/task-types/index.ts';
+import { builtInTypes } from '../../src/features/task-types/mappings.ts';
 
 test('no two cards of a graph overlap, and every arrow points to the right', () => {
   const heights = fc.array(fc.integer({ min: 40, max: 160 }), { minLength: 1, maxLength: 30 });

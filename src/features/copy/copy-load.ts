@@ -1,11 +1,13 @@
 import { DuckDb } from '../../adapters/duckdb/index.ts';
 import type { TaskSource, TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { TaskSpec } from '../../contract/batch/task.ts';
+import type { AnyEngineSpec } from '../../contract/engines.ts';
 import { invalidField } from '../../platform/errors.ts';
 import {
   driverOf,
   type Advance,
   type Extent,
+  type LoadContext,
   type OpenLoad,
   type SystemDrivers,
   type Target,
@@ -42,6 +44,10 @@ function standstill(extent: Extent): Advance | undefined {
   return { mark: extent.by === 'watermark' ? extent.mark : null, memory: extent.memory };
 }
 
+export function duckDbOf(engine: AnyEngineSpec, { scratchDir, signal }: LoadContext): DuckDb {
+  return new DuckDb(engine.type === 'embedded' ? engine.config : {}, scratchDir, signal);
+}
+
 /** The `copy` task on the embedded engine: any source to any target. */
 export function copyLoad(drivers: SystemDrivers): OpenLoad {
   return (order, context) => {
@@ -49,11 +55,7 @@ export function copyLoad(drivers: SystemDrivers): OpenLoad {
     const [from, to] = [order.systems.get(task.source.system)!, order.systems.get(task.target.system)!];
     const source = driverOf(drivers, from).source(task.source, { system: from, order, context });
     const target = driverOf(drivers, to).target!(task.target, { system: to, order, context });
-    const db = new DuckDb(
-      order.engine.type === 'embedded' ? order.engine.config : {},
-      context.scratchDir,
-      context.signal,
-    );
+    const db = duckDbOf(order.engine, context);
     return {
       settle: (instanceId) => target.settle(instanceId),
       async run(extent) {

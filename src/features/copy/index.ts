@@ -1,4 +1,4 @@
-export { copyLoad, moldOf } from './copy-load.ts';
+export { copyLoad, duckDbOf, moldOf } from './copy-load.ts';
 
 // What dataflows read and write with.
 export { badRowsOf } from './bad-rows.ts';

@@ -3,7 +3,7 @@ import { pointer } from '../../contract/problem.ts';
 import { HeddleError, invalid, invalidField, messageOf } from '../../platform/errors.ts';
 import { QueryError } from '../../adapters/duckdb/index.ts';
 
-export const pathOf = (name: string, ...field: string[]): string => pointer(['operators', name, ...field]);
+const pathOf = (name: string, ...field: string[]): string => pointer(['operators', name, ...field]);
 
 /** Runs work on behalf of an operator, so that a failure names it. */
 export async function blaming<T>(name: string, work: () => T | Promise<T>): Promise<T> {

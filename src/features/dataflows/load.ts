@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { DuckDb, literal, QueryError } from '../../adapters/duckdb/index.ts';
+import { literal, QueryError } from '../../adapters/duckdb/index.ts';
 import type { Operator, Operators } from '../../contract/batch/dataflow-operators.ts';
 import type { TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
@@ -7,6 +7,7 @@ import { HeddleError } from '../../platform/errors.ts';
 import {
   checksRows,
   deliver,
+  duckDbOf,
   Ledger,
   moldOf,
   prepare,
@@ -117,11 +118,7 @@ export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
     const { target: end } = Object.values(operators).find((operator) => operator.type === 'output')!;
     const system = order.systems.get(end.system)!;
     const target = driverOf(drivers, system).target!(end, { system, order, context });
-    const db = new DuckDb(
-      order.engine.type === 'embedded' ? order.engine.config : {},
-      context.scratchDir,
-      context.signal,
-    );
+    const db = duckDbOf(order.engine, context);
     return {
       settle: (instanceId) => target.settle(instanceId),
       async run() {

@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DuckDb, identifier } from '../../adapters/duckdb/index.ts';
+import { identifier, type DuckDb } from '../../adapters/duckdb/index.ts';
 import { inputsOf, Operator, type Operators } from '../../contract/batch/dataflow-operators.ts';
 import { PREVIEW_SAMPLE, type Preview, type PreviewRequest } from '../../contract/batch/dataflows.ts';
 import type { BadRow } from '../../contract/batch/execution.ts';
@@ -8,6 +8,7 @@ import type { SystemSpec } from '../../contract/systems.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
+import { duckDbOf } from '../copy/index.ts';
 import type { LoadContext, SystemDrivers } from '../loads/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
 import { checkTiming } from '../schedules/index.ts';
@@ -117,11 +118,7 @@ export class Previews {
     const logicalTime = request.logicalTime ? new Date(request.logicalTime) : this.#platform.clock.now();
     const task = { name: 'preview', type: 'dataflow' };
     const engine = await tasks.engineFor(task);
-    const db = new DuckDb(
-      engine.type === 'embedded' ? engine.config : {},
-      context.scratchDir,
-      context.signal,
-    );
+    const db = duckDbOf(engine, context);
     const order = {
       task,
       engine,

@@ -9,7 +9,7 @@ export const SCHEDULER_LOOP = 'scheduler';
 export const RUNNER_LOOP = 'runners';
 
 /** `statuses` may be fewer than `steps` while the instances are being made. */
-export function batchStatus(steps: number, statuses: InstanceStatus[]): BatchRun['status'] {
+function batchStatus(steps: number, statuses: InstanceStatus[]): BatchRun['status'] {
   if (statuses.length < steps || statuses.some((status) => openStatuses.includes(status))) return 'RUNNING';
   if (statuses.some((status) => status === 'FAILED' || status === 'CANCELED')) return 'FAILED';
   return statuses.includes('SKIPPED') ? 'SKIPPED' : 'SUCCEEDED';
