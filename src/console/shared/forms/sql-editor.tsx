@@ -57,16 +57,18 @@ interface SqlEditorProps {
   value: string;
   /** It is marked in the text if it begins with a line and a column. */
   mistake: string | undefined;
+  /** Without it nothing is completed, as keywords alone would get in the way of names. */
   complete?: CompletionSource;
   onChange: (sql: string) => void;
 }
 
 export function SqlEditor(props: SqlEditorProps): ReactNode {
-  const { label, minLines, value, mistake, complete = () => null, onChange } = props;
+  const { label, minLines, value, mistake, complete, onChange } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
-  const suggest = useEffectEvent(complete);
+  const suggest = useEffectEvent<CompletionSource>((context) => complete?.(context) ?? null);
+  const completes = complete !== undefined;
   useEffect(() => {
     const editor = new EditorView({
       parent: parent.current!,
@@ -76,7 +78,11 @@ export function SqlEditor(props: SqlEditorProps): ReactNode {
         lineNumbers(),
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        autocompletion({ override: [(context) => suggest(context), keywordCompletionSource(dialect, true)] }),
+        completes
+          ? autocompletion({
+              override: [(context) => suggest(context), keywordCompletionSource(dialect, true)],
+            })
+          : [],
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': label }),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
@@ -87,7 +93,7 @@ export function SqlEditor(props: SqlEditorProps): ReactNode {
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [label]);
+  }, [label, completes]);
   useEffect(() => {
     const editor = view.current!;
     const { doc } = editor.state;
@@ -95,6 +101,6 @@ export function SqlEditor(props: SqlEditorProps): ReactNode {
     if (!editor.hasFocus && doc.toString() !== value)
       editor.dispatch({ changes: { from: 0, to: doc.length, insert: value }, userEvent: 'set' });
     editor.dispatch(setDiagnostics(editor.state, marksOf(editor.state.doc, mistake)));
-  }, [label, value, mistake]);
+  }, [label, completes, value, mistake]);
   return <Box ref={parent} style={{ '--lines': minLines }} />;
 }
