@@ -3,7 +3,7 @@ import { Choice, Dictionary, Flag, Items, Optional, Shape, Tagged, Text } from '
 import { Sql } from './ends/common.ts';
 import { TaskSource, TaskTarget } from './ends/index.ts';
 
-const MAX_OPERATORS = 100;
+export const MAX_OPERATORS = 100;
 export const operatorLimits = {
   maxProperties: MAX_OPERATORS,
   propertyNames: { pattern: '^[A-Za-z][\\w-]{0,59}$' },
