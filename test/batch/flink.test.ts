@@ -201,6 +201,7 @@ describe.concurrent('a sql task on Flink', () => {
     expect(await pathOf({ inputs: { a: { ...a, columns: undefined } } })).toBe('/inputs/a/columns');
     expect(await pathOf({ inputs: { a: { ...a, fileName: 'a.parquet' } } })).toBe('/inputs/a/format');
     expect(await pathOf({ inputs: { a: { system: elsewhere.name, topic: 't' } } })).toBe('/inputs/a/system');
+    expect(await pathOf({ inputs: { a: { ...a, path: '../up' } } })).toBe('/inputs/a/path');
     expect(await pathOf({ sql: 'SELECT {windowFrom}' })).toBe('/sql');
     expect(await pathOf({ incremental: { by: 'window', column: 'at' } })).toBe('/incremental/column');
     await heddle.api.call('engines.delete', { params: watched });

@@ -4,13 +4,13 @@ import type { Combination } from '../../contract/batch/task-type.ts';
 import { builtInTypeOf, workFields, type TaskSpec } from '../../contract/batch/task.ts';
 import { EMBEDDED_ENGINE, engineKind, type AnyEngineSpec } from '../../contract/engines.ts';
 import { DEFAULT_NAME, systemKind, type SystemSpec } from '../../contract/systems.ts';
-import { invalid, invalidField } from '../../platform/errors.ts';
+import { hasCode, invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import { driverOf, type SystemDrivers } from '../loads/index.ts';
 import type { Lookup } from '../resources/index.ts';
 import { matching, type TaskType } from '../task-types/index.ts';
 import { contradictions } from './consistency.ts';
-import { endsOf, mapEnds, unknownTokens } from './paths.ts';
+import { endsOf, isTarget, mapEnds, unknownTokens } from './paths.ts';
 
 /** A task that has passed every check, with what it names. */
 export interface ResolvedTask {
@@ -126,9 +126,19 @@ export async function resolveTask(
   const errors = misfits.length > 0 ? misfits : [...unknownTokens(task), ...contradictions(task)];
   if (errors.length > 0) throw invalid(errors);
 
-  if (source) driverOf(parts.drivers, systems.get(source.system)!).check?.(source, '/source');
-  if (target) driverOf(parts.drivers, systems.get(target.system)!).check?.(target, '/target');
   const resolved = { task, systems, engine };
   parts.checkLoad(resolved);
+  for (const [at, end] of endsOf({ ...task, operators: undefined })) {
+    const role = isTarget(at) ? '/target' : '/source';
+    try {
+      driverOf(parts.drivers, systems.get(end.system)!).check?.(end, role);
+    } catch (error) {
+      if (!hasCode(error, 'invalid') || !error.errors) throw error;
+      throw invalid(
+        error.errors.map(({ path, message }) => ({ path: at + path.slice(role.length), message })),
+        error.hint,
+      );
+    }
+  }
   return resolved;
 }
