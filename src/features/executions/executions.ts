@@ -47,6 +47,7 @@ export class Executions {
    */
   async begin(task: TaskResource, instance: Instance): Promise<RunRecord> {
     const { tasks, progress, history } = this.#parts;
+    const startDate = this.#platform.clock.now();
     const [number, datasetsOf] = await Promise.all([progress.numbers.next('execution'), tasks.datasets()]);
     const { reads, writes } = datasetsOf(withPaths(task.masked, instance.paths));
     const record: RunRecord = {
@@ -60,7 +61,7 @@ export class Executions {
       kind: 'batch',
       status: 'RUNNING',
       revision: task.revision,
-      startDate: this.#platform.clock.now(),
+      startDate,
       endDate: null,
       endReason: null,
       error: null,
@@ -106,7 +107,12 @@ export class Executions {
     const current = await instances.store.get(instance.id);
     if (current.holder !== instance.holder) return undefined;
     const ended = await instances.store.change(current, {
-      ...afterExecution(current, recorded, await this.#policyOf(instance), now),
+      ...afterExecution(
+        current,
+        recorded,
+        recorded === 'succeeded' ? retryDefaults : await this.#policyOf(instance),
+        now,
+      ),
       executions: [...new Set([...current.executions, ...(run ? [run.id] : [])])],
       // An earlier attempt may have committed.
       rows: recorded !== 'succeeded' && current.intent && current.runtime ? null : rows,

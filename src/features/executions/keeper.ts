@@ -2,7 +2,7 @@ import type { Platform } from '../../platform/feature.ts';
 import type { Loop, Pass } from '../../platform/loop.ts';
 import { same } from '../../platform/same.ts';
 import type { Datasets, Usage } from '../datasets/index.ts';
-import { ending, placementOf, type Instance } from '../instances/index.ts';
+import { ending, placementOf, type Instance, type Occupant } from '../instances/index.ts';
 import type { TaskResource } from '../tasks/index.ts';
 import type { Actions } from './actions.ts';
 import type { ExecutionParts, Executions } from './executions.ts';
@@ -25,12 +25,10 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
     await executions.end(instance, 'lost', { error, rows: instance.intent === null ? 0 : null });
   }
 
-  async function retire({ id }: TaskResource, running: Instance | undefined): Promise<void> {
-    if (running) {
-      if (!running.canceled)
-        await actions.cancel({ id: running.id, caller: 'heddle', comment: 'Its task was deleted.' });
-      return;
-    }
+  async function retire({ id }: TaskResource, running: Occupant[]): Promise<void> {
+    for (const occupant of running.filter(({ canceled }) => !canceled))
+      await actions.cancel({ id: occupant.id, caller: 'heddle', comment: 'Its task was deleted.' });
+    if (running.length > 0) return;
     await Promise.all([datasets.forget(id), progress.store.delete(id), progress.memories.prune(id)]);
     await tasks.set.purge(id);
   }
@@ -60,10 +58,10 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
       await follow();
       const all = await tasks.set.all({ tombstones: true });
       if (all.length === 0) return;
-      const [open, datasetsOf] = await Promise.all([instances.store.open(), tasks.datasets()]);
+      const [occupants, datasetsOf] = await Promise.all([instances.queue.occupants(), tasks.datasets()]);
       for (const task of all) {
         const { id, name, masked, deleted } = task;
-        const running = open.get(id)?.RUNNING?.first;
+        const running = occupants.filter(({ taskId, status }) => taskId === id && status === 'RUNNING');
         if (deleted) {
           await retire(task, running);
           recorded.delete(id);
@@ -74,7 +72,7 @@ export function keeperLoop({ clock, config }: Platform, parts: KeeperParts): Loo
           kind: 'task',
           name,
           type: masked.type,
-          running: !!running,
+          running: running.length > 0,
           group: null,
           ...datasetsOf(masked),
         };

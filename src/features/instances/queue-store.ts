@@ -6,7 +6,7 @@ import type { Instance } from './instance.ts';
 /** What a started instance takes up. */
 export type Occupant = Pick<
   Instance,
-  'id' | 'taskId' | 'taskName' | 'group' | 'status' | 'runner' | 'taskSlot' | 'groupSlot'
+  'id' | 'taskId' | 'taskName' | 'group' | 'status' | 'runner' | 'taskSlot' | 'groupSlot' | 'canceled'
 >;
 
 const ORDER = { priority: 1, rank: 1, _id: 1 } as const;
@@ -45,7 +45,16 @@ export class QueueStore extends InstanceDocuments {
 
   /** Those that hold a slot of their task. */
   async occupants(): Promise<Occupant[]> {
-    const projection = { taskId: 1, taskName: 1, group: 1, status: 1, runner: 1, taskSlot: 1, groupSlot: 1 };
+    const projection = {
+      taskId: 1,
+      taskName: 1,
+      group: 1,
+      status: 1,
+      runner: 1,
+      taskSlot: 1,
+      groupSlot: 1,
+      canceled: 1,
+    };
     return this.read({ taskSlot: { $type: 'string' } }, { projection });
   }
 

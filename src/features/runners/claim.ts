@@ -31,9 +31,11 @@ export async function claimNext(
   const { tasks, instances } = parts;
   const full = { ids: [] as string[], taskIds: [] as string[], groups: [] as string[] };
   for (;;) {
-    const candidates = await instances.queue.candidates(runtime, now, full, CANDIDATES);
+    const [candidates, occupants] = await Promise.all([
+      instances.queue.candidates(runtime, now, full, CANDIDATES),
+      instances.queue.occupants(),
+    ]);
     if (candidates.length === 0) return undefined;
-    const occupants = await instances.queue.occupants();
     for (const candidate of candidates) {
       const task = await tasks.set.findById(candidate.taskId);
       // The keeper is about to cancel or move it.

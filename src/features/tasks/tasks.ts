@@ -2,16 +2,15 @@ import type { TaskGroup, TaskGroupSpec } from '../../contract/batch/group.ts';
 import type { Runner, Runtime, RuntimeSpec } from '../../contract/batch/runtime.ts';
 import type { Task, TaskSpec } from '../../contract/batch/task.ts';
 import type { AnyEngineSpec } from '../../contract/engines.ts';
-import type { DatasetRef } from '../../contract/history.ts';
 import { systemKind, type SystemSpec } from '../../contract/systems.ts';
 import type { Platform } from '../../platform/feature.ts';
-import { driverOf } from '../loads/index.ts';
+import { same } from '../../platform/same.ts';
 import type { Lookup, Resources, ResourceSet } from '../resources/index.ts';
 import { Schedules } from '../schedules/index.ts';
 import type { TaskTypes } from '../task-types/index.ts';
+import { datasetFinder, type DatasetsOf } from './datasets.ts';
 import { groupRules, type GroupResource, type Since } from './groups.ts';
-import { endsOf, isTarget } from './paths.ts';
-import { placeOf, resolveTask, withFormats, type ResolvedTask, type ResolveParts } from './resolve.ts';
+import { placeOf, resolveTask, type ResolvedTask, type ResolveParts } from './resolve.ts';
 import { taskRules, type TaskResource } from './rules.ts';
 import { runtimeRules } from './runtimes.ts';
 import { UserTypes } from './user-types.ts';
@@ -23,8 +22,6 @@ export interface TaskHooks {
   runners: () => Promise<Runner[]>;
 }
 
-export type DatasetsOf = (task: TaskSpec) => { reads: DatasetRef[]; writes: DatasetRef[] };
-
 /** What users declare of batch: runtimes, schedules, groups and tasks. */
 export class Tasks {
   readonly runtimes: ResourceSet<RuntimeSpec, Runtime, undefined>;
@@ -33,6 +30,7 @@ export class Tasks {
   readonly set: ResourceSet<TaskSpec, Task, Since>;
   readonly #stored: Lookup;
   readonly #parts: ResolveParts;
+  #datasets: { systems: SystemSpec[]; of: DatasetsOf } | undefined;
   readonly #userTypes: UserTypes;
 
   constructor(
@@ -78,22 +76,11 @@ export class Tasks {
     return new Map((await this.groups.all()).map((group) => [group.name, group]));
   }
 
-  /** Reads the systems once, for any number of tasks. */
+  /** Reads the systems once, for any number of tasks. Callers share the results, and must not change them. */
   async datasets(): Promise<DatasetsOf> {
-    const systems = new Map(
-      (await this.#stored.all<SystemSpec>(systemKind)).map((system) => [system.name, system]),
-    );
-    return (task) => {
-      const ends = endsOf(withFormats(task)).flatMap(([at, end]) => {
-        const system = systems.get(end.system);
-        return system && end.format
-          ? { at, dataset: driverOf(this.#parts.drivers, system).dataset(system, end) }
-          : [];
-      });
-      return {
-        reads: ends.filter(({ at }) => !isTarget(at)).map(({ dataset }) => dataset),
-        writes: ends.filter(({ at }) => isTarget(at)).map(({ dataset }) => dataset),
-      };
-    };
+    const systems = await this.#stored.all<SystemSpec>(systemKind);
+    if (!same(systems, this.#datasets?.systems))
+      this.#datasets = { systems, of: datasetFinder(systems, this.#parts.drivers) };
+    return this.#datasets!.of;
   }
 }
