@@ -207,6 +207,28 @@ describe('a preview', () => {
     });
   });
 
+  it('finds every number in JSON with all its digits', async () => {
+    const digits = (most: number) =>
+      fc.string({ unit: fc.constantFrom(...'0000999917'.split('')), minLength: 1, maxLength: most });
+    const random = fc
+      .sample(fc.tuple(digits(12), digits(22)), { seed: 8, numRuns: 300 })
+      .map(([a, b]) => `1${a}.${b}1`);
+    const numbers = [
+      '1.00000000000000001',
+      '0.99999999999999999999',
+      '-1884518522.1684267241',
+      '123456789012345678901234567890',
+      ...random,
+    ];
+    const list = numbers.map((number) => `'{"s":"12345678901234567890","n":${number}}'`).join();
+    const docs = { type: 'sql', from: ['orders'], sql: `SELECT unnest([${list}]) AS doc` };
+    const parsed = { type: 'parse-json', from: 'docs', column: 'doc', fields: { n: 'n' } };
+    const { rows } = await heddle.api.call('dataflows.preview', {
+      body: { operators: { orders: orders(), docs, parsed }, show: 'parsed', limit: 1000 },
+    });
+    expect(rows.map(([, n]) => n)).toEqual(numbers);
+  });
+
   it('reads only a sample of a large input', async () => {
     const many = {
       type: 'input',

@@ -3,6 +3,7 @@ import type { Operator } from '../../contract/batch/dataflow-operators.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import { convert, expectation, listed, PLAIN_SPELLING, trimmed, typed } from '../copy/index.ts';
 import type { Column } from '../loads/index.ts';
+import { exactValuesAt, valuesAt } from './json-values.ts';
 
 /** An operator's rows in DuckDB. */
 export interface Table {
@@ -72,23 +73,15 @@ function usersSelect(sql: string, inputs: Table[]): Step {
   };
 }
 
-/** DuckDB reads a fraction as a double, so one with more digits than that holds is put in quotes first. */
-function withAllDigits(json: string): string {
-  const marked = `regexp_replace(${json}, ${literal('("(?:[^"\\\\]|\\\\.)*")|(-?[\\d.]{17,}(?:[eE][-+]?\\d+)?)')}, '\\1\u0001\\2\u0001', 'g')`;
-  const quoted = `replace(replace(${marked}, '\u0001\u0001', ''), '\u0001', '"')`;
-  return `CASE WHEN regexp_matches(${json}, '[\\d.]{17}') THEN ${quoted} ELSE ${json} END`;
-}
-
 function parseJson({ column: wanted, fields }: Of<'parse-json'>, input: Table): Step {
   const column = nameIn(input, wanted);
   const isNested = /^(STRUCT|MAP)|\]$/.test(input.columns.find(({ name }) => name === column)!.type);
   const json = isNested ? `to_json(${identifier(column)})::VARCHAR` : `${identifier(column)}::VARCHAR`;
-  const paths = Object.values(fields).map((path) =>
-    literal(/^\$[.[]/.test(path) ? path : `$${path.startsWith('[') ? '' : '.'}${path}`),
-  );
+  const paths = Object.values(fields);
   const added = Object.keys(fields).map((name, index): Named => [name, `${helper(0)}[${index + 1}]`]);
   return {
-    rows: `SELECT *, try(json_extract_string(${withAllDigits(json)}, [${paths.join(', ')}])) AS ${helper(0)} FROM ${input.from}`,
+    rows: `SELECT *, ${exactValuesAt(json, paths, helper(1))} AS ${helper(0)}
+      FROM (SELECT *, ${valuesAt(json, paths)} AS ${helper(1)} FROM ${input.from})`,
     result: selectList([...asIs(input), ...added]),
     rules: [{ column, broken: `${helper(0)} IS NULL AND ${json} <> ''`, reason: "'It is not JSON.'" }],
   };
