@@ -50,6 +50,8 @@ export class Runners {
     const [runners, occupants] = await Promise.all([this.views(), this.#parts.instances.queue.occupants()]);
     const obstacle = async (instance: Instance): Promise<string | null> => {
       const { runtime, taskId, group, gated } = instance;
+      // It has started since it was read.
+      if (occupants.some(({ id, status }) => id === instance.id && status === 'RUNNING')) return null;
       if (gated) return 'Waits for the groups that it depends on.';
       if (runtime === null) return 'Waits for its tool to start a step.';
       const own = runners.filter(
