@@ -36,6 +36,8 @@ export const templateFields = {
 const TemplateSpec = Shape({ ...commonSpecFields, ...templateFields });
 export type TemplateSpec = Static<typeof TemplateSpec>;
 
+export type TemplateBody = Pick<TemplateSpec, keyof typeof templateFields>;
+
 const Placeholder = Shape({
   name: Text('The name between the hashes.'),
   required: Flag('False if there is a default.'),

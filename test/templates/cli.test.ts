@@ -33,7 +33,7 @@ test('a template is applied, rendered, exported, changed with the diff of its de
   );
 
   const exported = await heddle('export');
-  const env = { SYSTEM_SHOP_PASSWORD: 'plum-jam' };
+  const env = { SYSTEM_SHOP_PARAMETERS_PASSWORD: 'plum-jam' };
   expect(await heddle('diff -f - --exit-code', { stdin: exported.stdout, env })).toMatchObject({ code: 0 });
 
   const changed = join(folderWith({ 'template.yaml': template('loader') }), 'template.yaml');

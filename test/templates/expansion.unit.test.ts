@@ -4,11 +4,15 @@ import { MASK } from '../../src/contract/fields.ts';
 import type { Lookup } from '../../src/features/resources/index.ts';
 import { systemLookUp } from '../../src/features/templates/look-ups.ts';
 import { Renderer } from '../../src/features/templates/renderer.ts';
-import type { Body } from '../../src/features/templates/secrecy.ts';
+import type { TemplateBody } from '../../src/contract/templates.ts';
 
 const shop = { name: 'shop', type: 'postgres', config: { host: 'db', port: 5432, password: MASK } };
 
-function render(spec: Body, values: Record<string, unknown> = {}, others: Record<string, Body> = {}) {
+function render(
+  spec: TemplateBody,
+  values: Record<string, unknown> = {},
+  others: Record<string, TemplateBody> = {},
+) {
   const known = new Map<string, unknown>([...Object.entries(others), ['shop', shop]]);
   const find = async (_: unknown, name: string) => known.get(name);
   const lookup = { find, shown: find } as Lookup;
@@ -72,7 +76,7 @@ describe('rounds', () => {
 });
 
 describe('refusals', () => {
-  it.each<[Body, string]>([
+  it.each<[TemplateBody, string]>([
     [{ body: { a: [{ b: 'x##gone##' }] } }, '##gone## has no value, at /a/0/b'],
     [
       { body: { a: '##x##' }, defaultValue: { x: '##y##', y: '-##x##' } },
@@ -94,7 +98,7 @@ describe('refusals', () => {
     await expect(render(spec)).rejects.toThrow(message);
   });
 
-  const chain = (length: number, link: (next: string) => unknown, last: unknown): Body => ({
+  const chain = (length: number, link: (next: string) => unknown, last: unknown): TemplateBody => ({
     body: '##v0##',
     defaultValue: Object.fromEntries(
       Array.from({ length: length + 1 }, (_, n) => [`v${n}`, n < length ? link(`##v${n + 1}##`) : last]),

@@ -224,6 +224,10 @@ describe('a look-up of a system', () => {
     ]);
     await heddle.api.call('systems.put', { ...named(primary), body: { template: use('store') } });
     expect(await system(replica)).toMatchObject({ config: { database: 'store_copy' } });
+    const circular = { template: use(`##system/${replica}/database##`) };
+    expect(
+      (await refusal(heddle.api.call('systems.put', { ...named(primary), body: circular }))).detail,
+    ).toContain('in turn');
     expect((await refusal(heddle.api.call('systems.delete', named(primary)))).status).toBe(409);
   });
 });

@@ -5,7 +5,7 @@ import { writeSchema, type CommonSpec } from '../../contract/resource.ts';
 import { hasCode, invalid, invalidField } from '../../platform/errors.ts';
 import type { Validator } from '../../platform/validation.ts';
 import type { Resource } from './kind-rules.ts';
-import { isRead, keyOf, usersByKey } from './made.ts';
+import { isRead, keyOf, usersByKey, usesOf } from './made.ts';
 import { below, keyOfEntry, planEntries, type Entry, type PlannedEntry } from './plan-entries.ts';
 import type { Neighbours, ResourceSet, WriteOptions } from './resource-set.ts';
 
@@ -75,6 +75,10 @@ export class Applier {
   ): Promise<{ resource: Resource; created: boolean; dependents: ApplyAction[] }> {
     const plan = await set.plan(document, options);
     const planned = await this.#plan([{ path: '', set, document, options, plan }], new Set());
+    const uses = usesOf(plan.masked);
+    const reader = planned.find((entry) => entry.options.remake && uses.includes(keyOfEntry(entry)));
+    if (reader)
+      throw invalidField('/template', `would read ${keyOfEntry(reader)}, which is made from it in turn`);
     const written = await set.write(document, options, plan);
     const dependents: ApplyAction[] = [];
     for (const entry of planned) if (entry.options.remake) dependents.push(...(await carryOut(entry)));

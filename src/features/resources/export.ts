@@ -7,7 +7,7 @@ import { HeddleError } from '../../platform/errors.ts';
 import { replaceEmbedded } from './embedded-secrets.ts';
 import type { Resource } from './kind-rules.ts';
 import { matchesLabels } from './labels.ts';
-import { mapTexts, valueAt } from './leaves.ts';
+import { mapTexts, valueAt, type Path } from './leaves.ts';
 import { composed } from './plan-write.ts';
 import type { ResourceSet } from './resource-set.ts';
 
@@ -22,13 +22,16 @@ function variableName(kind: string, name: string, field: (string | number)[]): s
   return `${words}${plain ? '' : `_${hash.slice(0, 6).toUpperCase()}`}`.replace(/[^A-Z\d]+/g, '_');
 }
 
+/** Fields whose keys may be those of another field's secrets. */
+const KEPT_IN_NAME: Path = ['defaultValue', 'document'];
+
 function exported(set: ResourceSet, resource: Resource): Document {
   const { kind } = set.rules.kind;
   const { spec, masked } = composed(set.rules, resource);
   const fields = mapTexts(asWritten(masked), (shown, path) => {
     const text = shown.replaceAll('$env{', () => '$$env{');
     if (shown === valueAt(spec, path)) return text;
-    const field = path.slice(path[0] === 'template' ? 2 : Math.min(1, path.length - 1));
+    const field = path.length > 1 && !KEPT_IN_NAME.includes(path[0]!) ? path.slice(1) : path;
     const reference = (...label: string[]): string =>
       environmentReference(variableName(kind, resource.name, [...field, ...label]));
     return shown === MASK ? reference() : replaceEmbedded(text, (_, label) => reference(label));

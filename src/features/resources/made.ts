@@ -1,4 +1,4 @@
-import type { ResourceKind } from '../../contract/resource.ts';
+import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import type { Resource } from './kind-rules.ts';
 import type { Maker } from './making.ts';
 import type { ResourceSet } from './resource-set.ts';
@@ -9,10 +9,13 @@ export const keyOf = ({ kind }: Pick<ResourceKind, 'kind'>, name: string): strin
 export const isRead = (makers: Maker[], kind: ResourceKind): boolean =>
   makers.some((maker) => maker.reads().includes(kind));
 
+/** The keys of what a spec was rendered from. */
+export const usesOf = ({ rendered = [] }: CommonSpec): string[] =>
+  rendered.flatMap(({ uses }) => uses.map((used) => keyOf(used, used.name)));
+
 export interface MadeResource {
   set: ResourceSet;
   resource: Resource;
-  /** The keys of what it was rendered from. */
   uses: string[];
 }
 
@@ -20,10 +23,9 @@ export interface MadeResource {
 export async function madeResources(sets: ResourceSet[]): Promise<MadeResource[]> {
   const lists = await Promise.all(sets.map(async (set) => ({ set, resources: await set.stored() })));
   return lists.flatMap(({ set, resources }) =>
-    resources.flatMap((resource) => {
-      const uses = resource.masked.rendered?.flatMap((by) => by.uses.map((used) => keyOf(used, used.name)));
-      return uses ? { set, resource, uses } : [];
-    }),
+    resources.flatMap((resource) =>
+      resource.masked.rendered ? { set, resource, uses: usesOf(resource.masked) } : [],
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 import { pointer } from '../../contract/problem.ts';
-import { templateKind } from '../../contract/templates.ts';
+import { templateKind, type TemplateBody } from '../../contract/templates.ts';
 import {
   hostsOf,
   namesAHost,
@@ -10,13 +10,13 @@ import {
   type Path,
 } from '../resources/index.ts';
 import { loadTemplate, withIncluded } from './library.ts';
-import { Secrecy, type Body } from './secrecy.ts';
+import { Secrecy } from './secrecy.ts';
 import { inclusionsOf } from './syntax.ts';
 
 type Needs = ReturnType<NonNullable<KindRules<never, unknown>['needs']>>;
 
 /** The rules for a body and its defaults, which are at `base` in a template or in a task type. */
-export function bodyNeeds(body: Body, base: Path = []): Needs {
+export function bodyNeeds(body: TemplateBody, base: Path = []): Needs {
   return inclusionsOf(body).map(([name, path]) => ({
     kind: templateKind,
     name,
@@ -25,7 +25,7 @@ export function bodyNeeds(body: Body, base: Path = []): Needs {
 }
 
 /** The hosts that it names. A secret that it holds may go to any of them. */
-export function bodyDestinations({ body, defaultValue }: Body): unknown {
+export function bodyDestinations({ body, defaultValue }: TemplateBody): unknown {
   const named = textsOf({ body, defaultValue }).filter(([, path]) =>
     namesAHost(String(path.findLast((key) => typeof key === 'string'))),
   );
@@ -34,7 +34,7 @@ export function bodyDestinations({ body, defaultValue }: Body): unknown {
 
 /** Says what to mask. Throws `invalid` for a cycle of inclusions. */
 export async function checkBody(
-  spec: Body & { name?: string },
+  spec: TemplateBody & { name?: string },
   lookup: Lookup,
   base: Path = [],
 ): Promise<Required<Findings>> {

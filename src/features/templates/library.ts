@@ -1,20 +1,20 @@
 import { MASK } from '../../contract/fields.ts';
 import { pointer } from '../../contract/problem.ts';
 import type { Rendered } from '../../contract/resource.ts';
-import { templateKind, type TemplateSpec } from '../../contract/templates.ts';
+import { templateKind, type TemplateBody, type TemplateSpec } from '../../contract/templates.ts';
 import { invalidField } from '../../platform/errors.ts';
 import { textsOf, valueAt, type Lookup, type Path } from '../resources/index.ts';
 import type { Library, Source } from './expand.ts';
 import type { LookUp } from './look-ups.ts';
-import { Secrecy, type Body } from './secrecy.ts';
+import { Secrecy } from './secrecy.ts';
 import { inclusionsOf } from './syntax.ts';
 
 /** A template in clear, and as it is shown. */
 export interface Loaded {
   /** Left out for a body that is not a template of its own, and so cannot be included. */
   name?: string;
-  spec: Body;
-  masked: Body;
+  spec: TemplateBody;
+  masked: TemplateBody;
 }
 
 export async function loadTemplate(name: string, { find, shown }: Lookup): Promise<Loaded | undefined> {

@@ -1,8 +1,6 @@
-import type { TemplateSpec } from '../../contract/templates.ts';
+import type { TemplateBody } from '../../contract/templates.ts';
 import { isReference, soundsSecret, spans, textsOf, type Path } from '../resources/index.ts';
 import { INCLUDE_PARAMETERS, namesIn, wholePlaceholder } from './syntax.ts';
-
-export type Body = Pick<TemplateSpec, 'body' | 'defaultValue' | 'secretParameters'>;
 
 /** By the last key; for `value`, as in `apiKey.value`, by the one before. */
 function isNamedSecret(path: Path): boolean {
@@ -28,7 +26,7 @@ export class Secrecy {
   readonly #declared: Set<string>;
   readonly #names: Set<string>;
 
-  constructor(templates: Body[]) {
+  constructor(templates: TemplateBody[]) {
     this.#declared = new Set(templates.flatMap(({ secretParameters = [] }) => secretParameters));
     this.#names = new Set(this.#declared);
     /** The texts that give each parameter its value, by its first key. */
@@ -67,7 +65,10 @@ export class Secrecy {
   }
 
   /** What to mask in a template's own spec, where it is at `base`. */
-  findings({ body, defaultValue }: Body, base: Path = []): { secretPaths: Path[]; plainPaths: Path[] } {
+  findings(
+    { body, defaultValue }: TemplateBody,
+    base: Path = [],
+  ): { secretPaths: Path[]; plainPaths: Path[] } {
     const found = { secretPaths: [] as Path[], plainPaths: [] as Path[] };
     for (const [text, path] of textsOf({ body, defaultValue })) {
       if (this.ofText(text, path)) found.secretPaths.push([...base, ...path]);
