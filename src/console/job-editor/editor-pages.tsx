@@ -1,9 +1,9 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import { jobKind, type JobSpec } from '../../contract/jobs/job.ts';
 import { isTransform, transformTypes } from '../../contract/transforms.ts';
-import { useSnapshot, type Snapshot } from '../shared/forms/use-draft.ts';
+import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
-import { Loaded } from '../shared/states.tsx';
 import { path, usePathParam, useUrlState } from '../shared/url-state.ts';
 import { ConnectorEditor } from './connector-editor.tsx';
 import { PluginPicker } from './plugin-picker.tsx';
@@ -54,10 +54,11 @@ export function NewJobPage(): ReactNode {
 
 export function EditJobPage(): ReactNode {
   const name = usePathParam('name');
-  const query = useSnapshot<JobSpec>(jobKind, name);
   return (
     <Page title={`Edit ${name}`} parents={[jobs, { label: name, to: path('jobs', name) }]}>
-      <Loaded query={query}>{(snapshot) => <JobEditor key={name} snapshot={snapshot} />}</Loaded>
+      <StoredEditor kind={jobKind} name={name}>
+        {(snapshot: Snapshot<JobSpec>) => <JobEditor snapshot={snapshot} />}
+      </StoredEditor>
     </Page>
   );
 }

@@ -7,6 +7,7 @@ import { RunList } from '../history/run-list.tsx';
 import { JobStatusBadge, readsKafka } from '../jobs/job-status.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
+import { Marks } from '../shared/resource-columns.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
@@ -60,6 +61,7 @@ function Badges({ job }: { job: Job }): ReactNode {
           Applying
         </Badge>
       )}
+      <Marks template={job.template} />
       {!job.managed && (
         <Tooltip
           label={`Heddle found this on the engine.${job.connectorCategory === 'connect' ? ' It keeps it to a spec once you edit it here.' : ''}`}

@@ -122,7 +122,7 @@ export function SchedulePage(): ReactNode {
       key={name}
       title={name}
       parents={[{ label: 'Schedules', to: '/schedules' }]}
-      badges={<Marks disabled={data?.disabled} />}
+      badges={<Marks disabled={data?.disabled} template={data?.template} />}
       description={data?.description}
       actions={actions}
     >

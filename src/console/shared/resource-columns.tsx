@@ -37,24 +37,30 @@ interface Named {
   description?: string | null;
   builtIn?: boolean;
   disabled?: boolean;
+  template?: { name: string } | null;
 }
 
-export function Marks({ builtIn, disabled }: Pick<Named, 'builtIn' | 'disabled'>): ReactNode {
+export function Marks({ builtIn, disabled, template }: Omit<Named, 'name' | 'description'>): ReactNode {
   return (
     <>
       {builtIn && <Badge color="gray">Built in</Badge>}
       {disabled && <Badge color="gray">Off</Badge>}
+      {template && (
+        <Text span size="xs" c="dimmed" fw={400}>
+          from the template <ResourceLink section="templates" name={template.name} />
+        </Text>
+      )}
     </>
   );
 }
 
 /** With `section`, each name leads to its page there. */
 export function linkedNameColumn(section?: string): Column<Named> {
-  const cell = ({ name, description, builtIn, disabled }: Named): ReactNode => (
+  const cell = ({ name, description, builtIn, disabled, template }: Named): ReactNode => (
     <>
       <Group gap={6} fw={550}>
         {section ? <ResourceLink {...{ section, name }} /> : name}
-        <Marks {...{ builtIn, disabled }} />
+        <Marks {...{ builtIn, disabled, template }} />
       </Group>
       <Text size="xs" c="dimmed" lineClamp={2}>
         {description}

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { fieldErrorsOf, statusOf, useApiMutation } from './api.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import { JsonField, readFields } from './forms/json-field.tsx';
+import { MadeDialog } from './forms/made-dialog.tsx';
 import { ModeSwitch, type Mode } from './forms/mode-switch.tsx';
 import { SchemaFields, type Choices } from './forms/schema-form.tsx';
 import { blankOf } from './forms/shapes.ts';
@@ -92,6 +93,7 @@ function Editor({
 
 function StoredEditor(props: ResourceDialogProps & { name: string }): ReactNode {
   const { data, error } = useSnapshot<Fields>(props.kind, props.name);
+  if (data?.spec.template) return <MadeDialog kind={props.kind} snapshot={data} onClose={props.onClose} />;
   if (data) return <Editor {...props} snapshot={data} />;
   return (
     <Modal opened={error !== null} onClose={props.onClose} title={`Edit ${props.kind.noun} ${props.name}`}>

@@ -4,12 +4,14 @@ import type { Revision } from '../../contract/resource.ts';
 import { useApi, useApiMutation } from './api.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import type { Column } from './data-table.tsx';
+import { Dependents } from './dependents.tsx';
 import { DiffView } from './diff-view.tsx';
 import type { Kind } from './forms/use-draft.ts';
 import { List, usePageQuery } from './list.tsx';
 import { Panel } from './page.tsx';
 import { Loaded } from './states.tsx';
 import { useUrlState } from './url-state.ts';
+import { usePreview } from './use-preview.ts';
 import { Ago } from './values.tsx';
 
 interface RevisionsProps {
@@ -17,6 +19,8 @@ interface RevisionsProps {
   name: string;
   /** The number of the current revision. */
   latest: number;
+  /** Whether other resources may change with it. */
+  hasDependents?: boolean;
   /** What a rollback leaves as it is. */
   note?: string;
 }
@@ -36,6 +40,8 @@ function RollbackDialog(props: RevisionsProps & { revision: number; onClose: () 
     done: `Rolled ${name} back to revision ${revision}.`,
     onSuccess: onClose,
   });
+  const input = { params: { name }, body: { revision }, query: { dryRun: true } };
+  const preview = usePreview(`${kind.collection}.rollback`, props.hasDependents ? input : undefined);
   return (
     <ConfirmDialog
       size="lg"
@@ -49,6 +55,7 @@ function RollbackDialog(props: RevisionsProps & { revision: number; onClose: () 
         These changes become revision {latest + 1}. {note}
       </Text>
       <Diff kind={kind} name={name} from={latest} to={revision} />
+      <Dependents actions={preview.data?.dependents} />
     </ConfirmDialog>
   );
 }

@@ -5,13 +5,11 @@ import { MAX_LIMIT } from '../../contract/list.ts';
 import { useApi } from './api.ts';
 
 /** The resources of a kind by name, to choose from. They are read again after a write, and seldom otherwise. */
-export function useAll<C extends Collection | 'task-types'>(
-  collection: C,
-): UseQueryResult<Output<`${C}.list`>> {
+export function useAll<C extends Collection>(collection: C): UseQueryResult<Output<`${C}.list`>> {
   const input = { query: { limit: MAX_LIMIT, sort: 'name' } };
   return useApi<`${C}.list`>(`${collection}.list`, input as never, { refresh: 30_000 });
 }
 
-export function useNames(collection: Collection | 'task-types'): string[] {
+export function useNames(collection: Collection): string[] {
   return useAll(collection).data?.items.map(({ name }) => name) ?? [];
 }

@@ -12,6 +12,7 @@ import {
   IconSitemap,
   IconServer2,
   IconStack2,
+  IconTemplate,
   IconUsersGroup,
   type Icon,
 } from '@tabler/icons-react';
@@ -72,6 +73,7 @@ export const navigation: Record<string, Destination[]> = {
       views: [{ label: 'Runners', to: '/runtimes?tab=runners' }],
     },
     { label: 'Task types', to: '/task-types', icon: IconCategory },
+    { label: 'Templates', to: '/templates', icon: IconTemplate },
     { label: 'API reference', to: '/reference', icon: IconBook2 },
   ],
 };

@@ -2,12 +2,14 @@ import './task-editor.css';
 import { Box } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { taskKind, type TaskSpec } from '../../contract/batch/task.ts';
-import { useSnapshot, type Snapshot } from '../shared/forms/use-draft.ts';
+import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { path, usePathParam, useUrlState } from '../shared/url-state.ts';
 import { TaskWizard } from './task-wizard.tsx';
 import { useCatalog } from './use-catalog.ts';
+import { withImplied } from './user-types.ts';
 
 const tasks = { label: 'Tasks', to: '/tasks' };
 
@@ -15,7 +17,7 @@ function Editor({ snapshot }: { snapshot: Snapshot<TaskSpec> }): ReactNode {
   return (
     <Box maw={1120}>
       <Loaded query={useCatalog()}>
-        {(catalog) => <TaskWizard snapshot={snapshot} catalog={catalog} />}
+        {(catalog) => <TaskWizard snapshot={withImplied(snapshot, catalog)} catalog={catalog} />}
       </Loaded>
     </Box>
   );
@@ -34,10 +36,11 @@ export function NewTaskPage(): ReactNode {
 
 export function EditTaskPage(): ReactNode {
   const name = usePathParam('name');
-  const query = useSnapshot<TaskSpec>(taskKind, name);
   return (
     <Page title={`Edit ${name}`} parents={[tasks, { label: name, to: path('tasks', name) }]}>
-      <Loaded query={query}>{(snapshot) => <Editor key={name} snapshot={snapshot} />}</Loaded>
+      <StoredEditor kind={taskKind} name={name}>
+        {(snapshot: Snapshot<TaskSpec>) => <Editor snapshot={snapshot} />}
+      </StoredEditor>
     </Page>
   );
 }

@@ -12,9 +12,9 @@ import { fittedTo } from '../shared/forms/shapes.ts';
 import { useDraft, type Draft, type Snapshot } from '../shared/forms/use-draft.ts';
 import type { Fields } from '../shared/json-schema.ts';
 import { path } from '../shared/url-state.ts';
-import { useMapping } from '../task-types/use-mapping.ts';
-import { combinationOf, settled, type Catalog } from './choices.ts';
+import { settled, type Catalog } from './choices.ts';
 import { isWork } from './steps.ts';
+import { useWorkMapping } from './user-types.ts';
 
 /** A dry run needs a name before the last step has asked for one. */
 const UNNAMED = 'unnamed';
@@ -64,7 +64,7 @@ export function useWizard(snapshot: Snapshot<TaskSpec>, catalog: Catalog): Wizar
   const [client, navigate] = [useClient(), useNavigate()];
   const [problem, setProblem] = useState<Error | null>(null);
   const [unfitted, setUnfitted] = useState(false);
-  const mapping = useMapping(spec.type, combinationOf(spec, catalog));
+  const mapping = useWorkMapping(spec, catalog);
   if (unfitted && mapping.data) {
     setSpec(fitted(spec, mapping.data));
     setUnfitted(false);

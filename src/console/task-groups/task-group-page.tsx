@@ -110,7 +110,7 @@ export function TaskGroupPage(): ReactNode {
       key={name}
       title={name}
       parents={[{ label: 'Task groups', to: '/task-groups' }]}
-      badges={<Marks disabled={data?.disabled} />}
+      badges={<Marks disabled={data?.disabled} template={data?.template} />}
       description={data?.description}
       actions={data && <Actions group={data} />}
     >

@@ -1,7 +1,12 @@
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Combination, Mapping, TaskType } from '../../contract/batch/task-type.ts';
+import {
+  taskTypeKind,
+  type Combination,
+  type Mapping,
+  type TaskType,
+} from '../../contract/batch/task-type.ts';
 import { useApi } from '../shared/api.ts';
 import { CodeBlock } from '../shared/code-block.tsx';
 import type { Column } from '../shared/data-table.tsx';
@@ -11,22 +16,16 @@ import { plainSchema } from '../shared/forms/plain-schema.ts';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
 import { blankOf } from '../shared/forms/shapes.ts';
 import { LocalList } from '../shared/local-list.tsx';
-import { Page } from '../shared/page.tsx';
+import { Page, PageTabs } from '../shared/page.tsx';
 import { Marks } from '../shared/resource-columns.tsx';
+import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { usePathParam, useUrlState } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
+import { SourceActions } from '../templates/source-actions.tsx';
+import { parts, titles } from './parts.ts';
 import { useMapping } from './use-mapping.ts';
-
-const titles: Record<keyof Combination, string> = {
-  sourceType: 'Source',
-  sourceFormat: 'Source format',
-  targetType: 'Target',
-  targetFormat: 'Target format',
-  engineType: 'Engine',
-};
-const parts = Object.keys(titles) as (keyof Combination)[];
 
 const keyOf = (combination: Combination): string => parts.map((part) => combination[part] ?? '').join('.');
 
@@ -128,17 +127,39 @@ export function TaskTypePage(): ReactNode {
     <Page
       title={name}
       parents={[{ label: 'Task types', to: '/task-types' }]}
-      badges={<Marks builtIn={query.data?.builtIn} />}
+      badges={<Marks builtIn={query.data?.builtIn} template={query.data?.template} />}
       description={query.data?.description}
       actions={
         query.data && (
-          <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
-            Show its tasks
-          </Button>
+          <>
+            <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
+              Show its tasks
+            </Button>
+            {!query.data.builtIn && <SourceActions kind={taskTypeKind} name={name} />}
+          </>
         )
       }
     >
-      <Loaded query={query}>{(type) => <Mappings {...type} />}</Loaded>
+      <Loaded query={query}>
+        {(type) =>
+          type.builtIn ? (
+            <Mappings {...type} />
+          ) : (
+            <PageTabs
+              tabs={[
+                { id: 'mappings', label: 'Mappings', content: <Mappings {...type} /> },
+                {
+                  id: 'revisions',
+                  label: 'Revisions',
+                  content: (
+                    <RevisionsTab kind={taskTypeKind} name={name} latest={type.revision} hasDependents />
+                  ),
+                },
+              ]}
+            />
+          )
+        }
+      </Loaded>
     </Page>
   );
 }

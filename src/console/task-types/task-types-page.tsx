@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Combination, TaskType } from '../../contract/batch/task-type.ts';
+import { taskTypeKind, type Combination, type TaskType } from '../../contract/batch/task-type.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
@@ -7,6 +7,7 @@ import { List, useListQuery } from '../shared/list.tsx';
 import { Page } from '../shared/page.tsx';
 import { linkedNameColumn } from '../shared/resource-columns.tsx';
 import { Muted } from '../shared/values.tsx';
+import { NewButton } from '../templates/source-actions.tsx';
 
 function partColumn(header: string, part: keyof Combination): Column<TaskType> {
   const cell = ({ mappings }: TaskType): ReactNode =>
@@ -29,6 +30,7 @@ export function TaskTypesPage(): ReactNode {
     <Page
       title="Task types"
       description="What tasks can do. Each mapping is one combination of systems and formats, with its form."
+      actions={<NewButton kind={taskTypeKind} />}
     >
       <List label="Task types" {...{ state, query, columns }} rowKey={({ name }) => name} />
     </Page>

@@ -131,7 +131,7 @@ export function TaskPage(): ReactNode {
         data && (
           <>
             {data.status && <InstanceStatusBadge status={data.status} />}
-            <Marks disabled={data.disabled} />
+            <Marks disabled={data.disabled} template={data.template} />
           </>
         )
       }

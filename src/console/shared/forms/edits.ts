@@ -11,6 +11,8 @@ export function changesBetween(from: unknown, to: unknown, path: string[] = []):
   if (isFields(from) && isFields(to)) {
     return keysOf(from, to).flatMap((key) => changesBetween(own(from, key), own(to, key), [...path, key]));
   }
+  if (Array.isArray(from) && Array.isArray(to) && from.length === to.length && from.every(isFields))
+    return from.flatMap((item, index) => changesBetween(item, to[index], [...path, String(index)]));
   if (same(from, to)) return [];
   const op = from === undefined ? 'add' : to === undefined ? 'remove' : 'replace';
   return [{ op, path: pointer(path), from, to }];

@@ -15,9 +15,14 @@ export interface Snapshot<T> {
   etag?: string;
 }
 
-/** Of a resource as it is read, the fields that users write: not those that a template gave. */
+/** Of a resource as it is read, the fields that a spec may have. */
+export function writableOf(kind: Kind, view: object): Fields {
+  return Object.fromEntries(Object.entries(view).filter(([key]) => key in kind.spec.properties));
+}
+
+/** Of those, the ones that users write: not what a template gave. */
 export function specOf(kind: Kind, view: object): Fields {
-  return Object.fromEntries(Object.entries(asWritten(view)).filter(([key]) => key in kind.spec.properties));
+  return writableOf(kind, asWritten(view));
 }
 
 export function useRead<T>(kind: Kind): (name: string) => Promise<Snapshot<T>> {

@@ -1,0 +1,44 @@
+import { Button } from '@mantine/core';
+import { IconPencil, IconPlus } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { Kind } from '../shared/forms/use-draft.ts';
+import { MoreMenu } from '../shared/resource-actions.tsx';
+import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
+import { path } from '../shared/url-state.ts';
+
+export function NewButton({ kind: { noun } }: { kind: Kind }): ReactNode {
+  return (
+    <Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
+      New {noun}
+    </Button>
+  );
+}
+
+/** Edit and delete, for what other resources are made from: a template or a task type. */
+export function SourceActions({ kind, name }: { kind: Kind; name: string }): ReactNode {
+  const [deleting, setDeleting] = useState(false);
+  const navigate = useNavigate();
+  return (
+    <>
+      <Button
+        component={Link}
+        to={path(kind.collection, name, 'edit')}
+        variant="default"
+        leftSection={<IconPencil size={14} />}
+      >
+        Edit
+      </Button>
+      <MoreMenu onDelete={() => setDeleting(true)} />
+      {deleting && (
+        <DeleteResourceDialog
+          {...{ kind, name }}
+          onClose={() => setDeleting(false)}
+          onDeleted={() => void navigate(path(kind.collection))}
+        >
+          This is refused while anything is made from it.
+        </DeleteResourceDialog>
+      )}
+    </>
+  );
+}
