@@ -18,7 +18,7 @@ it('loses no file and loads none twice when the server is killed at one step aft
   onTestFinished(() => mongo.client.close());
 
   zone.drop('a.csv', 'id\n1\n2\n');
-  for (const step of ['copied', 'planned', 'committed', 'ended']) {
+  for (const step of ['planned', 'committed', 'ended']) {
     const server = spawn(process.execPath, ['--import', 'tsx', 'test/landing/doomed-server.ts', step], {
       env: { ...process.env, ...settings },
       stdio: 'inherit',

@@ -10,7 +10,8 @@ import { unique, type TestHeddle } from '../support/heddle.ts';
 type Api = Pick<TestHeddle, 'api'>;
 
 /** Unlike expect.poll, this works in concurrent tests. */
-export const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { interval: 50, timeout: 60_000 });
+export const until = <T>(check: () => T | Promise<T>) =>
+  vi.waitFor(check, { interval: 150, timeout: 60_000 });
 
 /** A zone that takes a file as soon as it sees it, unless `spec` says otherwise. */
 export async function zoneOn({ api }: Api, system: string, spec: Partial<ZoneSpec> = {}) {

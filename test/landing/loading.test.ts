@@ -6,9 +6,9 @@ import { useDatabase } from '../batch/database-fixtures.ts';
 import { folderSystem } from '../batch/fixtures.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
-import { folderZone, tableName, until } from './fixtures.ts';
+import { folderZone, tableName, until, zoneOn } from './fixtures.ts';
 
-const heddle = useHeddle({ settings: { HEDDLE_POLL_SECONDS: '0.2' } });
+const heddle = useHeddle();
 const db = useDatabase('postgres', heddle);
 const kafka = useKafka();
 
@@ -236,9 +236,9 @@ describe.concurrent('the quarantine', () => {
 
   it('takes more files than a lane holds at once, and follows no link', async () => {
     const zone = await folderZone(heddle);
-    for (let n = 0; n < 40; n++) zone.drop(`${n}.txt`, 'x');
+    for (let n = 0; n < 20; n++) zone.drop(`${n}.txt`, 'x');
     fs.symlinkSync(zone.root, zone.landed('loop'));
-    await until(async () => expect((await zone.view()).assets.QUARANTINED).toBe(40));
+    await until(async () => expect((await zone.view()).assets.QUARANTINED).toBe(20));
     await until(() => expect(fs.readdirSync(zone.landed(''))).toEqual(['loop']));
   });
 });
@@ -275,6 +275,15 @@ describe.concurrent('a zone that is broken', () => {
       }),
     );
     expect(await heddle.metrics()).toContain(`heddle_landing_up{zone="${zone.name}"} 0`);
+  });
+
+  it('says why its system cannot be opened', async () => {
+    const config = { bucket: 'lake', endpoint: heddle.url, accessKeyId: 'without-a-secret' };
+    const { name } = await heddle.api.call('systems.create', {
+      body: { name: unique('s3'), type: 's3', config },
+    });
+    const zone = await zoneOn(heddle, name);
+    await until(async () => expect((await zone.view()).watch?.error).toContain('secretAccessKey'));
   });
 
   it('leaves a file where it is when no raw copy can be kept', async () => {

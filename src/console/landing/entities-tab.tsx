@@ -4,15 +4,15 @@ import { targetOffers } from '../../contract/batch/ends/index.ts';
 import { entityKind, type Entity } from '../../contract/landing/entity.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
-import { List, useListQuery } from '../shared/list.tsx';
+import { useListQuery } from '../shared/list.tsx';
 import { nameColumn } from '../shared/resource-columns.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useAll, useNames } from '../shared/use-all.ts';
 import { ResourceLink, TextLink } from '../shared/values.tsx';
-import { useEditing } from './editing.tsx';
+import { EditableList } from './editable-list.tsx';
 import { entityFields } from './entity-fields.ts';
 import { landingPath } from './links.ts';
-import { useLikelyZone, useZoneFilter, ZoneFilter } from './zone-filter.tsx';
+import { useLikelyZone, useZoneFilter } from './zone-filter.tsx';
 
 const columns: Column<Entity>[] = [
   { ...nameColumn, width: '16%' },
@@ -59,41 +59,27 @@ export function EntitiesTab(): ReactNode {
   const state = useListQuery('name');
   const query = useApi('entities.list', { query: { ...state, landingZone: useZoneFilter() } });
   const systems = (useAll('systems').data?.items ?? []).filter(({ type }) => type in targetOffers);
-  const { create, actions, dialog } = useEditing(
-    {
-      kind: entityKind,
-      initial: { landingZone: useLikelyZone(), format: 'csv' },
-      choices: {
-        landingZone: useNames('landing-zones'),
-        runtime: useNames('runtimes'),
-        system: systems.map(({ name }) => name),
-      },
-      fields: (spec) => entityFields(spec, systems),
-    },
-    'Its loads that are under way are canceled, and its files go to quarantine from now on. What it has loaded stays.',
-  );
   return (
-    <>
-      <List
-        label="Entities"
-        {...{ state, query }}
-        columns={[...columns, actions]}
-        rowKey={({ name }) => name}
-        filterKeys={['zone']}
-        toolbar={
-          <>
-            <ZoneFilter />
-            {create}
-          </>
-        }
-        empty={
-          <Empty title="No entities yet">
-            An entity is a kind of file: a name pattern, a format, columns and a target. A file that matches
-            none goes to quarantine.
-          </Empty>
-        }
-      />
-      {dialog}
-    </>
+    <EditableList
+      label="Entities"
+      {...{ state, query, columns }}
+      editor={{
+        kind: entityKind,
+        initial: { landingZone: useLikelyZone(), format: 'csv' },
+        choices: {
+          landingZone: useNames('landing-zones'),
+          runtime: useNames('runtimes'),
+          system: systems.map(({ name }) => name),
+        },
+        fields: (spec) => entityFields(spec, systems),
+      }}
+      whenDeleted="Its loads that are under way are canceled, and its files go to quarantine from now on. What it has loaded stays."
+      empty={
+        <Empty title="No entities yet">
+          An entity is a kind of file: a name pattern, a format, columns and a target. A file that matches
+          none goes to quarantine.
+        </Empty>
+      }
+    />
   );
 }

@@ -3,14 +3,14 @@ import type { ReactNode } from 'react';
 import { triggerKind, type Trigger } from '../../contract/landing/trigger.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
-import { List, useListQuery } from '../shared/list.tsx';
+import { useListQuery } from '../shared/list.tsx';
 import { nameColumn } from '../shared/resource-columns.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useAll, useNames } from '../shared/use-all.ts';
 import { Muted, ResourceLink, TextLink } from '../shared/values.tsx';
-import { useEditing } from './editing.tsx';
+import { EditableList } from './editable-list.tsx';
 import { landingPath } from './links.ts';
-import { useLikelyZone, useZoneFilter, ZoneFilter } from './zone-filter.tsx';
+import { useLikelyZone, useZoneFilter } from './zone-filter.tsx';
 
 const columns: Column<Trigger>[] = [
   { ...nameColumn, width: '28%' },
@@ -51,35 +51,21 @@ export function TriggersTab(): ReactNode {
   const state = useListQuery('name');
   const query = useApi('triggers.list', { query: { ...state, landingZone: useZoneFilter() } });
   const tasks = (useAll('tasks').data?.items ?? []).filter(({ ownedBy }) => !ownedBy);
-  const { create, actions, dialog } = useEditing(
-    {
-      kind: triggerKind,
-      initial: { landingZone: useLikelyZone(), type: 'file-created' },
-      choices: { landingZone: useNames('landing-zones'), task: tasks.map(({ name }) => name) },
-    },
-    'New files no longer start its task.',
-  );
   return (
-    <>
-      <List
-        label="Triggers"
-        {...{ state, query }}
-        columns={[...columns, actions]}
-        rowKey={({ name }) => name}
-        filterKeys={['zone']}
-        toolbar={
-          <>
-            <ZoneFilter />
-            {create}
-          </>
-        }
-        empty={
-          <Empty title="No triggers yet">
-            Each landing zone comes with one. Others can start any task for a new file.
-          </Empty>
-        }
-      />
-      {dialog}
-    </>
+    <EditableList
+      label="Triggers"
+      {...{ state, query, columns }}
+      editor={{
+        kind: triggerKind,
+        initial: { landingZone: useLikelyZone(), type: 'file-created' },
+        choices: { landingZone: useNames('landing-zones'), task: tasks.map(({ name }) => name) },
+      }}
+      whenDeleted="New files no longer start its task."
+      empty={
+        <Empty title="No triggers yet">
+          Each landing zone comes with one. Others can start any task for a new file.
+        </Empty>
+      }
+    />
   );
 }

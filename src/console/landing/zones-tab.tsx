@@ -4,12 +4,12 @@ import { zoneKind, ZONE_SYSTEM_TYPES, type Zone } from '../../contract/landing/z
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
-import { List, useListQuery } from '../shared/list.tsx';
+import { useListQuery } from '../shared/list.tsx';
 import { nameColumn } from '../shared/resource-columns.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useAll } from '../shared/use-all.ts';
 import { Ago, Muted, Quantity, StatusBadge, StatusNote, TextLink } from '../shared/values.tsx';
-import { useEditing } from './editing.tsx';
+import { EditableList } from './editable-list.tsx';
 import { landingPath } from './links.ts';
 
 function watchCell({ watch, disabled }: Zone): ReactNode {
@@ -78,29 +78,21 @@ export function ZonesTab(): ReactNode {
   const systems = (useAll('systems').data?.items ?? []).filter(({ type }) =>
     ZONE_SYSTEM_TYPES.includes(type),
   );
-  const { create, actions, dialog } = useEditing(
-    {
-      kind: zoneKind,
-      initial: { basePath: 'landing/' },
-      choices: { system: systems.map(({ name }) => name) },
-    },
-    'Its folder is no longer watched. Its files, raw copies and assets stay.',
-  );
   return (
-    <>
-      <List
-        label="Landing zones"
-        {...{ state, query }}
-        columns={[...columns, actions]}
-        rowKey={({ name }) => name}
-        toolbar={create}
-        empty={
-          <Empty title="No landing zones yet">
-            Create one on a folder, an S3 bucket or an Azure container. Then describe its files as entities.
-          </Empty>
-        }
-      />
-      {dialog}
-    </>
+    <EditableList
+      label="Landing zones"
+      {...{ state, query, columns }}
+      editor={{
+        kind: zoneKind,
+        initial: { basePath: 'landing/' },
+        choices: { system: systems.map(({ name }) => name) },
+      }}
+      whenDeleted="Its folder is no longer watched. Its files, raw copies and assets stay."
+      empty={
+        <Empty title="No landing zones yet">
+          Create one on a folder, an S3 bucket or an Azure container. Then describe its files as entities.
+        </Empty>
+      }
+    />
   );
 }

@@ -21,7 +21,7 @@ export function landingFeature(platform: Platform, given: DeclaringParts & Loadi
     systems: given.systems,
     assets,
     watches,
-    registrar: new Registrar(platform, assets),
+    registrar: new Registrar(platform.clock, assets),
     loader: new Loader(platform, assets, given),
   };
   const wake = (): void => loops.wakeAll(LOOP);

@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { joinKeys, type Storage } from '../../adapters/storage/index.ts';
 import type { ZoneSpec } from '../../contract/landing/zone.ts';
+import type { Clock } from '../../platform/clock.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import type { Platform } from '../../platform/feature.ts';
 import type { Resource } from '../resources/index.ts';
 import { OWN_FOLDER } from '../storage/index.ts';
 import { RETRIED, type AssetStore } from './asset-store.ts';
@@ -20,11 +20,11 @@ export interface Arrival extends Pick<AssetRecord, 'path' | 'lane' | 'landing' |
 
 /** Keeps the raw copy of a file, and then registers it. So every asset has its copy, whenever a crash comes. */
 export class Registrar {
-  readonly #platform: Platform;
+  readonly #clock: Clock;
   readonly #assets: AssetStore;
 
-  constructor(platform: Platform, assets: AssetStore) {
-    this.#platform = platform;
+  constructor(clock: Clock, assets: AssetStore) {
+    this.#clock = clock;
     this.#assets = assets;
   }
 
@@ -53,7 +53,6 @@ export class Registrar {
       // A move finds nothing amiss if the zone's next watcher has cleared the staging folder.
       if ((await storage.stat(fresh.rawPath, signal))?.size !== bytes)
         throw new HeddleError('unavailable', `The raw copy ${fresh.rawPath} is missing or was changed.`);
-      this.#platform.log.debug({ asset: fresh.id, step: 'copied' }, 'a file went on');
       return await this.#record(fresh);
     } finally {
       await storage.remove(staged).catch(() => {});
@@ -67,7 +66,7 @@ export class Registrar {
     const identity = JSON.stringify([zone.name, file.path, file.sha256]);
     const id = createHash('sha256').update(identity).digest('hex').slice(0, 32);
     const name = posix.basename(file.path);
-    const now = this.#platform.clock.now();
+    const now = this.#clock.now();
     return {
       ...file,
       id,
