@@ -1,5 +1,6 @@
 import { benchDataflows } from './dataflows.ts';
 import { benchJobs } from './jobs.ts';
+import { benchLanding } from './landing.ts';
 import { benchLoads } from './loads.ts';
 import { benchTicks } from './ticks.ts';
 import { benchTopics } from './topics.ts';
@@ -8,6 +9,7 @@ import { benchTransforms } from './transforms.ts';
 const BENCHMARKS: Record<string, (size?: string) => Promise<void>> = {
   dataflows: () => benchDataflows(),
   jobs: benchJobs,
+  landing: benchLanding,
   loads: benchLoads,
   ticks: benchTicks,
   topics: () => benchTopics(),
@@ -20,7 +22,7 @@ const chosen = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BE
 );
 if (chosen.some(([name]) => !Object.hasOwn(BENCHMARKS, name!))) {
   console.error(
-    `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('] [').replace('loads', 'loads[:ROWS]')}]`,
+    `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('] [').replace('landing', 'landing[:FILES]').replace('loads', 'loads[:ROWS]')}]`,
   );
   process.exit(2);
 }
