@@ -9,6 +9,10 @@ import { HeddleError } from '../../platform/errors.ts';
 import { makePipe, openForReading, openForWriting } from './pipes.ts';
 import { literal } from './sql.ts';
 
+/** DuckDB's limit counts its buffers alone, so a part of the engine's memory is left for the rest of the process. */
+const COUNTED_SHARE = 0.75;
+const LEAST_MB = 64;
+
 export type Bytes = AsyncIterable<Buffer>;
 
 type Answer = { id: number; rows: unknown[] } | { id: number; error: string };
@@ -43,7 +47,7 @@ export class DuckDb {
     this.folder = join(scratchDir, 'duckdb');
     this.#signal = signal;
     this.#settings = {
-      memory_limit: `${config.memoryMb ?? embeddedDefaults.memoryMb}MiB`,
+      memory_limit: `${Math.max((config.memoryMb ?? embeddedDefaults.memoryMb) * COUNTED_SHARE, LEAST_MB)}MiB`,
       threads: String(config.threads ?? availableParallelism()),
       temp_directory: join(this.folder, 'spill'),
       autoinstall_known_extensions: 'false',
