@@ -10,7 +10,7 @@ const { file, convert } = useFolder(heddle);
 
 const CSV = `id,amount,zip,note,paid,day
 1,1884518522.1684267241,00501,"",true,2024-02-29
-2,-0.5,10115,,false,
+2,-0.1234567891,10115,,false,
 3,,,"=1+1, ""Zoë""
 €",,1999-12-31
 `;

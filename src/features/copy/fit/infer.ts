@@ -2,12 +2,15 @@ import { literal, type DuckDb } from '../../../adapters/duckdb/index.ts';
 import type { Column } from '../../loads/index.ts';
 import { cell, type Field, type Relation } from '../relation.ts';
 import { convert } from './convert.ts';
-import { hasClock, hasZone, type Profile, type Shape } from './shapes.ts';
+import { hasClock, hasZone, trimmed, type Profile, type Shape } from './shapes.ts';
 import type { Spelling } from './spelling.ts';
 
 const FRACTIONS: Shape[] = ['point', 'pointOrGroup', 'exponent', 'comma', 'commaOrGroup', 'pointGrouped'];
 const GROUPED: Shape[] = ['groupedByCommas', 'groupedByPoints', 'groupedBySpaces'];
 const DATES: Shape[] = ['iso', 'clearDate', 'dayFirst', 'monthFirst', 'eitherFirst'];
+
+const DOUBLE_DIGITS = 17;
+const MICROSECOND_TIME = '0000-00-00 00:00:00.000000+00';
 
 const ANY_NUMBER = { type: 'VARCHAR', numeric: true };
 const ANY_TIME = { type: 'TIMESTAMPTZ' };
@@ -33,16 +36,22 @@ export function isSpoiled(values: Profile): boolean {
 
 /** SQL for the narrowest type that loses nothing of the values `v`, whose text in the source was `t`. */
 function narrowest({ numeric }: Column, v: string, t: string): string {
-  const lost = `count(${v}) < count(nullif(trim(${t}), ''))`;
+  // The costly tests stand behind cheap ones, which few values pass.
+  const any = (cheap: string, costly: string): string => `bool_or(CASE WHEN ${cheap} THEN ${costly} END)`;
+  const lost = any(`${v} IS NULL`, `${trimmed(t)} <> ''`);
   if (!numeric)
-    return `CASE WHEN ${lost} OR bool_or(regexp_matches(${v}, '[.]\\d{6}0*[1-9]')) THEN 'VARCHAR'
-      WHEN bool_or(${hasZone(t)}) THEN 'TIMESTAMPTZ' WHEN bool_or(${hasClock(t)}) THEN 'TIMESTAMP' ELSE 'DATE' END`;
-  const scale = `max(length(split_part(${v}, '.', 2)))`;
-  const whole = `max(length(ltrim(split_part(${v}, '.', 1), '-')))`;
-  const digits = `max(length(trim(regexp_replace(${v}, ${literal('[eE].*|[-.]')}, '', 'g'), '0')))`;
+    return `CASE WHEN ${lost} OR ${any(`strlen(${v}) > ${MICROSECOND_TIME.length}`, `regexp_matches(${v}, '[.]\\d{6}0*[1-9]')`)} THEN 'VARCHAR'
+      WHEN ${any(hasClock(t), `CASE WHEN ends_with(${t}, '+00') THEN true ELSE ${hasZone(t)} END`)} THEN 'TIMESTAMPTZ'
+      WHEN bool_or(${hasClock(t)}) THEN 'TIMESTAMP' ELSE 'DATE' END`;
+  const point = `coalesce(nullif(instr(${v}, '.'), 0), strlen(${v}) + 1)`;
+  const scale = `greatest(max(strlen(${v}) - ${point}), 0)`;
+  const whole = `max(${point} - 1 - starts_with(${v}, '-')::INTEGER)`;
+  const digits = `strlen(trim(regexp_replace(${v}, ${literal('[eE].*|[-.]')}, '', 'g'), '0'))`;
+  const hasExponent = `contains(${v}, 'e') OR contains(${v}, 'E')`;
+  const isNoDouble = `${digits} > ${DOUBLE_DIGITS} OR NOT isfinite(TRY_CAST(${v} AS DOUBLE))`;
   return `CASE WHEN ${lost} THEN 'VARCHAR'
-    WHEN bool_or(contains(lower(${v}), 'e'))
-      THEN CASE WHEN ${digits} <= 17 AND bool_and(isfinite(TRY_CAST(${v} AS DOUBLE))) THEN 'DOUBLE' ELSE 'NUMERIC' END
+    WHEN bool_or(${hasExponent})
+      THEN CASE WHEN ${any(`strlen(${v}) > ${DOUBLE_DIGITS} OR ${hasExponent}`, isNoDouble)} THEN 'NUMERIC' ELSE 'DOUBLE' END
     WHEN ${scale} = 0 AND count(TRY_CAST(${v} AS BIGINT)) = count(${v}) THEN 'BIGINT'
     WHEN ${whole} + ${scale} <= 38 THEN 'DECIMAL(38,' || ${scale} || ')' ELSE 'NUMERIC' END`;
 }
