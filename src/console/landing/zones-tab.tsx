@@ -52,6 +52,7 @@ const columns: Column<Zone>[] = [
   {
     header: 'Folder',
     sort: 'system',
+    width: '18%',
     cell: ({ system, basePath }) => (
       <>
         <span className="code">{basePath || '/'}</span>
