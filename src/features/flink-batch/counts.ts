@@ -11,7 +11,13 @@ function verdictOn(flink: Counts, { rowsRead, rows, validation }: Partial<Findin
   const own = validation?.[ROW_COUNT];
   if (!own) return undefined;
   const staged = rowsRead! - flink.rowsBad;
-  const counts = { read: flink.rowsRead, rejected: flink.rowsBad, selected: flink.rows, staged, written: rows ?? 0 };
+  const counts = {
+    read: flink.rowsRead,
+    rejected: flink.rowsBad,
+    selected: flink.rows,
+    staged,
+    written: rows ?? 0,
+  };
   const parts = Object.entries(counts).map(([what, count]) => `${count.toLocaleString('en-US')} ${what}`);
   return { passed: own.passed && staged === flink.rows, detail: `Rows: ${parts.join(', ')}.` };
 }

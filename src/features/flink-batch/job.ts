@@ -44,12 +44,22 @@ export async function runJob(
 
   const look = async (): Promise<{ state: string; counts: Counts }> => {
     const details = await site.flink.details(id, signal).catch(ifRefused(404));
-    if (!details) throw new HeddleError('upstream_error', `Flink has lost the job ${id}, as when it restarts.`);
+    if (!details)
+      throw new HeddleError('upstream_error', `Flink has lost the job ${id}, as when it restarts.`);
     return { state: details.state, counts: await countsOf(site, id, signal) };
   };
-  const patience = { signal, retries: Infinity, maxRetryTime: OUTAGE_MS, minTimeout: POLL_MS, maxTimeout: 2000 };
+  const patience = {
+    signal,
+    retries: Infinity,
+    maxRetryTime: OUTAGE_MS,
+    minTimeout: POLL_MS,
+    maxTimeout: 2000,
+  };
   for (; ; await sleep(POLL_MS, undefined, { signal })) {
-    const seen = await pRetry(look, { ...patience, shouldRetry: ({ error }) => hasCode(error, 'unavailable') });
+    const seen = await pRetry(look, {
+      ...patience,
+      shouldRetry: ({ error }) => hasCode(error, 'unavailable'),
+    });
     if (seen.state === 'FINISHED') return seen.counts;
     if (hasEnded(seen)) throw await failureOf(site, id, signal);
     onCounts(seen.counts);
