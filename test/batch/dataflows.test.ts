@@ -136,6 +136,45 @@ describe.concurrent('a dataflow', () => {
     ]);
   });
 
+  it.for([
+    ['is plain to its end', '', '40000,799980000,BIGINT,DATE', 0, null],
+    [
+      'ends with a decimal and another spelling',
+      '0.5,31.12.2024,x\n',
+      '40001,799980000.5,"DECIMAL(38,1)",DATE',
+      0,
+      40_001,
+    ],
+    [
+      'ends with a leading zero and a blank row',
+      '007,2024-01-01,x\n,,\n',
+      '40001,799980007,VARCHAR,DATE',
+      0,
+      40_001,
+    ],
+    ['ends with a malformed line', '1,2024-01-01,x,y\n', '40000,799980000,BIGINT,DATE', 1, 40_001],
+  ] as const)(
+    'reads a long CSV file that %s as a copy would',
+    async ([, ending, summary, rowsBad, rowsRead]) => {
+      const fileName = `${unique('long')}.csv`;
+      const lines = Array.from(
+        { length: 40_000 },
+        (_, n) => `${n},2024-01-01,"a note, with ""quotes"" in it"\n`,
+      );
+      writeFileSync(join(folder.root, fileName), `n,day,note\n${lines.join('')}${ending}`);
+      const sql =
+        "SELECT count(*) AS a, rtrim(rtrim(sum(n::DECIMAL(18,1))::VARCHAR, '0'), '.') AS b, typeof(min(n)) AS c, typeof(min(day)) AS d FROM long";
+      const out = into('summary');
+      const { run } = await flow({
+        long: file(fileName),
+        summary: { type: 'sql', from: ['long'], sql },
+        out,
+      });
+      expect(run).toMatchObject({ status: 'SUCCEEDED', rowsBad, execution: { rowsRead } });
+      expect(readFileSync(join(folder.root, out.target.fileName), 'utf8')).toBe(`a,b,c,d\n${summary}\n`);
+    },
+  );
+
   it('names the operator that fails while it runs', async () => {
     const failing: Operator = { type: 'sql', from: ['orders'], sql: 'SELECT doc::INTEGER AS n FROM orders' };
     const errors = await Promise.all([

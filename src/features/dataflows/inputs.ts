@@ -1,14 +1,11 @@
-import { createReadStream } from 'node:fs';
-import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { DuckDb } from '../../adapters/duckdb/index.ts';
 import type { TaskSource } from '../../contract/batch/ends/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
-import { HeddleError } from '../../platform/errors.ts';
+import { hasCode, HeddleError } from '../../platform/errors.ts';
 import {
   badRowsOf,
-  counted,
   declaredColumn,
   fit,
   goodRows,
@@ -23,10 +20,11 @@ import {
   type FileSet,
   type LoadContext,
   type LoadOrder,
-  type LocalFile,
   type Source,
   type SystemDrivers,
 } from '../loads/index.ts';
+import { startOf } from './file-start.ts';
+import { plainSelect } from './plain-csv.ts';
 import type { Rejected } from './plan.ts';
 
 const SAMPLE_BYTES = 4 * 2 ** 20;
@@ -34,12 +32,13 @@ const SAMPLE_BYTES = 4 * 2 ** 20;
 export interface Input {
   /** Its good rows. */
   select: string;
-  /** Good and bad ones. */
-  count: number;
+  /** Good and bad ones. Null if only the plan reads them. */
+  count: number | null;
   rejected: Rejected[];
-  datasets: DatasetRef[];
   /** Whether there were more than the sample. */
   cut: boolean;
+  /** Set if `select` may fail on a line that this would read or set aside. */
+  careful?: () => Promise<Input>;
 }
 
 export interface Reader {
@@ -49,17 +48,6 @@ export interface Reader {
   db: DuckDb;
   /** Reads only about so many rows. */
   sample?: number;
-}
-
-/** The first file, and of a long one with a row on each line only its start. */
-async function sampleOf({ format, files }: FileSet, scratchDir: string): Promise<LocalFile[]> {
-  const [first] = files;
-  if (!first || !['csv', 'jsonl'].includes(format) || /\.gz$/i.test(first.name)) return files.slice(0, 1);
-  if ((await stat(first.path)).size <= SAMPLE_BYTES) return [first];
-  const head = await buffer(createReadStream(first.path, { end: SAMPLE_BYTES }));
-  const path = join(scratchDir, 'sample');
-  await writeFile(path, head.subarray(0, head.lastIndexOf('\n') + 1));
-  return [{ ...first, path }];
 }
 
 /** Numbers of any size become decimals that hold them, so that SQL can compute with them. */
@@ -95,56 +83,88 @@ async function typedInput(
   );
 }
 
+const limited = (select: string, { sample }: Reader): string =>
+  sample ? `${select} LIMIT ${sample}` : select;
+
+async function inputOf(relation: Relation, reader: Reader, rejected?: Rejected): Promise<Input> {
+  const { db, sample } = reader;
+  const all = await db.count(`SELECT count(*) FROM ${relation.from}`);
+  const bad = await db.count(`SELECT count(fault) FROM ${relation.from}`);
+  return {
+    select: limited(selectTyped(goodRows(relation)), reader),
+    count: all + (rejected?.count ?? 0),
+    rejected: [rejected ?? [], bad > 0 ? { count: bad, rows: badRowsOf(relation, db) } : []].flat(),
+    cut: all - bad > (sample ?? all),
+  };
+}
+
+async function relationIn(set: FileSet, end: TaskSource, reader: Reader): Promise<Relation> {
+  const expected = (end.columns ?? set.columns ?? []).map(({ name }) => name);
+  const format = set.format as Exclude<FileSet['format'], 'binary'>;
+  return typedInput(
+    await readFiles({ format, files: set.files }, { options: end, expected }, reader),
+    end,
+    set,
+    reader,
+  );
+}
+
+/** Undefined unless the CSV is long, needs no option, and its start gives the careful reader no doubt. */
+async function plainCsv(set: FileSet, end: TaskSource, reader: Reader): Promise<string | undefined> {
+  const { columns, encoding, nullText, decimalSeparator, dateOrder, skipLines, header } = end;
+  const options = [columns, encoding, nullText, decimalSeparator, dateOrder, skipLines, header];
+  if (options.some((option) => option !== undefined)) return undefined;
+  const [file] = await startOf(set, reader.context.scratchDir);
+  if (!file || file === set.files[0]) return undefined;
+  let doubted = false;
+  const context: LoadContext = { ...reader.context, log: (level) => void (doubted ||= level === 'warn') };
+  try {
+    const relation = await relationIn({ ...set, files: [file] }, end, { ...reader, context });
+    return doubted ? undefined : await plainSelect(set.files, { file, relation }, reader.db);
+  } catch (error) {
+    if (hasCode(error, 'invalid') || hasCode(error, 'conflict')) return undefined;
+    throw error;
+  }
+}
+
+async function fromFiles(set: FileSet, end: TaskSource, reader: Reader): Promise<Input> {
+  const { db, sample } = reader;
+  // Parquet has its types already, and is read by the plan itself.
+  if (set.format === 'parquet' && !end.columns && set.files.length > 0) {
+    const scan = await parquetScan(set.files, reader);
+    const count = await db.count(`SELECT count(*) FROM ${scan.from}`).catch(scan.explain);
+    return {
+      select: limited(`FROM ${scan.from}`, reader),
+      count,
+      rejected: [],
+      cut: count > (sample ?? count),
+    };
+  }
+  const careful = async (): Promise<Input> =>
+    inputOf(await relationIn(set, end, reader), reader, set.rejected);
+  const select = set.format === 'csv' && !sample ? await plainCsv(set, end, reader) : undefined;
+  return select ? { select, count: null, rejected: [], cut: false, careful } : careful();
+}
+
 async function read(
   source: Source,
   end: TaskSource,
   reader: Reader,
-): Promise<Omit<Input, 'datasets'> & Pick<FileSet, 'datasets'>> {
-  const { db, context, sample } = reader;
-  const limited = (select: string): string => (sample ? `${select} LIMIT ${sample}` : select);
-  let relation: Relation;
-  let set: FileSet | undefined;
-  let cut = false;
-  if (source.gives === 'rows') relation = await readRows(await source.read(), reader, sample && sample + 1);
-  else {
-    set = await source.read();
-    const files = sample ? await sampleOf(set, context.scratchDir) : set.files;
-    cut = files.length < set.files.length || files[0] !== set.files[0];
-    // Parquet has its types already, and is read by the plan itself.
-    if (set.format === 'parquet' && !end.columns && files.length > 0) {
-      const scan = await parquetScan(files, reader);
-      const count = await db.count(`SELECT count(*) FROM ${scan.from}`).catch(scan.explain);
-      return {
-        select: limited(`FROM ${scan.from}`),
-        count,
-        rejected: [],
-        datasets: set.datasets,
-        cut: cut || count > (sample ?? count),
-      };
-    }
-    const expected = (end.columns ?? set.columns ?? []).map(({ name }) => name);
-    relation = await readFiles(
-      { format: set.format as Exclude<FileSet['format'], 'binary'>, files },
-      { options: end, expected },
-      reader,
-    );
+): Promise<Input & Pick<FileSet, 'datasets'>> {
+  const { sample, context } = reader;
+  if (source.gives === 'rows') {
+    const relation = await readRows(await source.read(), reader, sample && sample + 1);
+    return inputOf(await typedInput(relation, end, undefined, reader), reader);
   }
-  relation = await typedInput(relation, end, set, reader);
-  const [all, bad] = [
-    await db.count(`SELECT count(*) FROM ${relation.from}`),
-    await db.count(`SELECT count(fault) FROM ${relation.from}`),
-  ];
-  return {
-    select: limited(selectTyped(goodRows(relation))),
-    count: all + (set?.rejected?.count ?? 0),
-    rejected: [set?.rejected ?? [], bad > 0 ? { count: bad, rows: badRowsOf(relation, db) } : []].flat(),
-    datasets: set?.datasets,
-    cut: cut || all - bad > (sample ?? all),
-  };
+  const set = await source.read();
+  const files = sample ? await startOf(set, context.scratchDir, SAMPLE_BYTES) : set.files;
+  const input = await fromFiles({ ...set, files }, end, reader);
+  const isCut = files.length < set.files.length || files[0] !== set.files[0];
+  return { ...input, datasets: set.datasets, cut: input.cut || isCut };
 }
 
-/** Reads a source as a copy would, into typed rows. */
-export async function readInput(name: string, end: TaskSource, outer: Reader): Promise<Input> {
+/** Reads a source into the typed rows that a copy would get. */
+export async function readInput(end: TaskSource, outer: Reader): Promise<Input & { datasets: DatasetRef[] }> {
   // A source takes the scratch folder for its own.
   const scratchDir = join(outer.context.scratchDir, `input-${outer.db.table()}`);
   await mkdir(scratchDir, { recursive: true });
@@ -154,7 +174,6 @@ export async function readInput(name: string, end: TaskSource, outer: Reader): P
   const source = driver.source(end, { system, order: outer.order, context });
   try {
     const input = await read(source, end, { ...outer, context });
-    context.log('info', `Read ${counted(input.count, 'row')} into "${name}".`);
     return { ...input, datasets: input.datasets ?? [driver.dataset(system, end)] };
   } finally {
     await source.close();

@@ -1,11 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { literal, QueryError } from '../../adapters/duckdb/index.ts';
-import type { Operator, Operators } from '../../contract/batch/dataflow-operators.ts';
+import type { Operators } from '../../contract/batch/dataflow-operators.ts';
 import type { TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import {
   checksRows,
+  counted,
   deliver,
   duckDbOf,
   Ledger,
@@ -17,7 +18,7 @@ import {
 } from '../copy/index.ts';
 import { driverOf, type OpenLoad, type SystemDrivers, type Target } from '../loads/index.ts';
 import { blaming, runOrder } from './graph.ts';
-import { readInput, type Reader } from './inputs.ts';
+import { readInput, type Input, type Reader } from './inputs.ts';
 import { naming, Plan } from './plan.ts';
 
 /** Computes the rows of a SELECT and keeps them, and gives what stages them once the bad rows before them are counted. */
@@ -57,29 +58,34 @@ async function run(
   const { db, context, order } = reader;
   const names = runOrder(operators);
   const last = names.at(-1)!;
-  const plan = new Plan(db);
-  const steps: [string, Exclude<Operator, { type: 'input' }>][] = [];
+  const steps = names.flatMap((name) => {
+    const operator = operators[name]!;
+    return operator.type === 'input' ? [] : { name, operator };
+  });
+  const inputs = new Map<string, Input>();
+  const take = async (name: string, input: Input): Promise<void> => {
+    inputs.set(name, input);
+    if (input.count !== null) context.log('info', `Read ${counted(input.count, 'row')} into "${name}".`);
+    for (const { rows } of input.rejected) await context.setAside(naming(name, rows));
+  };
+  const planned = async (): Promise<Plan> => {
+    const plan = new Plan(db);
+    for (const [name, { select }] of inputs) await blaming(name, () => plan.addInput(name, select));
+    for (const { name, operator } of steps) await plan.add(name, operator);
+    return plan;
+  };
+
   const sources: DatasetRef[] = [];
-  let [read, bad] = [0, 0];
   db.start();
   for (const name of names) {
     const operator = operators[name]!;
-    if (operator.type !== 'input') {
-      steps.push([name, operator]);
-      continue;
-    }
-    await blaming(name, async () => {
-      const input = await readInput(name, operator.source, reader);
-      for (const { rows } of input.rejected) await context.setAside(naming(name, rows));
-      await plan.addInput(name, input.select);
-      sources.push(...input.datasets);
-      read += input.count;
-      bad += input.rejected.reduce((sum, { count }) => sum + count, 0);
-    });
+    if (operator.type !== 'input') continue;
+    const input = await blaming(name, () => readInput(operator.source, reader));
+    await take(name, input);
+    sources.push(...input.datasets);
   }
-  context.report({ sources, rowsRead: read });
+  context.report({ sources });
   await db.seal();
-  for (const [name, operator] of steps) await plan.add(name, operator);
 
   const task = { ...order.task, source: { system: '' }, target: output.end };
   const mold = await blaming(last, () => moldOf(task, output.target));
@@ -94,17 +100,26 @@ async function run(
   };
   const result = output.end.format === 'parquet' && !checksRows(task) ? asParquet(copying) : asRows(copying);
   context.progress({ phase: 'computing', rows: null, fraction: null });
-  const stage = await result(plan.whole()).catch(async (error: unknown) => {
+  let bad = 0;
+  const stage = await result((await planned()).whole()).catch(async (error: unknown) => {
     if (!(error instanceof QueryError)) throw error;
-    context.log('info', 'A row or an operator is at fault, so the operators run again one by one.');
-    for (const [name] of steps) {
+    context.log('info', 'A row needs a closer look, so the operators run again one by one.');
+    for (const [name, { careful }] of inputs) if (careful) await take(name, await blaming(name, careful));
+    const plan = await planned();
+    for (const { name } of steps) {
       const { count, rows } = await plan.fill(name);
       await context.setAside(rows);
       bad += count;
     }
     return blaming(last, () => result(`FROM ${plan.tableOf(last)!.from}`));
   });
-  await blaming(last, () => stage(bad)).finally(() => context.report({ rowsRead: read }));
+  const all = [...inputs.values()];
+  const rowsRead = all.reduce<number | null>(
+    (sum, { count }) => (sum === null || count === null ? null : sum + count),
+    0,
+  );
+  bad += all.flatMap(({ rejected }) => rejected).reduce((sum, { count }) => sum + count, 0);
+  await blaming(last, () => stage(bad)).finally(() => context.report({ rowsRead }));
 }
 
 /** The `dataflow` task on the embedded engine. */

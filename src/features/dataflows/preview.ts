@@ -200,7 +200,7 @@ export class Previews {
       const operator = operators[name]!;
       if (operator.type !== 'input') continue;
       await trial.attempt(name, async () => {
-        const input = await readInput(name, operator.source, reader);
+        const input = await readInput(operator.source, reader);
         await plan.addInput(name, input.select);
         if (!shown.includes(name)) return;
         sampled ||= input.cut;
