@@ -127,11 +127,9 @@ describe('ticks', () => {
     const name = await task({ type: 'external', schedule, catchUp: 'all', group: await group() });
     await pass(2);
     const before = await instances(name);
-    await heddle.db
-      .collection('schedule_cursors')
-      .deleteOne({
-        _id: (await heddle.api.call('schedules.get', { params: { name: schedule } })).id as never,
-      });
+    await heddle.db.collection('schedule_cursors').deleteOne({
+      _id: (await heddle.api.call('schedules.get', { params: { name: schedule } })).id as never,
+    });
     await pass(0);
     expect(await instances(name)).toEqual(before);
   });

@@ -95,7 +95,12 @@ export async function planQuery(
   const settings = { 'table.local-time-zone': 'UTC', 'table.exec.state.ttl': `${stateTtlSeconds ?? 0}s` };
   const jar = udfUpload ?? null;
   const noTable = (name: string): string => whyNoTable(name, obstacles.get(name));
-  const answer = await describeQuery(site, { program, jar, settings }, { at: '/connectorConfig', text, noTable }, signal);
+  const answer = await describeQuery(
+    site,
+    { program, jar, settings },
+    { at: '/connectorConfig', text, noTable },
+    signal,
+  );
   const unread = [...given.keys()].find((topic) => !answer.topics.includes(topic));
   if (unread !== undefined) {
     const problem = topics.has(unread) ? 'is not read by the SQL' : 'is not a topic';

@@ -43,7 +43,9 @@ export interface Program {
     savepoint: number;
   };
   /** For a program that runs once. It is staged in a folder, or in a topic of two partitions. */
-  batch?: { origins: Record<string, Origin>; kafka: Record<string, string> } & ({ folder: string } | { topic: string });
+  batch?: { origins: Record<string, Origin>; kafka: Record<string, string> } & (
+    { folder: string } | { topic: string }
+  );
 }
 
 /** What a batch run reads as one table: the ends of a topic's partitions that hold records, or files. */
