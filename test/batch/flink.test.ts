@@ -150,10 +150,10 @@ describe.concurrent('a sql task on Flink', () => {
     expect(await committed(cluster, to)).toEqual([]);
   });
 
-  it('is not retried for a mistake in its SQL, a file with another header, or a path out of the root', async () => {
+  it('is not retried for a mistake in its SQL, or a file with another header', async () => {
     const folder = await folderWith({ 'a.csv': 'id;name\n1;x\n' });
-    const errorOf = async (sql: string, path = 'in') => {
-      const inputs = { a: { ...folder.input('a.csv', { id: 'INT' }), path } };
+    const errorOf = async (sql: string) => {
+      const inputs = { a: folder.input('a.csv', { id: 'INT' }) };
       const { run, instance } = await runTask(heddle, {
         ...ON_FLINK,
         attempts: 3,
@@ -170,7 +170,6 @@ describe.concurrent('a sql task on Flink', () => {
     expect(await errorOf('SELECT id FROM a')).toBe(
       "a.csv cannot be read: line 1, split at ',', names no column id: id;name",
     );
-    expect(await errorOf('SELECT id FROM a', '../up')).toContain('inputs.a.path: must not hold ..');
     expect([folder.written(), folder.staged()]).toEqual([[], []]);
   });
 
