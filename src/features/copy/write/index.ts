@@ -29,7 +29,8 @@ export async function* csvFile(columns: Column[], rows: Written, end: TaskTarget
 
 async function* parquetFile(rows: Rows, db: DuckDb): Written {
   try {
-    return yield* db.copyOut(selectTyped(rows), 'FORMAT parquet');
+    // Bloom filters would add a seventh to DuckDB's time.
+    return yield* db.copyOut(selectTyped(rows), 'FORMAT parquet, WRITE_BLOOM_FILTER false');
   } catch (error) {
     if (!(error instanceof QueryError && error.message.startsWith('Conversion Error'))) throw error;
     const cause = error.message
