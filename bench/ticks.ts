@@ -9,7 +9,7 @@ import { percentile } from './http.ts';
 import { withHeddle } from './serve.ts';
 
 const TASKS = 1000;
-const ROUNDS = 3;
+const ROUNDS = 2;
 
 async function createTasks(api: HeddleClient, postgres: PostgresAddress): Promise<void> {
   const tasks = Array.from({ length: TASKS }, (_, index) => ({

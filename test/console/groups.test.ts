@@ -24,6 +24,7 @@ test('an idle group shows its lag on each partition, and is reset after a previe
   await page.getByText('no commit on 1 partition').waitFor();
   expect(await accessibilityViolations(page)).toEqual([]);
   await page.getByRole('link', { name: group }).click();
+  await page.waitForURL('**/groups/*');
   await page.reload();
   const unknown = expect.stringMatching(/^unknown/);
   const partitions = async () => (await cells(page, 'Partitions')).map((row) => row.slice(3));
