@@ -36,7 +36,7 @@ export default defineConfig({
           name: 'heavy',
           include: [HEAVY],
           testTimeout: 300_000,
-          maxWorkers: 2,
+          maxWorkers: 1,
           sequence: { groupOrder: 3 },
         },
       },
