@@ -35,6 +35,11 @@ import { registerTopic } from './commands/topic.ts';
 import { registerPreview, registerUpload } from './commands/transforms.ts';
 import { registerWatermark } from './commands/watermark.ts';
 import { registerWindow } from './commands/window.ts';
+import { registerPipeline } from './commands/pipeline.ts';
+import { registerLineage } from './commands/lineage.ts';
+import { registerSignIn } from './commands/sign-in.ts';
+import { registerAccess } from './commands/access.ts';
+import { registerUpkeep } from './local/upkeep.ts';
 import { exitCodes, toFailure } from './failure.ts';
 import { registerDev } from './local/dev.ts';
 import { registerRunner } from './local/runner.ts';
@@ -46,8 +51,8 @@ import type { Terminal } from './terminal.ts';
 
 /** The commands, under the headings and in the order that --help shows them. */
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
-  'Run Heddle:': [registerServe, registerDev, registerRunner],
-  'Look:': [registerGet, registerDescribe],
+  'Run Heddle:': [registerServe, registerDev, registerRunner, registerUpkeep],
+  'Look:': [registerGet, registerDescribe, registerLineage],
   'Configure:': [registerApply, registerRender, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
   'Operate tasks:': [
@@ -62,10 +67,12 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
     registerAsset,
     registerDataflow,
   ],
+  'Sync tables:': [registerPipeline],
   'Transforms:': [registerPreview, registerUpload],
   'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
   'Alerts:': [registerSilence],
+  'Sign-in and access:': [registerSignIn, registerAccess],
   'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],
 };
 

@@ -1,8 +1,10 @@
+import { accessKinds } from './access.ts';
 import { alertKinds } from './alerts/index.ts';
 import { batchKinds } from './batch/index.ts';
 import { engineKind } from './engines.ts';
 import { jobKind } from './jobs/job.ts';
 import { landingKinds } from './landing/index.ts';
+import { pipelineKinds } from './pipelines/pipeline.ts';
 import { systemKind } from './systems.ts';
 import { templateKind } from './templates.ts';
 
@@ -12,9 +14,11 @@ export const resourceKinds = [
   systemKind,
   engineKind,
   jobKind,
+  ...pipelineKinds,
   ...batchKinds,
   ...landingKinds,
   ...alertKinds,
+  ...accessKinds,
 ] as const;
 
 export type Collection = (typeof resourceKinds)[number]['collection'];

@@ -8,6 +8,15 @@ import { historyOperations } from './history.ts';
 import { jarOperations } from './jars.ts';
 import { jobOperations } from './jobs/index.ts';
 import { landingOperations } from './landing/index.ts';
+import { pipelineOperations } from './pipelines/pipeline.ts';
+import { pipelineTableOperations } from './pipelines/tables.ts';
+import { syncDatabaseOperations } from './pipelines/databases.ts';
+import { tableMappingOperations } from './pipelines/mappings.ts';
+import { lineageOperations } from './lineage.ts';
+import { signInOperations } from './sign-in.ts';
+import { accessOperations } from './access.ts';
+import { auditOperations } from './audit.ts';
+import { upkeepOperations } from './upkeep.ts';
 import { pluginOperations } from './plugins.ts';
 import { schemaOperations } from './schemas/index.ts';
 import { statusOperations } from './status.ts';
@@ -34,6 +43,15 @@ export const operations = {
   ...pluginOperations,
   ...templateOperations,
   ...applyOperations,
+  ...pipelineOperations,
+  ...pipelineTableOperations,
+  ...syncDatabaseOperations,
+  ...tableMappingOperations,
+  ...lineageOperations,
+  ...signInOperations,
+  ...accessOperations,
+  ...auditOperations,
+  ...upkeepOperations,
   ...statusOperations,
 };
 

@@ -31,13 +31,18 @@ export interface Config {
   flinkUrl?: string;
   pollSeconds: number;
   secretKey: string;
+  oldSecretKeys: string[];
   adminToken?: string;
+  readOnly: boolean;
   dataDir: string;
   runners: number;
   runnerName: string;
   lowEnd: Date;
   highEnd: Date;
   historyDays: number;
+  sampleDays: number;
+  auditDays: number;
+  openLineage: { url?: string; token?: string; namespace: string };
   logLevel: string;
   metrics: MetricsConfig;
 }
@@ -158,12 +163,21 @@ export function loadConfig(environment: Environment): Config {
     flinkUrl: read.text('FLINK_URL'),
     pollSeconds: read.number('POLL_SECONDS', 0.05, 3600),
     adminToken,
+    readOnly: read.choice('READ_ONLY', ['true', 'false']) === 'true',
+    oldSecretKeys: read.list('OLD_SECRET_KEYS') ?? [],
     dataDir: dataDirOf(environment),
     runners: Math.trunc(read.number('RUNNERS', 0, 256)),
     runnerName: read.text('RUNNER_NAME') ?? hostname(),
     lowEnd: read.day('LOW_END'),
     highEnd: read.day('HIGH_END'),
     historyDays: read.number('HISTORY_DAYS', 1, 36_500),
+    sampleDays: read.number('SAMPLE_DAYS', 1, 36_500),
+    auditDays: read.number('AUDIT_DAYS', 1, 36_500),
+    openLineage: {
+      url: read.text('OPENLINEAGE_URL'),
+      token: read.text('OPENLINEAGE_TOKEN'),
+      namespace: read.text('OPENLINEAGE_NAMESPACE')!,
+    },
     logLevel: read.choice('LOG_LEVEL', ['debug', 'info', 'warn', 'error', 'silent']),
     metrics: {
       topics: read.pattern('METRICS_TOPICS'),

@@ -21,6 +21,14 @@ import { declaredBySettings } from './declared.ts';
 import { wireAlerts } from './wire-alerts.ts';
 import { wireJobs } from './wire-jobs.ts';
 import { wireLoads } from './wire-loads.ts';
+import { wireSyncDatabases } from './wire-sync-databases.ts';
+import { wirePipelines } from './wire-pipelines.ts';
+import { wirePipelineTables } from './wire-pipeline-tables.ts';
+import { wireTableMappings } from './wire-table-mappings.ts';
+import { wireLineage } from './wire-lineage.ts';
+import { wireSignIn } from './wire-sign-in.ts';
+import { wireAccess } from './wire-access.ts';
+import { wireUpkeep } from './wire-upkeep.ts';
 import { wireTasks, type WiredTasks } from './wire-tasks.ts';
 
 function about({ config }: Platform): Feature {
@@ -53,8 +61,22 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const { engines, jobs, connect } = wired;
   const deadLetters = new DeadLetters(platform, { jobs, records, systems });
 
-  const loading = wireLoads(platform, { systems, schemas });
+  const rejectedRows = new RejectedRows(platform, { jobs, connect, engines, deadLetters });
+  const base = { resources, templates, health, samples, datasets, systems, schemas, records, catalog };
+  const streams = { ...base, engines, jobs, connect, deadLetters, rejectedRows };
+
+  const syncDatabases = wireSyncDatabases(platform, streams);
+  const pipelines = wirePipelines(platform, { ...streams, syncDatabases });
+  const pipelineTables = wirePipelineTables(platform, { ...streams, syncDatabases, pipelines });
+  const tableMappings = wireTableMappings(platform, { ...streams, pipelines });
+  const sync = { syncDatabases, pipelines, pipelineTables, tableMappings };
+
+  const loading = wireLoads(platform, { systems, schemas, ...sync });
   const batch = wireTasks(platform, { resources, templates, systems, datasets }, loading);
+  const all = { ...streams, ...sync, batch };
+  const lineage = wireLineage(platform, all);
+  const signIn = wireSignIn(platform, all);
+  const access = wireAccess(platform, { ...all, lineage, signIn });
 
   const features = [
     about(platform),
@@ -69,10 +91,12 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     topicsFeature(platform, { catalog, systems, schemas }),
     groupsFeature(catalog, systems),
     deadLetters.feature(),
-    new RejectedRows(platform, { jobs, connect, engines, deadLetters }).feature(),
+    rejectedRows.feature(),
+    ...[...Object.values(sync), lineage, signIn, access].flatMap((part) => part.features),
+    ...wireUpkeep(platform, all).features,
     ...batch.features,
     landingFeature(platform, { resources, templates, systems, ...batch }),
-    wireAlerts(platform, resources, { health, samples, systems, catalog, engines, jobs, batch }),
+    wireAlerts(platform, resources, all),
     declaredBySettings(platform, systems, wired.allEngines),
   ];
   // Its routes are those of the kinds that the others have registered.

@@ -4,7 +4,9 @@ import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
 import { assetListing } from './landing.ts';
+import { pipelineListings } from './pipelines.ts';
 import { resourceListings } from './resources.ts';
+import { signInListings } from './sign-in.ts';
 
 /** Every type that `get` and `describe` know. */
 export const listings = [
@@ -21,4 +23,6 @@ export const listings = [
   subjectListing,
   alertListing,
   silenceListing,
+  ...pipelineListings,
+  ...signInListings,
 ];

@@ -9,6 +9,11 @@ import {
   IconCpu,
   IconHistory,
   IconInbox,
+  IconKey,
+  IconListSearch,
+  IconLock,
+  IconRoute,
+  IconTableShare,
   IconSitemap,
   IconServer2,
   IconStack2,
@@ -30,6 +35,12 @@ interface Destination {
 export const navigation: Record<string, Destination[]> = {
   Operate: [
     { label: 'Jobs', to: '/jobs', icon: IconArrowsExchange },
+    {
+      label: 'Pipelines',
+      to: '/pipelines',
+      icon: IconTableShare,
+      views: [{ label: 'Table mappings', to: '/pipelines?tab=mappings' }],
+    },
     { label: 'History', to: '/history', icon: IconHistory },
     { label: 'Alerts', to: '/alerts', icon: IconBell },
   ],
@@ -60,6 +71,7 @@ export const navigation: Record<string, Destination[]> = {
     },
   ],
   Explore: [
+    { label: 'Lineage', to: '/lineage', icon: IconRoute },
     { label: 'Topics', to: '/topics', icon: IconStack2, perSystem: true },
     { label: 'Consumer groups', to: '/groups', icon: IconUsersGroup, perSystem: true },
     { label: 'Schemas', to: '/schemas', icon: IconBraces, perSystem: true },
@@ -74,6 +86,9 @@ export const navigation: Record<string, Destination[]> = {
     },
     { label: 'Task types', to: '/task-types', icon: IconCategory },
     { label: 'Templates', to: '/templates', icon: IconTemplate },
+    { label: 'Access', to: '/access', icon: IconLock },
+    { label: 'API tokens', to: '/tokens', icon: IconKey },
+    { label: 'Audit', to: '/audit', icon: IconListSearch },
     { label: 'API reference', to: '/reference', icon: IconBook2 },
   ],
 };

@@ -1,0 +1,2 @@
+export const pipelineKindViews = {};
+export const pipelineListings = [];

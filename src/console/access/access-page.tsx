@@ -1,0 +1,3 @@
+export function AccessPage(): null {
+  return null;
+}

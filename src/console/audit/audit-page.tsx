@@ -1,0 +1,3 @@
+export function AuditPage(): null {
+  return null;
+}

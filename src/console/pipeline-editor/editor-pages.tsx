@@ -1,0 +1,6 @@
+export function EditPipelinePage(): null {
+  return null;
+}
+export function NewPipelinePage(): null {
+  return null;
+}

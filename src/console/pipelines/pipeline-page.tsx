@@ -1,0 +1,3 @@
+export function PipelinePage(): null {
+  return null;
+}

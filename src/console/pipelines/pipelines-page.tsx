@@ -1,0 +1,3 @@
+export function PipelinesPage(): null {
+  return null;
+}

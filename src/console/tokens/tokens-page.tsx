@@ -1,0 +1,3 @@
+export function TokensPage(): null {
+  return null;
+}

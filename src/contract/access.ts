@@ -1,0 +1,2 @@
+export const accessKinds = [] as const;
+export const accessOperations = {};

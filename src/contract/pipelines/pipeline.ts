@@ -1,0 +1,2 @@
+export const pipelineKinds = [] as const;
+export const pipelineOperations = {};
