@@ -43,11 +43,10 @@ const FILE = { type: 'string', format: 'binary' };
 
 function success(operation: Operation): Section {
   const { summary: description, response, status = 200, stream, download } = operation;
-  if (response) return { [status]: { description, ...content(response, stream && 'application/x-ndjson') } };
-  if (!download) return { 204: { description: 'Done' } };
-  return {
-    [status]: { description, content: Object.fromEntries(download.map((type) => [type, { schema: FILE }])) },
-  };
+  if (!response && !download) return { 204: { description: 'Done' } };
+  const json = response && { [stream ? 'application/x-ndjson' : 'application/json']: { schema: response } };
+  const files = Object.fromEntries((download ?? []).map((type) => [type, { schema: FILE }]));
+  return { [status]: { description, content: { ...json, ...files } } };
 }
 
 function describe(id: string, operation: Operation): Section {

@@ -1,7 +1,7 @@
 import type { Registry } from 'prom-client';
 import type { Clock } from './clock.ts';
 import type { Config } from './config.ts';
-import type { Handlers, Mount } from './http/handlers.ts';
+import type { Handlers, Interceptor, Mount } from './http/handlers.ts';
 import type { Leases } from './lease.ts';
 import type { Logger } from './log.ts';
 import type { Loop, Loops } from './loop.ts';
@@ -29,6 +29,8 @@ export interface Feature {
   prepare?(): Promise<void>;
   handlers?: Handlers;
   mounts?: Mount[];
+  /** Runs around every operation and mount. That of an earlier feature is further out. */
+  intercept?: Interceptor;
   loops?: Loop[];
   /** Prometheus's text, from stored state alone. A long one comes in pieces, which are made as they are sent. */
   metrics?(): Promise<string | Iterable<string>>;

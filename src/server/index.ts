@@ -60,6 +60,7 @@ export async function startServer(
     createApp(platform, {
       handlers: Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers,
       mounts: features.flatMap((feature) => feature.mounts ?? []),
+      interceptors: features.flatMap((feature) => feature.intercept ?? []),
       consoleDir: packagePath('dist', 'console'),
       requireStarted: () => startup.require(),
       async requireReady() {

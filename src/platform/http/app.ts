@@ -6,17 +6,18 @@ import express, { type ErrorRequestHandler, type Express, type RequestHandler } 
 import helmet from 'helmet';
 import { Histogram, Registry } from 'prom-client';
 import { API_BASE } from '../../contract/operation.ts';
-import { operations, type OperationId } from '../../contract/operations.ts';
 import { HeddleError } from '../errors.ts';
 import type { Platform } from '../feature.ts';
-import { identify, refuseOtherSites } from './guard.ts';
-import type { Handlers, Mount } from './handlers.ts';
+import { refuseOtherSites } from './guard.ts';
+import type { Handlers, Interceptor, Mount } from './handlers.ts';
 import { explain, sendProblem } from './problem.ts';
 import { mountRoute, operationRoutes, type RouteContext } from './routes.ts';
+import { intercepted } from './visit.ts';
 
 export interface Site {
   handlers: Handlers;
   mounts: Mount[];
+  interceptors: Interceptor[];
   consoleDir: string;
   metrics(): Promise<(string | Iterable<string>)[]>;
   /** Throws `unavailable`, with the reason, until the database has been prepared. */
@@ -26,7 +27,7 @@ export interface Site {
 }
 
 /** These answer without a database. */
-const ALWAYS_SERVED = new Set<OperationId | undefined>(['server.info', 'server.status', 'server.openapi']);
+const ALWAYS_SERVED = new Set(['server.info', 'server.status', 'server.openapi']);
 
 function measureRequests({ processMetrics, log }: Platform): RequestHandler {
   const durations = new Histogram({
@@ -77,11 +78,9 @@ export function createApp(platform: Platform, site: Site): Express {
   const context: RouteContext = {
     log,
     validator,
-    admit(request, id) {
-      const caller =
-        id && operations[id].permission === 'public' ? 'anonymous' : identify(request, config.adminToken);
-      if (!ALWAYS_SERVED.has(id)) site.requireStarted();
-      return caller;
+    serve(visit, handle) {
+      if (!ALWAYS_SERVED.has(visit.route)) site.requireStarted();
+      return intercepted(site.interceptors, visit, handle);
     },
   };
   const noRoute: RequestHandler = (request) => {

@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Request } from 'express';
 import { isLoopback } from '../config.ts';
 import { HeddleError } from '../errors.ts';
@@ -15,26 +14,4 @@ export function refuseOtherSites(request: Request): void {
   if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
     throw new HeddleError('forbidden', 'Requests from another origin are refused.', { hint });
   }
-}
-
-/** Tools made for Connect know only basic authentication, so the token is also taken as its password. */
-function presentedToken(authorization = ''): string {
-  const [, scheme = '', credentials = ''] = /^(\w+) +(.*)$/.exec(authorization) ?? [];
-  if (scheme.toLowerCase() === 'bearer') return credentials;
-  if (scheme.toLowerCase() !== 'basic') return '';
-  return Buffer.from(credentials, 'base64')
-    .toString()
-    .replace(/^[^:]*:/, '');
-}
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-
-/** The caller's name. Throws `unauthenticated`. */
-export function identify(request: Request, adminToken: string | undefined): string {
-  if (adminToken === undefined) return 'local';
-  const token = presentedToken(request.headers.authorization);
-  if (timingSafeEqual(digest(token), digest(adminToken))) return 'admin';
-  throw new HeddleError('unauthenticated', token ? 'The token is not valid.' : 'This server needs a token.', {
-    hint: 'Send "Authorization: Bearer <token>". The CLI reads HEDDLE_TOKEN.',
-  });
 }

@@ -1,20 +1,58 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { BodyOf, ParamsOf, QueryOf, ResultOf } from '../../contract/operation.ts';
 import type { OperationId, Operations } from '../../contract/operations.ts';
+import type { Identity } from '../../contract/sign-in.ts';
 import type { HeddleError } from '../errors.ts';
 
+/** Where a request came from. Behind a trusted proxy, that is the proxy's client. */
+export interface Peer {
+  address: string;
+  /** Whether it spoke TLS. */
+  secure: boolean;
+  headers: IncomingHttpHeaders;
+}
+
+export interface Asked {
+  /** The identity's name, for revisions and history. */
+  caller: string;
+  identity: Identity;
+  peer: Peer;
+  /** Aborts when the caller goes away or the server stops. */
+  signal: AbortSignal;
+}
+
+/** A request on its way to an operation or a mount. */
+export interface Visit {
+  /** Undefined outside the operation table. */
+  id: OperationId | undefined;
+  /** The operation's id, or the mount's path. */
+  route: string;
+  /** It is served to anyone. */
+  isPublic: boolean;
+  method: string;
+  path: string;
+  params: Record<string, string>;
+  /** Below a mount's path. */
+  segments: string[];
+  peer: Peer;
+  /** Anonymous until the sign-in feature's interceptor sets it. */
+  identity: Identity;
+  /** Reads and checks the query and the body, once. A refusal that comes before this reads no upload. */
+  input(): Promise<{ query: Record<string, unknown>; body: unknown }>;
+}
+
+/** Wraps a handler. It throws to refuse; `next` gives what the handler answered, or throws what it threw. */
+export type Interceptor = (visit: Visit, next: () => Promise<unknown>) => Promise<unknown>;
+
 /** A request whose query and body have passed the operation's schemas. */
-export interface Call<Params = Record<string, string>, Query = unknown, Body = unknown> {
+export interface Call<Params = Record<string, string>, Query = unknown, Body = unknown> extends Asked {
   params: Params;
   query: Query;
   body: Body;
   /** The body as it was sent, for numbers that must keep every digit. */
   bodyText: string | undefined;
-  /** Who is asking, for revisions and history. */
-  caller: string;
   ifMatch: string | undefined;
   idempotencyKey: string | undefined;
-  /** Aborts when the caller goes away or the server stops. */
-  signal: AbortSignal;
 }
 
 /** An answer with an ETag, or with another status than the operation's. */
@@ -40,7 +78,7 @@ export interface Download {
 type Answer<O> = O extends { stream: true }
   ? AsyncIterable<ResultOf<O>>
   : O extends { download: object }
-    ? Download
+    ? Download | (O extends { response: object } ? Reply<ResultOf<O>> : never)
     : ResultOf<O> | Reply<ResultOf<O>>;
 
 export type Handler<Id extends OperationId> = (
@@ -49,26 +87,26 @@ export type Handler<Id extends OperationId> = (
 
 export type Handlers = { [Id in OperationId]?: Handler<Id> };
 
-export interface RawRequest {
+export interface RawRequest extends Asked {
   method: string;
   /** The decoded segments below the mount's path. */
   segments: string[];
   query: URLSearchParams;
   /** Parsed JSON; undefined when there is no body. */
   body: unknown;
-  caller: string;
-  signal: AbortSignal;
 }
 
 export interface RawReply {
   status: number;
   body?: unknown;
-  headers?: Record<string, string>;
+  headers?: Record<string, string | string[]>;
 }
 
-/** Routes outside the operation table, which speak another product's API. They need the same sign-in. */
+/** Routes outside the operation table, which speak another product's API or protocol. */
 export interface Mount {
   path: string;
+  /** It needs no sign-in. */
+  isPublic?: true;
   handle(request: RawRequest): Promise<RawReply>;
   /** Puts any failure, those of sign-in and parsing included, into that product's error shape. */
   refuse(error: HeddleError): RawReply;

@@ -8,14 +8,15 @@ import { HeddleError, summarize } from '../errors.ts';
 import type { Logger } from '../log.ts';
 import { Validator } from '../validation.ts';
 import { readBody, readUpload } from './body.ts';
-import { Reply, type Call, type Download, type Handlers, type Mount } from './handlers.ts';
+import { Reply, type Call, type Download, type Handlers, type Mount, type Visit } from './handlers.ts';
 import { explain } from './problem.ts';
+import { askedIn, visitOf } from './visit.ts';
 
 export interface RouteContext {
   log: Logger;
   validator: Validator;
-  /** Gives the caller's name, or throws if the request may not be served. */
-  admit(request: Request, operation?: OperationId): string;
+  /** Gives what `handle` answers, unless the request is refused on its way there. */
+  serve<T>(visit: Visit, handle: () => Promise<T>): Promise<T>;
 }
 
 const NO_QUERY = Shape({});
@@ -29,7 +30,11 @@ function departure(response: Response): AbortSignal {
   return controller.signal;
 }
 
-function readQuery(request: Request, { query: schema = NO_QUERY }: Operation, validator: Validator): unknown {
+function readQuery(
+  request: Request,
+  { query: schema = NO_QUERY }: Operation,
+  validator: Validator,
+): Record<string, unknown> {
   const query: Record<string, unknown> = { ...request.query };
   for (const [key, field] of Object.entries(schema.properties)) {
     const { type, items } = field as { type?: string; items?: { enum?: unknown } };
@@ -70,25 +75,26 @@ function bind(
   const operation: Operation = operations[id];
   return async (request, response) => {
     response.locals.operation = id;
-    const caller = context.admit(request, id);
-    const query = readQuery(request, operation, queries);
-    const body = operation.upload
-      ? await readUpload(request, response, operation.upload.maxMb)
-      : operation.body && context.validator.check(operation.body, (await readBody(request, response)) ?? {});
-    const params = request.params as Record<string, string>;
     const signal = departure(response);
-    const bodyText = request.body as string | undefined;
-    const answer = await handler({
-      params,
-      query,
-      body,
-      bodyText,
-      caller,
-      signal,
-      ifMatch: request.headers['if-match'],
-      idempotencyKey: request.get('idempotency-key') || undefined,
-    });
-    if (operation.download) {
+    const route = { id, route: id, isPublic: operation.permission === 'public' };
+    const visit = visitOf(request, route, async () => ({
+      query: readQuery(request, operation, queries),
+      body: operation.upload
+        ? await readUpload(request, response, operation.upload.maxMb)
+        : operation.body &&
+          context.validator.check(operation.body, (await readBody(request, response)) ?? {}),
+    }));
+    const answer = await context.serve(visit, async () =>
+      handler({
+        ...(await visit.input()),
+        ...askedIn(visit, signal),
+        params: visit.params,
+        bodyText: request.body as string | undefined,
+        ifMatch: request.headers['if-match'],
+        idempotencyKey: request.get('idempotency-key') || undefined,
+      }),
+    );
+    if (operation.download && !(answer instanceof Reply)) {
       const { fileName, type, content } = answer as Download;
       return pipeline(content, response.attachment(fileName).type(type));
     }
@@ -128,18 +134,18 @@ export function operationRoutes(handlers: Handlers, context: RouteContext): Rout
 export function mountRoute(mount: Mount, context: RouteContext): RequestHandler {
   return async (request, response) => {
     response.locals.operation = mount.path;
-    const answer = async (): ReturnType<Mount['handle']> => {
-      const caller = context.admit(request);
-      const [, search] = request.url.split(/\?(.*)/s);
-      return mount.handle({
-        method: request.method,
-        segments: ((request.params.segments ?? []) as string[]).filter(Boolean),
-        query: new URLSearchParams(search),
-        body: await readBody(request, response),
-        caller,
-        signal: departure(response),
-      });
-    };
+    const signal = departure(response);
+    const query = new URLSearchParams(request.url.split(/\?(.*)/s)[1]);
+    const route = { id: undefined, route: mount.path, isPublic: mount.isPublic ?? false };
+    const visit = visitOf(request, route, async () => ({
+      query: Object.fromEntries(query),
+      body: await readBody(request, response),
+    }));
+    const { method, segments } = visit;
+    const answer = async (): ReturnType<Mount['handle']> =>
+      context.serve(visit, async () =>
+        mount.handle({ ...(await visit.input()), ...askedIn(visit, signal), method, segments, query }),
+      );
     const {
       status,
       body,
