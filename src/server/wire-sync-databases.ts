@@ -1,5 +1,10 @@
+import { tablesFeature } from '../features/databases/index.ts';
+import type { Systems } from '../features/systems/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 
-export function wireSyncDatabases(_platform: Platform, _parts: object): { features: Feature[] } {
-  return { features: [] };
+export function wireSyncDatabases(
+  _platform: Platform,
+  { systems }: { systems: Systems },
+): { features: Feature[] } {
+  return { features: [tablesFeature(systems)] };
 }

@@ -1,2 +1,2 @@
-export type { Protocol } from './protocol.ts';
+export type { Protocol, Row } from './protocol.ts';
 export { Session } from './session.ts';

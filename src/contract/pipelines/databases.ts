@@ -1,1 +1,41 @@
-export const syncDatabaseOperations = {};
+import type { Static } from 'typebox';
+import { Count, Flag, Items, Optional, Shape, Text } from '../fields.ts';
+import { listQuery, PageOf } from '../list.ts';
+import { operationGroup } from '../operation.ts';
+
+const DatabaseColumn = Shape({
+  name: Text('The name of the column.'),
+  type: Text('Its type, as the database declares it.'),
+  nullable: Flag('Whether it may be NULL.'),
+});
+
+const DatabaseTable = Shape({
+  table: Text('The schema and the name as a pipeline takes them, in quotes where need be.'),
+  schema: Text('The schema. On MySQL, the database.'),
+  name: Text('The name within the schema.'),
+  estimatedRows: Count("The database's own guess at the number of rows."),
+  primaryKey: Items(Text('A column.'), 'The columns of the primary key, in order. Empty without one.'),
+  columns: Items(DatabaseColumn, 'The columns, in order.'),
+});
+export type DatabaseTable = Static<typeof DatabaseTable>;
+
+export const syncDatabaseOperations = {
+  ...operationGroup('systems', {
+    tables: {
+      method: 'GET',
+      path: '/systems/{name}/tables',
+      summary: "List a database's tables",
+      description: 'Asks the database. Views, and the partitions of a table, are left out.',
+      permission: 'edit',
+      query: Shape({
+        ...listQuery(['table', 'estimatedRows']),
+        schema: Optional(
+          Text("Keeps one schema. On MySQL, lists this database instead of the system's.", {
+            maxLength: 200,
+          }),
+        ),
+      }),
+      response: PageOf(DatabaseTable),
+    },
+  }),
+};

@@ -21,6 +21,19 @@ export interface TableColumn extends Column {
   generated?: boolean;
 }
 
+export interface CatalogColumn extends TableColumn {
+  /** The type as the database prints it. A domain is given as its base type. */
+  declared: string;
+}
+
+/** A table that holds rows, whole: no view, and no partition of another. */
+export interface CatalogTable extends TableName {
+  estimate: number | null;
+  partitioned: boolean;
+  primaryKey: string[];
+  columns: CatalogColumn[];
+}
+
 /** Rows on their way into a table, with the table's own columns for them. */
 export interface Delivery {
   columns: TableColumn[];
@@ -56,6 +69,8 @@ export interface Dialect {
   /** Those whose name is this in any case. With no schema, only those that a bare name can mean. */
   tables(session: Session, name: string, schema?: string): Promise<FoundTable[]>;
   tableColumns(session: Session, table: string): Promise<TableColumn[]>;
+  /** The tables of these schemas, in two queries. Without any, those of the database that the session is in. */
+  catalog(session: Session, schemas?: string[]): Promise<CatalogTable[]>;
   typeOf(declared: string): Omit<Column, 'name' | 'nullable'>;
 
   /** `rest` is the statement from FROM on. Yields the CSV of a `RowStream`, and returns the number of rows. */

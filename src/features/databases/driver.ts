@@ -1,15 +1,13 @@
 import type { TaskSource, TaskTarget } from '../../contract/batch/ends/index.ts';
-import type { SystemSpec } from '../../contract/systems.ts';
-import { withDeadline } from '../../platform/deadline.ts';
 import { invalidField } from '../../platform/errors.ts';
 import { testConnection } from '../health/index.ts';
 import type { SystemDriver } from '../loads/index.ts';
-import { Database } from './database.ts';
 import type { DatabaseType, Dialect } from './dialect.ts';
 import { parseTable } from './names.ts';
 import { DatabaseSource } from './row-source.ts';
 import { DatabaseTarget } from './row-target.ts';
 import { controlsTransaction, statementsOf } from './statements.ts';
+import { visit, type DatabaseSystem } from './visit.ts';
 
 const TEST_TIMEOUT_MS = 15_000;
 
@@ -27,26 +25,17 @@ function check({ syntax }: Dialect, end: TaskSource & TaskTarget, at: string): v
   }
 }
 
-function signIn(
-  dialect: Dialect,
-  { config }: SystemSpec<DatabaseType>,
-  parent: AbortSignal,
-): Promise<string> {
-  return withDeadline(parent, TEST_TIMEOUT_MS, async (signal) => {
-    const database = new Database(dialect, config, { signal, log: () => {} }, 'read');
-    try {
-      const version = await (await database.session()).value(dialect.selectVersion);
-      const how = `${config.tls ? 'over' : 'without'} TLS`;
-      return `${dialect.protocol.product} ${version}, signed in to ${config.database} as ${config.user}, ${how}`;
-    } finally {
-      await database.close();
-    }
+function signIn(system: DatabaseSystem, signal: AbortSignal): Promise<string> {
+  return visit(system, { signal, limitMs: TEST_TIMEOUT_MS }, async (session, dialect) => {
+    const { database, user, tls } = system.config;
+    const version = await session.value(dialect.selectVersion);
+    return `${dialect.protocol.product} ${version}, signed in to ${database} as ${user}, ${tls ? 'over' : 'without'} TLS`;
   });
 }
 
 export function driverFor(dialect: Dialect): SystemDriver<DatabaseType> {
   return {
-    test: (system, signal) => testConnection({ 'sign-in': () => signIn(dialect, system, signal) }),
+    test: (system, signal) => testConnection({ 'sign-in': () => signIn(system, signal) }),
     dataset({ name: system, config }, end) {
       const { host, port = dialect.protocol.defaultPort, database } = config;
       const table = parseTable(end.table ?? '');

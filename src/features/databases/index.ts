@@ -1,17 +1,20 @@
-import type { SystemSpec } from '../../contract/systems.ts';
 import type { OpenLoad } from '../loads/index.ts';
-import type { DatabaseType } from './dialect.ts';
 import { driverFor } from './driver.ts';
-import { mysql } from './mysql/dialect.ts';
-import { postgres } from './postgres/dialect.ts';
 import { SqlTask } from './sql-task.ts';
+import { dialects, type DatabaseSystem } from './visit.ts';
+
+export type { CatalogColumn, CatalogTable, DatabaseType, Dialect, TableName } from './dialect.ts';
+export { named, parseTable, printTable } from './names.ts';
+export { dropSlot } from './postgres/slots.ts';
+export { listTables, tablesFeature } from './tables.ts';
+export { dialects, isDatabase, visit, type DatabaseSystem } from './visit.ts';
 
 export const databaseDrivers = {
-  postgres: driverFor(postgres),
-  mysql: driverFor(mysql),
+  postgres: driverFor(dialects.postgres),
+  mysql: driverFor(dialects.mysql),
 };
 
 export const openSqlTask: OpenLoad = (order, context) => {
-  const system = order.systems.get(order.task.target!.system) as SystemSpec<DatabaseType>;
-  return new SqlTask({ postgres, mysql }[system.type], system, order, context);
+  const system = order.systems.get(order.task.target!.system) as DatabaseSystem;
+  return new SqlTask(dialects[system.type], system, order, context);
 };

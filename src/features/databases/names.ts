@@ -1,4 +1,5 @@
 import { HeddleError } from '../../platform/errors.ts';
+import type { TableName } from './dialect.ts';
 
 export interface NamePart {
   text: string;
@@ -18,6 +19,13 @@ function partOf(typed: string): NamePart {
 export function parseTable(typed: string): { schema?: NamePart; name: NamePart } | undefined {
   const [, schema, name] = TABLE.exec(typed.trim()) ?? [];
   return name ? { schema: schema ? partOf(schema) : undefined, name: partOf(name) } : undefined;
+}
+
+/** What `parseTable` reads as this table. */
+export function printTable({ schema, name }: TableName): string {
+  const print = (part: string): string =>
+    /^[^."`\s]+$/.test(part) ? part : `"${part.replaceAll('"', '""')}"`;
+  return `${print(schema)}.${print(name)}`;
 }
 
 /** Those of exactly this name or, if there are none and the case is open, those that differ only in case. */

@@ -2,7 +2,7 @@ import { hasCode, HeddleError } from '../../platform/errors.ts';
 import type { LoadOrder, Receipt } from '../loads/index.ts';
 import type { Database } from './database.ts';
 
-const TABLE = 'heddle_receipts';
+export const RECEIPTS = 'heddle_receipts';
 /** A task clears away its own receipts after the first, and those of tasks that no longer run after the second. */
 const KEEP_DAYS = { own: 30, any: 400 };
 
@@ -105,9 +105,9 @@ export class Receipts {
 
   async #findOrCreate(): Promise<string> {
     const database = this.#database;
-    const found = await database.find(TABLE);
+    const found = await database.find(RECEIPTS);
     if (found) return database.qualified(found);
-    const table = database.qualified(await database.place(TABLE));
+    const table = database.qualified(await database.place(RECEIPTS));
     const session = await database.session();
     await session.execute(database.dialect.receipts.create(table)).catch((error: unknown) => {
       if (!hasCode(error, 'invalid')) throw error;

@@ -1,6 +1,7 @@
 import { mysqlProtocol } from '../../../adapters/mysql/index.ts';
 import { hasCode } from '../../../platform/errors.ts';
 import type { Dialect } from '../dialect.ts';
+import { catalog, tableColumns } from './catalog.ts';
 import { quote, text } from './quoting.ts';
 import { read } from './read.ts';
 import { declare, typeOf } from './types.ts';
@@ -51,16 +52,8 @@ export const mysql: Dialect = {
       transactional: transactions !== 'NO',
     }));
   },
-  async tableColumns(session, table) {
-    const rows = await session.select(`SHOW FULL COLUMNS FROM ${table}`);
-    return rows.map(([name, declared, collation, nullable, , fallback, extra]) => ({
-      name: name!,
-      ...typeOf(declared!, collation),
-      nullable: nullable === 'YES',
-      hasDefault: fallback !== null || /auto_increment|GENERATED/.test(extra!),
-      generated: /(VIRTUAL|STORED) GENERATED/.test(extra!),
-    }));
-  },
+  tableColumns,
+  catalog,
   typeOf,
 
   read,

@@ -2,13 +2,12 @@ import { postgresProtocol, refusesTransactions } from '../../../adapters/postgre
 import { HeddleError } from '../../../platform/errors.ts';
 import type { Dialect } from '../dialect.ts';
 import { escapedText } from '../escaped-text.ts';
+import { catalog, tableColumns } from './catalog.ts';
+import { quote, text } from './quoting.ts';
 import { declare, typeOf } from './types.ts';
 
 const MAX_NAME_BYTES = 63;
 
-const quote = (identifier: string): string => `"${identifier.replaceAll('"', '""')}"`;
-/** Without a dollar sign, so that it ends no dollar quote that it is put in. */
-const text = (value: string): string => `E'${value.replace(/['\\]/g, '$&$&').replaceAll('$', '\\044')}'`;
 const list = (columns: { name: string }[]): string => columns.map(({ name }) => quote(name)).join();
 
 /** An advisory lock's two numbers. */
@@ -53,22 +52,8 @@ export const postgres: Dialect = {
       transactional: true,
     }));
   },
-  async tableColumns(session, table) {
-    const rows = await session.select(
-      `SELECT attname,
-         CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END,
-         attnotnull OR typnotnull, atthasdef OR attidentity <> '' OR typdefault IS NOT NULL, attgenerated <> ''
-       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
-       WHERE attrelid = ${text(table)}::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,
-    );
-    return rows.map(([name, declared, required, filled, generated]) => ({
-      name: name!,
-      ...typeOf(declared!),
-      nullable: required === 'f',
-      hasDefault: filled === 't',
-      generated: generated === 't',
-    }));
-  },
+  tableColumns,
+  catalog,
   typeOf,
 
   read: (session, columns, rest) =>
