@@ -117,6 +117,7 @@ export const engineOperations = {
       path: '/engines/{name}/test',
       summary: 'Test the connection',
       permission: 'operate',
+      reads: true,
       response: ConnectionTest,
     },
   }),

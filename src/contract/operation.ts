@@ -2,8 +2,8 @@ import type { Static, TObject, TSchema } from 'typebox';
 
 export const API_BASE = '/api/v1';
 
-/** What a caller must be allowed. `records` covers the content of topics and dead letters. */
-export type Permission = 'public' | 'view' | 'records' | 'operate' | 'edit' | 'admin';
+/** What a caller must be allowed. `signed-in` needs no grant; `records` covers the content of topics and dead letters. */
+export type Permission = 'public' | 'signed-in' | 'view' | 'records' | 'operate' | 'edit' | 'admin';
 
 export interface Operation {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -12,6 +12,8 @@ export interface Operation {
   summary: string;
   description?: string;
   permission: Permission;
+  /** It changes nothing, though neither its method nor its permission says so. */
+  reads?: true;
   query?: TObject;
   body?: TSchema;
   /** The body is a file, not JSON. */
@@ -26,6 +28,11 @@ export interface Operation {
   status?: 201 | 202;
   /** The answer is JSON Lines, each of the `response` shape, for as long as the caller listens. */
   stream?: true;
+}
+
+/** Whether it may change something, unless it is asked for a dry run. */
+export function isChange({ method, permission, reads }: Operation): boolean {
+  return method !== 'GET' && permission !== 'view' && permission !== 'records' && !reads;
 }
 
 export type OperationGroup<G extends string, T> = { [K in keyof T & string as `${G}.${K}`]: T[K] };

@@ -44,6 +44,7 @@ export const pluginOperations = operationGroup('plugins', {
     summary: "Describe and check a config, key by key, with the plugin's own definitions",
     description: 'Answers 200 for an invalid config too. Only `connector.class` is needed.',
     permission: 'edit',
+    reads: true,
     body: Shape({
       connectorConfig: ConnectorConfig,
       job: Optional(Text('The job being written. Masks stand for its stored secrets.')),

@@ -112,6 +112,7 @@ export const systemOperations = {
       path: '/systems/{name}/test',
       summary: 'Test the connection',
       permission: 'operate',
+      reads: true,
       response: ConnectionTest,
     },
   }),

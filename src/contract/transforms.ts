@@ -212,6 +212,7 @@ export const transformOperations = operationGroup('transforms', {
     summary: 'Check a SQL transform, and say what it selects',
     description: 'A mistake in the SQL is refused with a message that begins with its line and column.',
     permission: 'edit',
+    reads: true,
     body: Draft,
     response: Shape(resultFields),
   },

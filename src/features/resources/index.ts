@@ -8,7 +8,7 @@ export { matchesLabels } from './labels.ts';
 export { isRecord, textsOf, valueAt, type Path } from './leaves.ts';
 export type { Flow, Made, Maker, Piece } from './making.ts';
 export { detached } from './own-fields.ts';
-export type { ResourceSet } from './resource-set.ts';
+export type { ResourceSet, StoredChange } from './resource-set.ts';
 export { Resources } from './resources.ts';
 export { maskSecrets, restoreSecrets, scrub, scrubAll, secretsOf } from './secrets.ts';
 export { subsetOf, type Subset } from './subset.ts';

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asWritten } from '../../contract/as-written.ts';
-import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
+import type { Change, CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import { HeddleError, notFound } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { Derived, refuseDerived, type Derivation } from './derived.ts';
+import { diffSpecs, NOTHING } from './diff.ts';
 import { checkEtag } from './etag.ts';
 import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { makeDocument, type Maker } from './making.ts';
 import { detached } from './own-fields.ts';
-import { planWrite, type WritePlan } from './plan-write.ts';
+import { composed, planWrite, type WritePlan } from './plan-write.ts';
 import { maskSecrets } from './secrets.ts';
 import { byName, ResourceStore, type StoredRevision } from './store.ts';
 import { builtInResource, imagined } from './unstored.ts';
@@ -36,9 +37,23 @@ export interface Planned<S extends CommonSpec, C> extends WritePlan<S, C> {
   previous: Resource<S, C> | undefined;
 }
 
+/** A write or a deletion that was stored. */
+export interface StoredChange {
+  kind: string;
+  name: string;
+  namespace: string | null;
+  action: 'create' | 'update' | 'delete';
+  /** With secrets masked. */
+  changes: Change[];
+  /** A deletion names nobody. */
+  by?: string;
+  reason?: string;
+}
+
 /** What one kind needs to know of the others. */
 export interface Neighbours extends Lookup {
   makers: Maker[];
+  listeners: ((change: StoredChange) => void)[];
   /** The declared resources that need this one, in words. */
   dependents(kind: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]>;
 }
@@ -241,6 +256,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   async discard(resource: Resource<S, C>): Promise<Resource<S, C> | undefined> {
     const tombstone = await this.#store.bury(resource);
     if (tombstone && !this.rules.keepsTombstone?.(tombstone)) await this.purge(tombstone.id);
+    if (tombstone) this.#report(resource, undefined);
     return this.#announce(tombstone);
   }
 
@@ -261,7 +277,22 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     } = options;
     if (plan.action === 'unchanged' && applySet === previous?.common.applySet) return previous;
     const revision = plan.revises ? { spec, masked, by, reason, claim: this.rules.claim?.(spec) } : undefined;
-    return this.#announce(await this.#store.save({ previous, revision, control, applySet }));
+    const saved = await this.#store.save({ previous, revision, control, applySet });
+    if (saved) this.#report(previous, saved, { by, reason });
+    return this.#announce(saved);
+  }
+
+  #report(
+    before: Resource<S, C> | undefined,
+    after: Resource<S, C> | undefined,
+    author?: { by: string; reason: string },
+  ): void {
+    const { name, namespace } = (after ?? before)!.common;
+    const [from, to] = [before, after].map((state) => (state ? composed(this.rules, state) : NOTHING));
+    const action = before ? (after ? 'update' : 'delete') : 'create';
+    const changes = diffSpecs(from!, to!);
+    for (const listener of this.#neighbours.listeners)
+      listener({ kind: this.rules.kind.kind, name, namespace, action, changes, ...author });
   }
 
   #refuseBuiltIn(name: string): void {

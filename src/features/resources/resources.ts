@@ -9,7 +9,7 @@ import type { KindRules, Lookup } from './kind-rules.ts';
 import { isRead, keyOf, usersByKey } from './made.ts';
 import type { Maker } from './making.ts';
 import { remakeLoop } from './remake-loop.ts';
-import { ResourceSet, type Neighbours } from './resource-set.ts';
+import { ResourceSet, type Neighbours, type StoredChange } from './resource-set.ts';
 import { ResourceStore } from './store.ts';
 
 /** The one mechanism behind every kind: routes, validation, revisions, ETags, secrets, apply and export. */
@@ -25,6 +25,7 @@ export class Resources {
       ((await this.#setOf(kind)?.all()) ?? []).map(({ masked }) => masked as T),
     dependents: (kind, name) => this.#dependents(kind, name),
     makers: [],
+    listeners: [],
   };
 
   constructor(platform: Platform) {
@@ -46,6 +47,11 @@ export class Resources {
   /** Makers run in the order that they are added in, each on what the one before made. */
   addMaker(maker: Maker): void {
     this.#neighbours.makers.push(maker);
+  }
+
+  /** The listener runs right after each stored write or deletion, in its async context. Orders such as a pause are neither. */
+  onChange(listener: (change: StoredChange) => void): void {
+    this.#neighbours.listeners.push(listener);
   }
 
   /** Gives what was rendered from each resource of a kind; for a template, through those that include it too. */
