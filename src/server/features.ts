@@ -22,6 +22,7 @@ import { wireAlerts } from './wire-alerts.ts';
 import { wireJobs } from './wire-jobs.ts';
 import { wireLoads } from './wire-loads.ts';
 import { wireSyncDatabases } from './wire-sync-databases.ts';
+import { wirePipelineChecks } from './wire-pipeline-checks.ts';
 import { wirePipelines } from './wire-pipelines.ts';
 import { wirePipelineTables } from './wire-pipeline-tables.ts';
 import { wireTableMappings } from './wire-table-mappings.ts';
@@ -68,12 +69,19 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
   const syncDatabases = wireSyncDatabases(platform, streams);
   const pipelines = wirePipelines(platform, { ...streams, syncDatabases });
   const pipelineTables = wirePipelineTables(platform, { ...streams, syncDatabases, pipelines });
+  const pipelineChecks = wirePipelineChecks(platform, {
+    ...streams,
+    syncDatabases,
+    pipelines,
+    pipelineTables,
+  });
   const tableMappings = wireTableMappings(platform, { ...streams, pipelines });
-  const sync = { syncDatabases, pipelines, pipelineTables, tableMappings };
+  const sync = { syncDatabases, pipelines, pipelineTables, pipelineChecks, tableMappings };
 
   const loading = wireLoads(platform, { systems, schemas, ...sync });
   const batch = wireTasks(platform, { resources, templates, systems, datasets }, loading);
-  const all = { ...streams, ...sync, batch };
+  const landing = landingFeature(platform, { resources, templates, systems, ...batch });
+  const all = { ...streams, ...sync, batch, landing };
   const lineage = wireLineage(platform, all);
   const signIn = wireSignIn(platform, all);
   const access = wireAccess(platform, { ...all, lineage, signIn });
@@ -95,7 +103,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     ...[...Object.values(sync), lineage, signIn, access].flatMap((part) => part.features),
     ...wireUpkeep(platform, all).features,
     ...batch.features,
-    landingFeature(platform, { resources, templates, systems, ...batch }),
+    landing,
     wireAlerts(platform, resources, all),
     declaredBySettings(platform, systems, wired.allEngines),
   ];
