@@ -86,6 +86,13 @@ export class HistoryStore {
     return document ? toRecord(document) : undefined;
   }
 
+  /** The runs that have ended since a time, in that order; given null, those that have not ended. */
+  async *endedSince(time: Date | null): AsyncIterable<RunRecord> {
+    const filter = { endDate: time && { $gte: time }, status: { $ne: null } };
+    const options = { sort: { endDate: 1 }, projection: { ledger: 0 }, batchSize: BATCH } as const;
+    for await (const document of this.#runs.find(filter, options)) yield toRecord(document);
+  }
+
   /** The run that holds each owner's ledger. */
   async newest(owners: string[]): Promise<Map<string, RunRecord>> {
     const documents = await this.#runs.find({ owner: { $in: owners }, ledger: { $ne: null } }).toArray();
