@@ -78,8 +78,14 @@ export const commonSpecFields = {
   labels: Optional(Labels),
   template: Optional(Nullable(TemplateUse)),
 };
-/** A stored spec holds what its template gave too, and `rendered` says which fields those are. */
-export type CommonSpec = Static<TObject<typeof commonSpecFields>> & { rendered?: Rendered[] };
+/**
+ * A stored spec holds what its template gave too, and `rendered` says which fields those are. `ownedBy` is set on what
+ * Heddle stores on behalf of another resource.
+ */
+export type CommonSpec = Static<TObject<typeof commonSpecFields>> & {
+  rendered?: Rendered[];
+  ownedBy?: { kind: string; name: string };
+};
 
 /** The fields that every kind answers with. */
 export const commonViewFields = {

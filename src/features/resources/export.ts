@@ -52,8 +52,9 @@ export async function exportResources(sets: ResourceSet[], query: ExportQuery): 
   const documents: Document[] = [];
   for (const set of chosen) {
     for (const resource of await set.stored()) {
-      const { name, labels, applySet } = resource.common;
+      const { name, labels, applySet, ownedBy } = resource.common;
       const selected =
+        !ownedBy &&
         (query.name ?? name) === name &&
         (query.set ?? applySet) === applySet &&
         matchesLabels(labels, query.label);

@@ -87,8 +87,8 @@ export interface KindRules<S extends CommonSpec, V, C = undefined> {
 
 /** The fields that every kind answers with: the user's own, with their defaults, and those that are kept for it. */
 export function commonView(
-  { name, namespace = null, description = null, labels = {}, template, rendered }: CommonSpec,
-  kept: Omit<CommonView, keyof CommonSpec>,
+  { name, namespace = null, description = null, labels = {}, template, rendered, ownedBy }: CommonSpec,
+  kept: Omit<CommonView, Exclude<keyof CommonSpec, 'ownedBy'>>,
 ): CommonView {
   const { id, ...rest } = kept;
   return {
@@ -99,6 +99,7 @@ export function commonView(
     labels,
     ...(template && { template }),
     ...(rendered && { rendered }),
+    ...(ownedBy && { ownedBy }),
     ...rest,
   };
 }
