@@ -15,6 +15,7 @@ import { engineLoop, type SweepListener } from './engine-loop.ts';
 import type { JobEngine, JobEngines } from './job-engine.ts';
 import { connectorOf, engineOf, ordered, type JobControl, type JobResource } from './job.ts';
 import { jobMetrics } from './metrics.ts';
+import { refuseOwned } from './owned.ts';
 import { jobRules, type JobSet } from './rules.ts';
 import { JobStateStore, type JobState } from './state-store.ts';
 import { jobView } from './view.ts';
@@ -92,6 +93,7 @@ export class Jobs {
   ): Promise<JobResource> {
     return this.set.steer(name, async (job) => {
       const { control } = job;
+      if (action !== 'restart') refuseOwned(job);
       await this.#requireOrderable(job, action === 'restart' ? 'operate' : 'manage');
       if (action === 'restart' && control.desiredState === 'STOPPED') {
         throw new HeddleError('conflict', `The job "${name}" is stopped, so it has nothing to restart.`, {
@@ -118,6 +120,7 @@ export class Jobs {
 
   async adoptDrift(name: string, by: string, signal: AbortSignal): Promise<void> {
     const job = await this.set.get(name);
+    refuseOwned(job);
     const engine = await this.#drifted(job);
     const type = this.typeOf(engine);
     const session = type.open(engine);

@@ -31,6 +31,7 @@ export function jobView(
     labels,
     template: job.common.template,
     rendered: job.common.rendered,
+    ownedBy: job.common.ownedBy,
     revision,
     applySet,
     createDate,
