@@ -1,5 +1,5 @@
 import type { Static } from 'typebox';
-import { Count, Flag, Items, Optional, Shape, Text } from '../fields.ts';
+import { Choice, Count, Flag, Items, Nullable, Optional, Shape, Text } from '../fields.ts';
 import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
 
@@ -18,6 +18,38 @@ const DatabaseTable = Shape({
   columns: Items(DatabaseColumn, 'The columns, in order.'),
 });
 export type DatabaseTable = Static<typeof DatabaseTable>;
+
+/** In the order of a report. */
+export const checkNames = [
+  'connection',
+  'plugins',
+  'log',
+  'slots',
+  'source-privileges',
+  'target-privileges',
+  'tables',
+  'primary-keys',
+  'replica-identity',
+  'columns',
+  'types',
+] as const;
+
+const PipelineCheck = Shape({
+  name: Choice(checkNames, 'What was checked. A check that fails is listed once for each fault.'),
+  table: Nullable(Text('The source table that it concerns.')),
+  passed: Flag('Whether all is well.'),
+  blocking: Flag('Whether it keeps the pipeline from being stored. Any other failure is a warning.'),
+  detail: Text('What was found.'),
+  fix: Nullable(Text('What to do about a failure.')),
+  sql: Nullable(Text('The statements that do it, for an administrator of the database.')),
+});
+export type PipelineCheck = Static<typeof PipelineCheck>;
+
+export const CheckReport = Shape({
+  passed: Flag('Whether no check is blocking.'),
+  checks: Items(PipelineCheck, 'Every check that applies and could be made.'),
+});
+export type CheckReport = Static<typeof CheckReport>;
 
 export const syncDatabaseOperations = {
   ...operationGroup('systems', {

@@ -5,7 +5,7 @@ import type { DatabaseConfig } from '../../contract/batch/ends/database.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { LoadContext } from '../loads/index.ts';
 import type { Dialect, FoundTable, TableName } from './dialect.ts';
-import { named, parseTable } from './names.ts';
+import { named, parseTable, qualified } from './names.ts';
 
 const LOCK_POLL_MS = 50;
 
@@ -49,8 +49,8 @@ export class Database {
     return session;
   }
 
-  qualified({ schema, name }: TableName): string {
-    return `${this.dialect.quote(schema)}.${this.dialect.quote(name)}`;
+  qualified(table: TableName): string {
+    return qualified(this.dialect, table);
   }
 
   /** The table that a user means. Throws if several differ from it only in case. */

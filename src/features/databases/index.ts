@@ -4,10 +4,10 @@ import { SqlTask } from './sql-task.ts';
 import { dialects, type DatabaseSystem } from './visit.ts';
 
 export type { CatalogColumn, CatalogTable, DatabaseType, Dialect, TableName } from './dialect.ts';
-export { named, parseTable, printTable } from './names.ts';
+export { named, parseTable, printTable, qualified } from './names.ts';
 export { dropSlot } from './postgres/slots.ts';
 export { listTables, tablesFeature } from './tables.ts';
-export { dialects, isDatabase, visit, type DatabaseSystem } from './visit.ts';
+export { dialects, isDatabase, serverOf, visit, type DatabaseSystem } from './visit.ts';
 
 export const databaseDrivers = {
   postgres: driverFor(dialects.postgres),

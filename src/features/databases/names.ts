@@ -1,5 +1,5 @@
 import { HeddleError } from '../../platform/errors.ts';
-import type { TableName } from './dialect.ts';
+import type { Dialect, TableName } from './dialect.ts';
 
 export interface NamePart {
   text: string;
@@ -19,6 +19,11 @@ function partOf(typed: string): NamePart {
 export function parseTable(typed: string): { schema?: NamePart; name: NamePart } | undefined {
   const [, schema, name] = TABLE.exec(typed.trim()) ?? [];
   return name ? { schema: schema ? partOf(schema) : undefined, name: partOf(name) } : undefined;
+}
+
+/** The table in SQL. */
+export function qualified({ quote }: Dialect, { schema, name }: TableName): string {
+  return `${quote(schema)}.${quote(name)}`;
 }
 
 /** What `parseTable` reads as this table. */

@@ -14,6 +14,18 @@ export const dialects: Record<DatabaseType, Dialect> = { postgres, mysql };
 
 export const isDatabase = (system: SystemSpec): system is DatabaseSystem => system.type in dialects;
 
+/** Equal for two addresses that are known to mean one server. */
+export function serverOf({
+  type,
+  config,
+}: {
+  type: DatabaseType;
+  config: { host: string; port?: number };
+}): string {
+  const host = config.host.toLowerCase().replace(/^localhost$/, '127.0.0.1');
+  return `${type}://${host}:${config.port ?? dialects[type].protocol.defaultPort}`;
+}
+
 interface Terms {
   signal?: AbortSignal;
   limitMs?: number;

@@ -1,0 +1,2 @@
+export { pipelineChecks, type PipelineChecks } from './checks.ts';
+export type { SyncPlan } from './plan.ts';
