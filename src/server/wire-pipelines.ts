@@ -1,5 +1,10 @@
+import { Pipelines, type PipelineParts } from '../features/pipelines/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 
-export function wirePipelines(_platform: Platform, _parts: object): { features: Feature[] } {
-  return { features: [] };
+export function wirePipelines(
+  platform: Platform,
+  parts: Omit<PipelineParts, 'checks'> & { syncDatabases: Pick<PipelineParts, 'checks'> },
+): { pipelines: Pipelines; features: Feature[] } {
+  const pipelines = new Pipelines(platform, { ...parts, checks: parts.syncDatabases.checks });
+  return { pipelines, features: [pipelines.feature()] };
 }

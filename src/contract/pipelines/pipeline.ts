@@ -1,7 +1,9 @@
 import type { Static } from 'typebox';
 import { Choice, Flag, Items, Nullable, Optional, Shape, Text, Whole } from '../fields.ts';
 import { JobStatus } from '../jobs/job.ts';
-import { commonSpecFields, commonViewFields } from '../resource.ts';
+import { operationGroup } from '../operation.ts';
+import { commonSpecFields, commonViewFields, resourceOperations, writeSchema } from '../resource.ts';
+import { CheckReport } from './databases.ts';
 
 export const MAX_PIPELINE_TABLES = 1000;
 /** The columns that a pipeline adds to a target table. */
@@ -49,23 +51,30 @@ const deletes = Choice(
   `Whether a deleted row is removed (the default), or kept with ${DELETED_COLUMN} set. It cannot change.`,
 );
 const maxBadRows = Whole(
-  `A table stops when this many of its rejected rows are open; ${pipelineDefaults.maxBadRows} unless given.`,
-  { minimum: 1, maximum: 1_000_000 },
+  `How many rejected rows of a table may be open; the next one stops the table. It is ${pipelineDefaults.maxBadRows} unless given.`,
+  { minimum: 0, maximum: 10_000 },
 );
 const retentionDays = Whole(
   `How long its topics keep a change, and so how long a table may stand still; ${pipelineDefaults.retentionDays} unless given.`,
   { minimum: 1, maximum: 3650 },
 );
 const engine = Text('The Connect engine that runs its jobs; `default` unless given. It cannot change.', name);
-const desiredState = Choice(['RUNNING', 'PAUSED'], 'The state to keep it in. A write that omits it keeps it.');
+const desiredState = Choice(
+  ['RUNNING', 'PAUSED'],
+  'The state to keep it in. A write that omits it keeps it.',
+);
 
 const ends = {
   source: Shape({ system }, 'The database to read.'),
   target: Shape({ system }, 'The database to write.'),
-  tables: Items(TableRule, 'What to sync. A listed table wins over a pattern, and a pattern over later ones.', {
-    minItems: 1,
-    maxItems: MAX_PIPELINE_TABLES,
-  }),
+  tables: Items(
+    TableRule,
+    'What to sync. A listed table wins over a pattern, and a pattern over later ones.',
+    {
+      minItems: 1,
+      maxItems: MAX_PIPELINE_TABLES,
+    },
+  ),
 };
 
 export const PipelineSpec = Shape({
@@ -118,7 +127,7 @@ export const Pipeline = Shape({
   warnings: Items(Text('A sentence.'), 'The tables that match a pattern and were left out, with the reason.'),
   tableCount: Nullable(Whole('How many source tables it has.')),
   topicPrefix: Text('What the names of its topics start with.'),
-  slot: Nullable(Text("The name of its replication slot and of its publication, in a PostgreSQL source.")),
+  slot: Nullable(Text('The name of its replication slot and of its publication, in a PostgreSQL source.')),
   jobs: Items(PipelineJob, 'The jobs that it owns.'),
 });
 export type Pipeline = Static<typeof Pipeline>;
@@ -134,5 +143,42 @@ export const pipelineKind = {
   permission: 'edit',
 } as const;
 
-export const pipelineKinds = [] as const;
-export const pipelineOperations = {};
+const DraftReport = Shape({
+  ...CheckReport.properties,
+  tables: Items(
+    Shape({
+      source: Text('The source table.'),
+      target: Text('The table that it would be written to.'),
+      origin: Flag(`Whether the target's key has ${ORIGIN_COLUMN}.`),
+    }),
+    'What the rules come to.',
+  ),
+});
+export type DraftReport = Static<typeof DraftReport>;
+
+const action = {
+  method: 'POST',
+  description: 'The order is stored, then carried out: the pipeline is `settled` when it is done.',
+  permission: 'operate',
+  response: Pipeline,
+  status: 202,
+} as const;
+
+export const pipelineKinds = [pipelineKind] as const;
+export const pipelineOperations = {
+  ...resourceOperations(pipelineKind),
+  ...operationGroup('pipelines', {
+    pause: { ...action, path: '/pipelines/{name}/pause', summary: 'Pause a pipeline and all its jobs' },
+    resume: { ...action, path: '/pipelines/{name}/resume', summary: 'Resume a paused pipeline' },
+    checkSpec: {
+      method: 'POST',
+      path: '/pipeline-checks',
+      summary: 'Check a pipeline before it is written',
+      description: 'With the name of a pipeline that exists, it is checked as a change to that.',
+      permission: 'edit',
+      reads: true,
+      body: writeSchema<Omit<PipelineSpec, 'name'> & { name?: string }>(pipelineKind, ['name']),
+      response: DraftReport,
+    },
+  }),
+};

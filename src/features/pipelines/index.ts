@@ -1,0 +1,2 @@
+export type { End, Layout, Placement, SyncedTable } from './layout.ts';
+export { Pipelines, type PipelineParts } from './pipelines.ts';
