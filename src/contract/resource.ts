@@ -48,6 +48,7 @@ export const ApplyAction = Shape({
   because: Optional(
     Text('Why it changes though the request does not name it: `the template "sink" changed`.'),
   ),
+  warnings: Optional(Items(Text('A sentence.'), 'What a deletion leaves behind.')),
 });
 export type ApplyAction = Static<typeof ApplyAction>;
 

@@ -60,9 +60,18 @@ export class Applier {
 
     const actions: ApplyAction[] = [];
     for (const entry of planned) actions.push(...(await carryOut(entry)));
-    for (const [set, { name }] of pruned) {
+    for (const [set, resource] of pruned) {
+      const { name } = resource;
+      const warnings = (await set.rules.deleteWarnings?.(resource)) ?? [];
       if (!dryRun) await set.delete(name, { leaving: (kind, other) => leaving.has(keyOf(kind, other)) });
-      actions.push({ kind: set.rules.kind.kind, name, action: 'delete', revision: null, changes: [] });
+      actions.push({
+        kind: set.rules.kind.kind,
+        name,
+        action: 'delete',
+        revision: null,
+        changes: [],
+        ...(warnings.length > 0 && { warnings }),
+      });
     }
     return actions;
   }

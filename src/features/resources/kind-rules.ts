@@ -36,6 +36,13 @@ export interface WriteContext<S extends CommonSpec, C> {
 /** How one resource sees the others. */
 export type Lookup = Pick<WriteContext<CommonSpec, unknown>, 'find' | 'all' | 'shown'>;
 
+export interface Need {
+  kind: ResourceKind;
+  name: string;
+  /** The field that names it. */
+  path: string;
+}
+
 interface Prepared<S, C> {
   spec: S;
   control: C;
@@ -64,11 +71,13 @@ export interface KindRules<S extends CommonSpec, V, C = undefined> {
   /** Something outside Heddle that no two resources of the kind may share, in words: `the connector "a" on engine "b"`. */
   claim?(spec: S): string;
   /** The other resources that it needs. Those must exist, and cannot be deleted while it does. */
-  needs?(spec: S): { kind: ResourceKind; name: string; path: string }[];
+  needs?(spec: S): Need[];
   /** False for a resource that was found rather than declared: it does not keep what it needs from being deleted. */
   isDeclared?(resource: Resource<S, C>): boolean;
   /** Throws to refuse a deletion. */
   checkDelete?(resource: Resource<S, C>): Promise<void>;
+  /** What deleting it leaves behind, in sentences. */
+  deleteWarnings?(resource: Resource<S, C>): Promise<string[]>;
   /** A deleted resource stays as a tombstone until the kind calls `purge`. Its name is free at once. */
   keepsTombstone?(resource: Resource<S, C>): boolean;
   /** Called after each stored change, deletions included. */

@@ -39,6 +39,15 @@ function faultsOf({ path, set, document, options }: Entry, error: HeddleError): 
   });
 }
 
+function refusalOf(
+  { path, set, document, options }: Entry,
+  { message, hint, errors }: HeddleError,
+): HeddleError {
+  const subject = `The ${set.rules.kind.noun} "${document.name}" ${options.remake ? 'would change too, and ' : ''}is refused.`;
+  const faults = errors && !options.remake ? below(path, errors) : [{ path, message }];
+  return new HeddleError('forbidden', `${subject} ${message}`, { hint, errors: faults });
+}
+
 /**
  * Lets the checks of one resource see the others whole, though their documents are short. One may look up another,
  * so those that fail are tried again while any succeeds. What still fails says why when it is planned.
@@ -104,6 +113,7 @@ export async function planEntries(
       return [{ ...entry, plan }];
     } catch (error) {
       if (!(error instanceof HeddleError) || error.code === 'unavailable') throw error;
+      if (error.code === 'forbidden' && stored.guard()) throw refusalOf(entry, error);
       if (error.hint) hints.add(error.hint);
       errors.push(...faultsOf(entry, error));
       return [];

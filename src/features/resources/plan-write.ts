@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Change, CommonSpec } from '../../contract/resource.ts';
 import { invalidField } from '../../platform/errors.ts';
 import { diffSpecs, NOTHING } from './diff.ts';
+import type { Guard } from './guard.ts';
 import type { KindRules, WriteContext } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { checkDestinations, maskFlows, scrubbed } from './made-secrets.ts';
@@ -30,8 +31,9 @@ export function planWrite<S extends CommonSpec, C>(
   rules: KindRules<S, unknown, C>,
   making: Making<S>,
   context: WriteContext<S, C>,
+  guard: Guard | undefined,
 ): Promise<WritePlan<S, C>> {
-  return plan(rules, making, context).catch((error: unknown) => {
+  return plan(rules, making, context, guard).catch((error: unknown) => {
     throw scrubbed(error, making);
   });
 }
@@ -40,6 +42,7 @@ async function plan<S extends CommonSpec, C>(
   rules: KindRules<S, unknown, C>,
   making: Making<S>,
   context: WriteContext<S, C>,
+  guard: Guard | undefined,
 ): Promise<WritePlan<S, C>> {
   const { previous } = context;
   const input = making.document;
@@ -52,7 +55,8 @@ async function plan<S extends CommonSpec, C>(
   const { spec, secretPaths } = restoreSecrets(defined, previous, destinations);
   if (previous) checkDestinations(making, spec, previous.spec, destinations);
 
-  for (const { kind, name, path } of rules.needs?.(spec) ?? []) {
+  const needs = rules.needs?.(spec) ?? [];
+  for (const { kind, name, path } of needs) {
     if (!(await context.find(kind, name))) {
       throw invalidField(
         path,
@@ -61,6 +65,7 @@ async function plan<S extends CommonSpec, C>(
       );
     }
   }
+  await guard?.write({ kind: rules.kind, needs }, spec, context);
   const kept = previous && isDeepStrictEqual(spec, previous.spec) ? previous.masked : undefined;
   const found = (kept ? undefined : await rules.check?.(spec, context)) || {};
   secretPaths.push(...(found.secretPaths ?? []));

@@ -6,6 +6,7 @@ import type { Platform } from '../../platform/feature.ts';
 import { Derived, refuseDerived, type Derivation } from './derived.ts';
 import { diffSpecs, NOTHING } from './diff.ts';
 import { checkEtag } from './etag.ts';
+import type { Guard } from './guard.ts';
 import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
 import { makeDocument, type Maker } from './making.ts';
@@ -53,6 +54,8 @@ export interface StoredChange {
 /** What one kind needs to know of the others. */
 export interface Neighbours extends Lookup {
   makers: Maker[];
+  /** That of the request at hand, if its caller is limited. */
+  guard(): Guard | undefined;
   listeners: ((change: StoredChange) => void)[];
   /** The declared resources that need this one, in words. */
   dependents(kind: ResourceKind, name: string): Promise<{ kind: ResourceKind; name: string }[]>;
@@ -156,6 +159,8 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
         hint: 'Replace it with PUT.',
       });
     }
+    const guard = this.#neighbours.guard();
+    if (previous) guard?.change(this.rules.kind, previous.masked);
     checkEtag(previous, options.ifMatch);
     const { caller, createOnly = false, lookup = this.#neighbours } = options;
     const { find, all, shown } = lookup;
@@ -174,7 +179,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       validator: this.#platform.validator,
       view: async () => (await this.view(previous!)) as CommonSpec,
     });
-    const plan = await planWrite(this.rules, making, context);
+    const plan = await planWrite(this.rules, making, context, guard);
     const claim = this.rules.claim?.(plan.spec);
     const holder = claim === undefined ? undefined : await this.findByClaim(claim);
     if (holder && holder.name !== document.name) {
@@ -223,6 +228,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
   }
 
   async checkDelete(resource: Resource<S, C>, leaving?: Leaving): Promise<void> {
+    this.#neighbours.guard()?.change(this.rules.kind, resource.masked);
     const dependents = await this.#neighbours.dependents(this.rules.kind, resource.name);
     const [first, ...others] = dependents.filter(({ kind, name }) => !leaving?.(kind, name));
     if (first) {

@@ -1,9 +1,11 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { CommonSpec, ResourceKind } from '../../contract/resource.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import type { Handlers } from '../../platform/http/handlers.ts';
 import { wholeList } from '../../platform/listing.ts';
 import { Applier } from './apply.ts';
 import { exportResources } from './export.ts';
+import { guardedLookup, type Guard } from './guard.ts';
 import { resourceHandlers } from './handlers.ts';
 import type { KindRules, Lookup } from './kind-rules.ts';
 import { isRead, keyOf, usersByKey } from './made.ts';
@@ -16,6 +18,7 @@ import { ResourceStore } from './store.ts';
 export class Resources {
   readonly #platform: Platform;
   readonly #sets: ResourceSet[] = [];
+  readonly #guards = new AsyncLocalStorage<Guard>();
   readonly #neighbours: Neighbours = {
     find: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
       (await this.#setOf(kind)?.findAny(name))?.spec as T | undefined,
@@ -24,6 +27,7 @@ export class Resources {
     all: async <T extends CommonSpec>(kind: ResourceKind) =>
       ((await this.#setOf(kind)?.all()) ?? []).map(({ masked }) => masked as T),
     dependents: (kind, name) => this.#dependents(kind, name),
+    guard: () => this.#guards.getStore(),
     makers: [],
     listeners: [],
   };
@@ -37,6 +41,23 @@ export class Resources {
     return this.#neighbours;
   }
 
+  /** Like `lookup`, for a rendering whose result the caller gets. */
+  get callerLookup(): Lookup {
+    return guardedLookup(this.#neighbours, this.#guards.getStore());
+  }
+
+  /** Puts every write, deletion and rendering that `work` leads to before the guard. */
+  guarded<T>(guard: Guard, work: () => T): T {
+    return this.#guards.run(guard, work);
+  }
+
+  /** Throws for a kind that is not registered. */
+  setOf(kind: ResourceKind): ResourceSet {
+    const set = this.#setOf(kind);
+    if (!set) throw new Error(`The kind ${kind.kind} is not registered.`);
+    return set;
+  }
+
   /** Register a kind after the kinds that it needs. */
   register<S extends CommonSpec, V, C = undefined>(rules: KindRules<S, V, C>): ResourceSet<S, V, C> {
     const set = new ResourceSet(this.#platform, rules, this.#neighbours);
@@ -46,7 +67,14 @@ export class Resources {
 
   /** Makers run in the order that they are added in, each on what the one before made. */
   addMaker(maker: Maker): void {
-    this.#neighbours.makers.push(maker);
+    this.#neighbours.makers.push({
+      by: maker.by,
+      field: maker.field,
+      reads: () => maker.reads(),
+      applies: (kind, document) => maker.applies(kind, document),
+      make: (kind, document, lookup, secret) =>
+        maker.make(kind, document, guardedLookup(lookup, this.#guards.getStore()), secret),
+    });
   }
 
   /** The listener runs right after each stored write or deletion, in its async context. Orders such as a pause are neither. */

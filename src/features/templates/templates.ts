@@ -53,7 +53,7 @@ export class Templates {
         'templates.render': async ({ params: { name }, body: { parameters, draft } }) => {
           const { spec, masked } = draft ? { spec: draft, masked: draft } : await this.#set.getAny(name);
           const instance = { values: parameters, at: ['parameters'] };
-          return this.renderer.show({ name, spec, masked }, instance, this.#resources.lookup);
+          return this.renderer.show({ name, spec, masked }, instance, this.#resources.callerLookup);
         },
         'templates.users': async ({ params, query }) => {
           const { name } = await this.#set.getAny(params.name);

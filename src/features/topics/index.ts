@@ -9,7 +9,7 @@ import { listed, namespacePage, topicPage, type Listed } from './lists.ts';
 import { clusterView, partitionViews, topicView } from './view.ts';
 import { type TopicParts, TopicWrites } from './writes.ts';
 
-export { namespaceOf, prefixOf, writeRateOf } from './view.ts';
+export { clusterView, namespaceOf, prefixOf, recordsReason, volumeText, writeRateOf } from './view.ts';
 
 export function topicsFeature({ clock }: Platform, parts: TopicParts): Feature {
   const { catalog } = parts;

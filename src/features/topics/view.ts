@@ -43,7 +43,7 @@ export function lagOf({ topic, deletedAt }: TopicDocument, snapshot: Snapshot): 
   return deletedAt === null ? snapshot.lagOf(topic) : null;
 }
 
-function recordsReason(document: TopicDocument): string | null {
+export function recordsReason(document: TopicDocument): string | null {
   const { partitions, compacted, transactional } = document;
   const unread = partitions.findIndex(({ error }) => error !== null);
   if (unread >= 0) return `Partition ${unread} cannot be read: ${partitions[unread]!.error}`;
@@ -131,7 +131,12 @@ export function partitionViews({ partitions }: TopicDocument): TopicPartition[] 
   }));
 }
 
-export function clusterView({ system, cluster, topics, groupDocuments }: Snapshot): Cluster {
+export function clusterView({
+  system,
+  cluster,
+  topics,
+  groupDocuments,
+}: Pick<Snapshot, 'system' | 'cluster' | 'topics' | 'groupDocuments'>): Cluster {
   const total = (part: (topic: TopicDocument) => number): number =>
     [...topics.values()].reduce((sum, topic) => sum + part(topic), 0);
   return {
