@@ -4,12 +4,16 @@ import { Choice, Dictionary, Items, Optional, Shape, Text } from './fields.ts';
 /**
  * How to name the datasets on a connector's far side. In a template, `{key}` is the config's value, `{key|text}` has a
  * default, `{key:host}` is the host and port of a URL or list of servers, `{key:path}` is a URL's path without its slash,
- * `{key:scheme}` is its scheme in OpenLineage's naming, and `{item}` is each entry of `each`.
+ * `{key:scheme}` is its scheme in OpenLineage's naming, and `{item}` is each entry of `each`. Of the keys in
+ * `{one,other}` the first that is set counts. In what a sink's name comes to, `${topic}` is each of its topics.
  */
 const DatasetRule = Shape({
   namespace: Text('A template for the OpenLineage namespace.'),
   name: Text('A template for the name. A rule whose templates name a missing key gives nothing.'),
   each: Optional(Text('A key that holds a comma-separated list, or `$topics` for the topics of the job.')),
+  topic: Optional(Text("For a source: a template, ending in `{item}`, for the topic of each entry's rows.")),
+  dots: Optional(Text('For a sink: what the dots of `${topic}` become.')),
+  unless: Optional(Items(Text('A key.'), 'With one of these set, `topic` and `dots` do not hold.')),
 });
 export type DatasetRule = Static<typeof DatasetRule>;
 

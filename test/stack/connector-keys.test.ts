@@ -27,7 +27,7 @@ describe.each(installed)('%s', (folder) => {
       ...topicKeys,
       ...datasets.flatMap(({ namespace, name, each }) => [
         ...(each ? [each] : []),
-        ...(`${namespace}${name}`.match(/(?<=\{)(?!item\b)[\w.]+/g) ?? []),
+        ...(`${namespace}${name}`.match(/(?<=(?<!\$)\{)(?!item\b)[\w.]+/g) ?? []),
       ]),
     ];
     expect(named.filter((key) => !declared.includes(key) && !HANDED_ON.test(key))).toEqual([]);

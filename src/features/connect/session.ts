@@ -31,7 +31,7 @@ import {
 } from './config.ts';
 import type { Flow } from './counting/flow.ts';
 import { RowCounter } from './counting/row-counter.ts';
-import { datasetsByRules } from './dataset-rules.ts';
+import { datasetsByRules, paired } from './dataset-rules.ts';
 import type { Manifests } from './manifests.ts';
 import { toObserved } from './observed.ts';
 import { Plugins } from './plugins.ts';
@@ -140,9 +140,13 @@ export class ConnectSession implements EngineSession {
       config,
       topics,
     );
-    const named = scrubAll(outside, []);
-    const [reads, writes] = direction === 'sink' ? [topics.map(topic), named] : [named, topics.map(topic)];
-    return { reads, writes, group, deadLetters: deadLetterTopic ? topic(deadLetterTopic) : null };
+    const { datasets, topics: all, pairs } = paired(outside, topics);
+    const [named, inKafka] = [scrubAll(datasets, []), all.map(topic)];
+    const sides: Pick<JobDatasets, 'reads' | 'writes' | 'pairs'> =
+      direction === 'sink'
+        ? { reads: inKafka, writes: named, pairs: pairs.map(([table, from]) => [from, table]) }
+        : { reads: named, writes: inKafka, pairs };
+    return { ...sides, group, deadLetters: deadLetterTopic ? topic(deadLetterTopic) : null };
   }
 
   #render(spec: JobSpec, observed: Observed | undefined): TextConfig {

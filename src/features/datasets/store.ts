@@ -14,6 +14,8 @@ export interface Usage {
   group: string | null;
   reads: DatasetRef[];
   writes: DatasetRef[];
+  /** Which of `reads` goes into which of `writes`, by position. Without any, each may go into all. */
+  pairs?: [read: number, write: number][];
 }
 
 export interface TopicUsers {
@@ -21,7 +23,7 @@ export interface TopicUsers {
   writers: Usage[];
 }
 
-/** Who reads and writes what. Jobs and tasks record it; topics and schemas look it up. */
+/** Who reads and writes what. Jobs and tasks record it; topics, schemas and lineage look it up. */
 export class Datasets {
   readonly #usages: Collection<Omit<Usage, 'id'> & { _id: string }>;
 
@@ -35,6 +37,10 @@ export class Datasets {
 
   async forget(id: string): Promise<void> {
     await this.#usages.deleteOne({ _id: id });
+  }
+
+  async all(): Promise<Usage[]> {
+    return (await this.#usages.find().toArray()).map(({ _id: id, ...fields }) => ({ id, ...fields }));
   }
 
   /** By topic, for the topics of one Kafka system that have any. One query. */

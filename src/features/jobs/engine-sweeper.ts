@@ -37,7 +37,7 @@ export interface Swept {
 }
 
 function usageOf(job: JobResource, { datasets, status }: JobState, { type }: OpenEngine): Usage {
-  const { reads, writes, deadLetters, group } = datasets;
+  const { reads, writes, pairs = [], deadLetters, group } = datasets;
   const running = status === 'RUNNING' || status === 'DEGRADED';
   const { connectorType } = type.describe(job.masked);
   return {
@@ -49,6 +49,7 @@ function usageOf(job: JobResource, { datasets, status }: JobState, { type }: Ope
     group,
     reads,
     writes: [...writes, ...(deadLetters ? [deadLetters] : [])],
+    pairs,
   };
 }
 

@@ -58,6 +58,8 @@ export interface Subject {
 export interface JobDatasets {
   reads: DatasetRef[];
   writes: DatasetRef[];
+  /** As in a `Usage`. */
+  pairs?: [read: number, write: number][];
   deadLetters: DatasetRef | null;
   group: string | null;
 }
