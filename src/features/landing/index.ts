@@ -8,10 +8,17 @@ import { Registrar } from './registrar.ts';
 import { WatchStore } from './watch-store.ts';
 import { Watcher } from './watcher.ts';
 
+export { AssetStore };
+
 const LOOP = 'landing';
 
+export interface Landing extends Feature {
+  /** How many files each zone has in quarantine. */
+  quarantines(): Promise<{ zone: string; files: number }[]>;
+}
+
 /** Landing zones, their triggers and entities, and the files that land. Create it after the tasks. */
-export function landingFeature(platform: Platform, given: DeclaringParts & LoadingParts): Feature {
+export function landingFeature(platform: Platform, given: DeclaringParts & LoadingParts): Landing {
   const { config, db, loops } = platform;
   const [assets, watches] = [new AssetStore(db), new WatchStore(db)];
   const declarations = declare(given, { assets, watches }, (name) => loops.wake(LOOP, name));
@@ -43,6 +50,11 @@ export function landingFeature(platform: Platform, given: DeclaringParts & Loadi
         },
       },
     ],
+    quarantines: async () =>
+      (await zones.present(await zones.all())).map((zone) => ({
+        zone: zone.name,
+        files: zone.assets.QUARANTINED,
+      })),
     metrics: async () => landingMetrics(await zones.present(await zones.all())),
   };
 }
