@@ -1,4 +1,5 @@
 export { copyLoad, duckDbOf, moldOf } from './copy-load.ts';
+export { excelSheet } from './write/excel.ts';
 
 // What dataflows read and write with.
 export { badRowsOf } from './bad-rows.ts';

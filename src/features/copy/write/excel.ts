@@ -32,25 +32,23 @@ function valueOf(text: string | null, column: Column): Value {
   throw new HeddleError('invalid', message, { hint: 'Write CSV or Parquet.' });
 }
 
-/** A sheet holds a million rows at most, so each may be an object. */
-export async function* excelFile(rows: Rows, db: DuckDb, sheet = 'Sheet1'): Written {
+type Cells = (string | null)[];
+
+/** Each row is its values' text. A sheet holds a million rows at most, so each may be an object. */
+export async function* excelSheet(
+  columns: Column[],
+  rows: Iterable<Cells> | AsyncIterable<Cells>,
+  sheet: string,
+): Written {
   const { writeXlsxStream } = await import('hucre/xlsx');
-  const { columns } = rows;
   let count = 0;
   async function* values(): AsyncGenerator<Value[]> {
-    for await (const lines of linesOf(textLines(`to_json([${cellsOf(rows).join(', ')}])`, rows, db))) {
-      if ((count += lines.length) > MAX_ROWS)
-        throw new HeddleError(
-          'invalid',
-          `A sheet of Excel holds ${counted(MAX_ROWS, 'row')}, and there are more.`,
-          {
-            hint: 'Write CSV or Parquet.',
-          },
-        );
-      for (const line of lines)
-        yield (JSON.parse(line.toString()) as (string | null)[]).map((text, at) =>
-          valueOf(text, columns[at]!),
-        );
+    for await (const cells of rows) {
+      if (++count > MAX_ROWS) {
+        const message = `A sheet of Excel holds ${counted(MAX_ROWS, 'row')}, and there are more.`;
+        throw new HeddleError('invalid', message, { hint: 'Write CSV or Parquet.' });
+      }
+      yield cells.map((text, at) => valueOf(text, columns[at]!));
     }
   }
   const heads = columns.map(({ name, type }) => ({
@@ -65,4 +63,12 @@ export async function* excelFile(rows: Rows, db: DuckDb, sheet = 'Sheet1'): Writ
   }))
     yield Buffer.from(chunk);
   return count;
+}
+
+export function excelFile(rows: Rows, db: DuckDb, sheet = 'Sheet1'): Written {
+  async function* cells(): AsyncGenerator<Cells> {
+    for await (const lines of linesOf(textLines(`to_json([${cellsOf(rows).join(', ')}])`, rows, db)))
+      for (const line of lines) yield JSON.parse(line.toString()) as Cells;
+  }
+  return excelSheet(rows.columns, cells(), sheet);
 }
