@@ -1,6 +1,7 @@
 import type { Static } from 'typebox';
 import { ConnectionTest, HttpEndpoint, TlsConfig } from './connection.ts';
 import { databaseConfigs } from './batch/ends/database.ts';
+import { HeddleConfig } from './batch/ends/heddle.ts';
 import { RestConfig } from './batch/ends/rest.ts';
 import { storageConfigs } from './batch/ends/storage.ts';
 import {
@@ -75,6 +76,7 @@ export const systemConfigs = {
   ...databaseConfigs,
   ...storageConfigs,
   rest: RestConfig,
+  heddle: HeddleConfig,
 };
 export type SystemType = keyof typeof systemConfigs;
 type ConfigOf<T extends SystemType> = Static<(typeof systemConfigs)[T]>;

@@ -3,7 +3,7 @@ import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import { flinkLoad } from '../features/flink-batch/index.ts';
 import { JarStore } from '../features/jars/index.ts';
 import { dataflowLoad } from '../features/dataflows/index.ts';
-import type { OpenLoad, SystemDrivers } from '../features/loads/index.ts';
+import type { OpenLoad, SystemDriver, SystemDrivers } from '../features/loads/index.ts';
 import { restDriver } from '../features/rest/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
 import { storageDriver } from '../features/storage/index.ts';
@@ -14,7 +14,7 @@ import type { Platform } from '../platform/feature.ts';
 /** What carries out tasks: a driver for each type of system, and a load for each type of task and engine. */
 export function wireLoads(
   platform: Platform,
-  parts: { systems: Systems; schemas: Schemas },
+  parts: { systems: Systems; schemas: Schemas; tableMappings: { driver: SystemDriver<'heddle'> } },
 ): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
   const drivers: SystemDrivers = {
     // Databases
@@ -28,6 +28,8 @@ export function wireLoads(
 
     // Topics
     kafka: topicDriver(parts.schemas, platform.log),
+
+    heddle: parts.tableMappings.driver,
   };
   const loads: Record<string, OpenLoad> = {
     'copy/embedded': copyLoad(drivers),

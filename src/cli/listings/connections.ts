@@ -18,6 +18,8 @@ function addressOf(system: System): string {
       return [config.account, config.container, config.root].filter(Boolean).join('/');
     case 'rest':
       return config.url;
+    case 'heddle':
+      return 'this Heddle';
   }
 }
 

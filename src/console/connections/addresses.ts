@@ -21,6 +21,8 @@ export function addressesOf(connection: Pick<System | Engine, 'type' | 'config'>
       return [
         below(config.endpoint ?? `${config.account}.blob.core.windows.net`, config.container, config.root),
       ];
+    case 'heddle':
+      return ['this Heddle'];
     case 'embedded':
       return [`on each runner, ${config.memoryMb ?? embeddedDefaults.memoryMb} MB a load`];
     default:

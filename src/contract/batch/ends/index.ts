@@ -3,6 +3,7 @@ import { Choice, Optional, Shape, Text } from '../../fields.ts';
 import type { SystemType } from '../../systems.ts';
 import { querySourceFields, tableSourceFields, tableTargetFields } from './database.ts';
 import { fileFormats, readFields, writeFields, type FileFormat } from './formats.ts';
+import { heddleSourceFields } from './heddle.ts';
 import { restSourceFields } from './rest.ts';
 import { storageSourceFields, storageTargetFields } from './storage.ts';
 import { topicSourceFields, topicTargetFields } from './topic.ts';
@@ -30,6 +31,7 @@ export const sourceOffers: Offers = {
   'azure-blob': storageSource,
   rest: withPlace(restSourceFields, readFields),
   kafka: { topic: topicSourceFields },
+  heddle: { table: heddleSourceFields },
 };
 
 export const targetOffers: Offers = {
