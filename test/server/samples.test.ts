@@ -1,3 +1,4 @@
+import type { CollectionInfo } from 'mongodb';
 import { expect, it } from 'vitest';
 import { ratePerSecond, Samples } from '../../src/features/samples/index.ts';
 import { SampleStore } from '../../src/features/samples/store.ts';
@@ -58,4 +59,15 @@ it('gives a steady flow a steady rate, however sweeps fall into steps', async ()
   );
   const { points } = await samples.read('a', { from: at(0).toISOString(), step: 12 });
   expect(new Set(points.map((point) => ratePerSecond(point, 'rows')))).toEqual(new Set([20]));
+});
+
+it('keeps no sample for longer than the days that are set, also in collections that exist', async () => {
+  const db = scratchDatabase();
+  const daysKept = async (sampleDays: number) => {
+    await new Samples({ db, config: { sampleDays } } as Platform).feature().prepare!();
+    const tiers = await db.listCollections<CollectionInfo>({ type: 'timeseries' }).toArray();
+    return tiers.map(({ options }) => Number(options!.expireAfterSeconds) / 86_400).sort((a, b) => a - b);
+  };
+  expect(await daysKept(400)).toEqual([0.25, 8, 400]);
+  expect(await daysKept(2)).toEqual([0.25, 2, 2]);
 });

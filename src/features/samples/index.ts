@@ -31,7 +31,7 @@ export function ratePerSecond(
   return start == null || end == null ? null : Math.max(0, end - start) / seconds;
 }
 
-/** Values over time: every sample for 6 hours, one per 5 minutes for 8 days, and one per hour for 100 days. */
+/** Values over time: every sample for 6 hours, one per 5 minutes for 8 days, and one per hour for HEDDLE_SAMPLE_DAYS. */
 export class Samples {
   readonly #platform: Platform;
   readonly #store: SampleStore;
@@ -84,8 +84,8 @@ export class Samples {
   feature(): Feature {
     const rollUp = (): Promise<void> => this.#store.rollUp(this.#platform.clock.now());
     return {
-      prepare: () => this.#store.prepare(),
-      loops: [{ name: 'roll-up', everySeconds: 60, begin: () => rollUp }],
+      prepare: () => this.#store.prepare(this.#platform.config.sampleDays),
+      loops: [{ name: 'roll-up', everySeconds: 60, passive: true, begin: () => rollUp }],
     };
   }
 }

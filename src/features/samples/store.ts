@@ -1,4 +1,4 @@
-import type { Db, Document } from 'mongodb';
+import type { CollectionInfo, Db, Document } from 'mongodb';
 
 /** Null is unknown. */
 export type Values = Record<string, number | null>;
@@ -18,7 +18,7 @@ const DAY = 24 * HOUR;
 const TIERS = [
   { name: 'samples', step: 0, keepSeconds: 6 * HOUR, granularity: 'seconds' },
   { name: 'samples_5m', step: 300, keepSeconds: 8 * DAY, granularity: 'minutes' },
-  { name: 'samples_1h', step: HOUR, keepSeconds: 100 * DAY, granularity: 'hours' },
+  { name: 'samples_1h', step: HOUR, keepSeconds: Infinity, granularity: 'hours' },
 ];
 const BATCH = 5000;
 /** How late a sample may be written and still be rolled up. */
@@ -41,12 +41,19 @@ export class SampleStore {
     this.#db = db;
   }
 
-  async prepare(): Promise<void> {
-    const existing = await this.#db.listCollections({}, { nameOnly: true }).toArray();
+  /** No tier keeps a sample for longer than `keepDays`. */
+  async prepare(keepDays = 100): Promise<void> {
+    const existing = await this.#db.listCollections<CollectionInfo>().toArray();
     for (const { name, keepSeconds, granularity } of TIERS) {
-      if (existing.some((collection) => collection.name === name)) continue;
+      const expireAfterSeconds = Math.min(keepSeconds, Math.round(keepDays * DAY));
+      const found = existing.find((collection) => collection.name === name);
+      if (found) {
+        if (found.options?.expireAfterSeconds !== expireAfterSeconds)
+          await this.#db.command({ collMod: name, expireAfterSeconds });
+        continue;
+      }
       const timeseries = { timeField: 'time', metaField: 'series', granularity };
-      await this.#db.createCollection(name, { timeseries, expireAfterSeconds: keepSeconds });
+      await this.#db.createCollection(name, { timeseries, expireAfterSeconds });
       await this.#db.collection(name).createIndex({ series: 1, time: 1 });
     }
   }
