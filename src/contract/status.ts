@@ -1,6 +1,7 @@
 import type { Static } from 'typebox';
 import { Anything, Choice, Dictionary, Flag, Items, Nullable, Shape, Text, Time } from './fields.ts';
 import { operationGroup } from './operation.ts';
+import { Hold } from './upkeep.ts';
 
 const SourceStatus = Shape({
   source: Choice(
@@ -34,6 +35,7 @@ export const statusOperations = operationGroup('server', {
     response: Shape({
       healthy: Flag('Whether no source is down.'),
       sources: Items(SourceStatus, 'MongoDB, then each system and engine.'),
+      hold: Nullable(Hold),
     }),
   },
   openapi: {

@@ -129,6 +129,13 @@ export function dataDirOf(environment: Environment): string {
   return resolve(environment.HEDDLE_DATA_DIR || envPaths('heddle', { suffix: '' }).data);
 }
 
+export function mongoUrlOf(environment: Environment): string {
+  return (
+    new SettingReader(environment).text('MONGO_URL') ??
+    refuse('MONGO_URL', 'is required', 'To start local servers too, run `heddle dev`.')
+  );
+}
+
 function generatedKey(dataDir: string): string {
   const file = join(dataDir, 'secret.key');
   if (!existsSync(file)) {

@@ -5,6 +5,7 @@ import type { Handlers, Interceptor, Mount } from './http/handlers.ts';
 import type { Leases } from './lease.ts';
 import type { Logger } from './log.ts';
 import type { Loop, Loops } from './loop.ts';
+import type { Membership } from './membership.ts';
 import type { Db } from './mongo.ts';
 import type { SecretBox } from './secret-box.ts';
 import type { Validator } from './validation.ts';
@@ -16,7 +17,8 @@ export interface Platform {
   clock: Clock;
   db: Db;
   leases: Leases;
-  loops: Pick<Loops, 'wake' | 'wakeAll' | 'heldKeys'>;
+  loops: Pick<Loops, 'wake' | 'wakeAll' | 'heldKeys' | 'waiting'>;
+  membership: Membership;
   secrets: SecretBox;
   validator: Validator;
   /** For what this process measures about itself. Stored state is reported through `Feature.metrics`. */

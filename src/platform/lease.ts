@@ -6,6 +6,8 @@ import { literalPattern } from './listing.ts';
 const LIFE_MS = 10_000;
 const RENEW_MS = 2500;
 
+const FREE = { holder: '', expires: new Date(0) };
+
 interface LeaseDocument {
   _id: string;
   holder: string;
@@ -23,10 +25,11 @@ export interface Lease {
 
 /** Named locks that lapse within 10 s of their holder's death. MongoDB's clock decides, so servers' clocks may differ. */
 export class Leases {
+  static readonly COLLECTION = 'leases';
   readonly #leases: Collection<LeaseDocument>;
 
   constructor(db: Db) {
-    this.#leases = db.collection('leases');
+    this.#leases = db.collection(Leases.COLLECTION);
   }
 
   /** Null while someone else holds it. A lease renews itself until it is released. */
@@ -60,9 +63,14 @@ export class Leases {
 
     const release = async (): Promise<void> => {
       end();
-      await this.#leases.updateOne(mine, { $set: { holder: '', expires: new Date(0) } }).catch(() => {});
+      await this.#leases.updateOne(mine, { $set: FREE }).catch(() => {});
     };
     return { fence: lease.fence, signal: controller.signal, release };
+  }
+
+  /** For a database that nobody is using. The fences stay. */
+  async releaseAll(): Promise<void> {
+    await this.#leases.updateMany({}, { $set: FREE });
   }
 
   /** The names that start with `prefix` and are held now, without it. */

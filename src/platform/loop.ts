@@ -1,9 +1,12 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import cron, { type ScheduledTask } from 'node-cron';
+import type { PendingChange } from '../contract/upkeep.ts';
 import { withDeadline } from './deadline.ts';
 import type { Lease, Leases } from './lease.ts';
 import type { Logger } from './log.ts';
+import type { Membership } from './membership.ts';
 import { isMongoDown } from './mongo.ts';
 
 /** Its multiples are evenly spread, however many are taken. */
@@ -29,6 +32,12 @@ export interface Loop {
   everySeconds: number;
   /** Each key has a lease and passes of its own, so that a slow one delays no other. One empty key if left out. */
   keys?: () => Promise<string[]>;
+  /** It changes nothing outside MongoDB. Only such loops run while a restored database is on hold. */
+  passive?: true;
+  /** Its keys are spread over the servers, and move when one joins. For work that is heavy, and cheap to hand over. */
+  shared?: true;
+  /** What it would change now, for the admin who is to release a hold. It must change nothing itself. */
+  pending?(signal: AbortSignal): Promise<PendingChange[]>;
   /** Called each time this server gets a key. What its closure remembers is safe, as no other server runs that key meanwhile. */
   begin(tenure: Tenure): Pass;
 }
@@ -43,25 +52,34 @@ interface Worker {
 export class Loops {
   readonly #leases: Leases;
   readonly #log: Logger;
+  readonly #membership: Membership;
   readonly #phases = new Map<number, number>();
   readonly #workers = new Map<string, Map<string, Worker>>();
+  /** A loop that a request wakes must not go on as that request's caller. */
+  readonly #detached = AsyncLocalStorage.snapshot();
   #loops: Loop[] = [];
+  #ticking = false;
   #timer: ScheduledTask | undefined;
 
-  constructor(leases: Leases, log: Logger) {
+  constructor(leases: Leases, membership: Membership, log: Logger) {
     this.#leases = leases;
+    this.#membership = membership;
     this.#log = log;
   }
 
   start(loops: Loop[]): void {
     this.#loops = loops;
     for (const { name } of loops) this.#workers.set(name, new Map());
-    const superviseAll = (): void => this.#loops.forEach((loop) => void this.#supervise(loop));
-    this.#timer = cron.schedule('*/2 * * * * *', superviseAll, {
+    this.#timer = cron.schedule('*/2 * * * * *', () => void this.#tick(), {
       timezone: 'UTC',
       suppressMissedWarning: true,
     });
-    superviseAll();
+    this.#superviseAll();
+  }
+
+  /** The loops that do not run while the database is on hold. */
+  waiting(): Loop[] {
+    return this.#loops.filter(({ passive }) => !passive);
   }
 
   /** Asks for a pass now, or right after the one in progress. On a server without the lease it does nothing. */
@@ -69,7 +87,7 @@ export class Loops {
     const worker = this.#workers.get(name)?.get(key);
     const loop = this.#loops.find((candidate) => candidate.name === name);
     if (worker) worker.rest.abort();
-    else if (loop) void this.#supervise(loop);
+    else if (loop) void this.#detached(() => this.#supervise(loop));
   }
 
   /** Like `wake`, for the keys that this server holds. It costs nothing if there are none. */
@@ -88,12 +106,34 @@ export class Loops {
     const workers = [...this.#workers.values()].flatMap((byKey) => [...byKey.values()]);
     for (const worker of workers) worker.stop.abort();
     await Promise.all(workers.map((worker) => worker.done));
+    await this.#membership.leave();
+  }
+
+  async #tick(): Promise<void> {
+    if (this.#ticking) return;
+    this.#ticking = true;
+    const shared = this.#loops.filter((loop) => loop.shared).map(({ name }) => name);
+    await this.#membership
+      .refresh(shared)
+      .catch((error: unknown) => this.#report(error, { name: 'membership' }));
+    this.#ticking = false;
+    this.#superviseAll();
+  }
+
+  #superviseAll(): void {
+    for (const loop of this.#loops) void this.#supervise(loop);
+  }
+
+  /** The keys that this server should be running. */
+  async #keysOf(loop: Loop): Promise<string[]> {
+    const membership = this.#membership;
+    if (membership.obstacle || (membership.hold && !loop.passive)) return [];
+    const keys = (await loop.keys?.()) ?? [''];
+    return loop.shared ? keys.filter((key) => membership.isChosen(loop.name, key)) : keys;
   }
 
   async #supervise(loop: Loop): Promise<void> {
-    const keys = await (loop.keys?.() ?? Promise.resolve([''])).catch((error: unknown) =>
-      this.#report(error, loop),
-    );
+    const keys = await this.#keysOf(loop).catch((error: unknown) => this.#report(error, loop));
     const workers = this.#workers.get(loop.name);
     if (!keys || !workers || !this.#loops.includes(loop)) return;
     for (const [key, worker] of workers) if (!keys.includes(key)) worker.stop.abort();
@@ -150,7 +190,7 @@ export class Loops {
   }
 
   /** An outage of MongoDB fails every loop at once, and shows in /readyz and /status. */
-  #report(err: unknown, loop: Loop, key?: string): undefined {
+  #report(err: unknown, loop: Pick<Loop, 'name'>, key?: string): undefined {
     this.#log[isMongoDown(err) ? 'debug' : 'error'](
       { err, loop: loop.name, key },
       'a background pass failed',

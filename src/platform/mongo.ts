@@ -45,16 +45,20 @@ export function isDuplicateKey(error: unknown): boolean {
   return error instanceof MongoServerError && error.code === DUPLICATE_KEY;
 }
 
-/** Inserts the documents that no unique index holds yet. */
+/** Inserts the documents that no unique index holds yet, and says how many those were. */
 export async function insertNew<D extends Document>(
   collection: Collection<D>,
   documents: OptionalUnlessRequiredId<D>[],
-): Promise<void> {
-  if (documents.length === 0) return;
-  await collection.insertMany(documents, { ordered: false }).catch((error: unknown) => {
+): Promise<number> {
+  if (documents.length === 0) return 0;
+  try {
+    await collection.insertMany(documents, { ordered: false, forceServerObjectId: true });
+    return documents.length;
+  } catch (error) {
     const faults = error instanceof MongoBulkWriteError ? [error.writeErrors].flat() : [];
     if (faults.length === 0 || faults.some(({ code }) => code !== DUPLICATE_KEY)) throw error;
-  });
+    return documents.length - faults.length;
+  }
 }
 
 export function isMongoDown(error: unknown): boolean {

@@ -6,6 +6,7 @@ import type { Platform } from '../platform/feature.ts';
 import { Leases } from '../platform/lease.ts';
 import { createLog } from '../platform/log.ts';
 import { Loops } from '../platform/loop.ts';
+import { Membership } from '../platform/membership.ts';
 import { openDatabase } from '../platform/mongo.ts';
 import { SecretBox } from '../platform/secret-box.ts';
 import { Validator } from '../platform/validation.ts';
@@ -33,7 +34,9 @@ export function openPlatform(
   const log = createLog(config.logLevel, options.logStream);
   const db = openDatabase(config.mongoUrl);
   const leases = new Leases(db);
-  const loops = new Loops(leases, log);
+  const secrets = new SecretBox(config.secretKey, config.oldSecretKeys);
+  const membership = new Membership({ db, leases, secrets, log }, `${config.runnerName}/${process.pid}`);
+  const loops = new Loops(leases, membership, log);
   const platform: Platform = {
     config,
     log,
@@ -41,7 +44,8 @@ export function openPlatform(
     leases,
     loops,
     clock: options.clock ?? systemClock,
-    secrets: new SecretBox(config.secretKey),
+    secrets,
+    membership,
     validator: new Validator(),
     processMetrics: processMetrics(),
   };

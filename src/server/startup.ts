@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, HeddleError, messageOf } from '../platform/errors.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
-import { migrate } from '../platform/migrations.ts';
 import { isMongoDown } from '../platform/mongo.ts';
 
 const RETRY_MS = 1000;
@@ -18,15 +17,16 @@ export class Startup {
   }
 
   require(): void {
-    if (this.#obstacle) throw this.#obstacle;
+    const obstacle = this.#obstacle ?? this.#platform.membership.obstacle;
+    if (obstacle) throw obstacle;
   }
 
   /** False if it is worth trying again. Throws what waiting will not cure, such as a wrong key or password. */
   async attempt(): Promise<boolean> {
-    const { db, leases, secrets, log } = this.#platform;
+    const { db, membership, log } = this.#platform;
     try {
       await db.client.connect();
-      await migrate(db, leases, secrets);
+      await membership.join();
       for (const feature of this.#features) await feature.prepare?.();
       this.#obstacle = null;
       return true;

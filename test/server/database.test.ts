@@ -1,7 +1,10 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { FORMAT, formats } from '../../src/platform/format.ts';
 import { Leases } from '../../src/platform/lease.ts';
 import { createLog } from '../../src/platform/log.ts';
 import { Loops } from '../../src/platform/loop.ts';
+import { Members } from '../../src/platform/members.ts';
+import { Membership } from '../../src/platform/membership.ts';
 import { migrate, type Migration } from '../../src/platform/migrations.ts';
 import { SecretBox } from '../../src/platform/secret-box.ts';
 import { startServer } from '../../src/server/index.ts';
@@ -11,21 +14,49 @@ import { startTcpProxy } from '../support/proxy.ts';
 import { stack } from '../support/stack.ts';
 
 const fixtures = useJobs();
+const secrets = new SecretBox('a key');
 
 describe('the stored format', () => {
-  const secrets = new SecretBox('a key');
-
-  it('is migrated step by step, goes on after a failed step, and is refused by an older release', async () => {
+  it('is migrated step by step, goes on after a failed step, and shuts out older releases only by a removal', async () => {
     const db = scratchDatabase();
     const run = (migrations: Migration[]) => migrate(db, new Leases(db), secrets, migrations);
     const ran: string[] = [];
-    const step = (name: string) => async () => void ran.push(name);
+    const step = (name: string, needs?: number) => ({ run: async () => void ran.push(name), needs });
     await run([]);
-    await expect(run([step('a'), () => Promise.reject(new Error('cut off'))])).rejects.toThrow('cut off');
+    await expect(run([step('a'), { run: () => Promise.reject(new Error('cut off')) }])).rejects.toThrow(
+      'cut off',
+    );
     await run([step('a'), step('b')]);
     await run([step('a'), step('b')]);
     expect(ran).toEqual(['a', 'b']);
-    await expect(run([])).rejects.toThrow('has format 3');
+    await run([]);
+
+    const removing = [step('a'), step('b'), step('c', 2)];
+    const members = new Members(db);
+    await members.announce({
+      _id: 'x',
+      name: 'old-host',
+      format: 1,
+      wantedKey: '',
+      sealingKey: '',
+      loops: [],
+    });
+    await expect(run(removing)).rejects.toThrow('older servers still use: old-host');
+    await members.remove('x');
+    await run(removing);
+    await run([step('a')]);
+    await expect(run([])).rejects.toThrow('has format 4');
+    expect(ran).toEqual(['a', 'b', 'c']);
+  });
+
+  it('is refused by a server that is already running, which stops its loops', async () => {
+    const heddle = await startHeddle({ kafka: false });
+    onTestFinished(() => heddle.stop());
+    await formats(heddle.db).updateOne(FORMAT, { $set: { version: 9, needs: 8 } });
+    await expect.poll(async () => (await fetch(`${heddle.url}/readyz`)).status).toBe(503);
+    expect((await refusal(heddle.api.call('jobs.list'))).detail).toContain('has format 9');
+    expect((await heddle.api.call('server.status')).sources[0]!.error).toContain('has format 9');
+    await expect.poll(() => new Leases(heddle.db).held('loop/')).toEqual([]);
   });
 
   it('stops a server with another secret key from starting', async () => {
@@ -57,7 +88,8 @@ describe('a lease', () => {
     const db = scratchDatabase();
     const passes: string[] = [];
     const start = (server: string) => {
-      const loops = new Loops(new Leases(db), createLog('silent'));
+      const parts = { db, leases: new Leases(db), secrets, log: createLog('silent') };
+      const loops = new Loops(parts.leases, new Membership(parts, server), parts.log);
       const pass = async () => {
         if (passes.push(server) === 2) throw new Error('One pass fails, and the loop goes on.');
       };

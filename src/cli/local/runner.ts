@@ -7,7 +7,7 @@ import { runUntilStopped, withServer } from './host.ts';
 import { settingFlags } from './setting-flags.ts';
 
 const FOR_A_RUNNER =
-  /^HEDDLE_(MONGO_URL|SECRET_KEY|RUNNERS|RUNNER_NAME|DATA_DIR|POLL_SECONDS|LOW_END|HIGH_END|LOG_LEVEL)(_FILE)?$/;
+  /^HEDDLE_(MONGO_URL|SECRET_KEY|OLD_SECRET_KEYS|RUNNERS|RUNNER_NAME|DATA_DIR|POLL_SECONDS|LOW_END|HIGH_END|LOG_LEVEL)(_FILE)?$/;
 
 export function registerRunner(program: Command, session: Session): void {
   const command = program

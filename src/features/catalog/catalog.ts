@@ -154,6 +154,7 @@ export class Catalog {
       loops: [
         {
           name: LOOP,
+          passive: true,
           everySeconds: config.pollSeconds,
           keys: () => this.#systems(),
           begin: ({ key }) => this.#passFor(key),

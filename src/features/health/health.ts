@@ -74,6 +74,8 @@ export class Health {
   /** MongoDB first. While that is down, nothing is known of the others. */
   async sources(): Promise<SourceStatus[]> {
     try {
+      const { obstacle } = this.#platform.membership;
+      if (obstacle) throw obstacle;
       const [statusOf, ...watched] = await Promise.all([
         this.snapshot(),
         ...this.#watched.map((list) => list()),
@@ -114,7 +116,14 @@ export class Health {
       handlers: {
         'server.status': async () => {
           const sources = await this.sources();
-          return { healthy: sources.every(({ up }) => up !== false), sources };
+          const { hold } = this.#platform.membership;
+          return {
+            healthy: sources.every(({ up }) => up !== false),
+            sources,
+            hold: hold
+              ? { backupDate: hold.backupDate.toISOString(), restoreDate: hold.restoreDate.toISOString() }
+              : null,
+          };
         },
       },
     };

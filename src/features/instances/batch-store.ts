@@ -33,8 +33,8 @@ export class BatchStore {
   }
 
   /** Leaves out those that exist. */
-  add(runs: Omit<BatchRecord, 'status' | 'loaded'>[]): Promise<void> {
-    return insertNew(
+  async add(runs: Omit<BatchRecord, 'status' | 'loaded'>[]): Promise<void> {
+    await insertNew(
       this.#runs,
       runs.map((run) => ({ ...run, status: 'RUNNING' as const, loaded: [] })),
     );

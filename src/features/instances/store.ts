@@ -34,8 +34,8 @@ export class InstanceStore extends InstanceDocuments {
   }
 
   /** Leaves out those whose task has an instance with that key. */
-  add(instances: Instance[]): Promise<void> {
-    return insertNew(
+  async add(instances: Instance[]): Promise<void> {
+    await insertNew(
       this.documents,
       instances.map(({ id: _id, ...fields }) => ({ _id, ...fields })),
     );

@@ -3,6 +3,7 @@ import type { Loop } from '../../platform/loop.ts';
 import type { EngineResource, Engines } from '../engines/index.ts';
 import { EngineSweeper, type SweeperParts, type Swept } from './engine-sweeper.ts';
 import { ENGINE_LOOP } from './job.ts';
+import { pendingOn } from './pending.ts';
 
 /** Between sweeps while a job is on its way from one state to another. */
 const HURRY_MS = 200;
@@ -15,6 +16,10 @@ export function engineLoop(parts: SweeperParts & { engines: Engines }, listeners
     name: ENGINE_LOOP,
     everySeconds: platform.config.pollSeconds,
     keys: async () => [...new Set((await engines.all({ tombstones: true })).map(({ name }) => name))],
+    async pending(signal) {
+      const all = await engines.all({ tombstones: true });
+      return (await Promise.all(all.map((engine) => pendingOn(parts, engine, signal)))).flat();
+    },
     begin(tenure) {
       const sweeper = new EngineSweeper(parts, tenure);
 

@@ -1,14 +1,11 @@
 import type { Feature, Platform } from '../../platform/feature.ts';
-import { SCHEDULER_LOOP, type Instances } from '../instances/index.ts';
-import type { Tasks } from '../tasks/index.ts';
+import { SCHEDULER_LOOP } from '../instances/index.ts';
 import { dueTicks, fire } from './fire.ts';
 import { openGates } from './open-gates.ts';
+import { pendingLoads, type SchedulerParts } from './pending.ts';
 
 /** Which ticks are due follows from the stored cursors and the clock, never from a timer. */
-export function schedulerFeature(
-  { clock, loops }: Platform,
-  parts: { tasks: Tasks; instances: Instances },
-): Feature {
+export function schedulerFeature({ clock, loops }: Platform, parts: SchedulerParts): Feature {
   const { tasks, instances } = parts;
 
   async function pass(signal: AbortSignal): Promise<void> {
@@ -35,5 +32,14 @@ export function schedulerFeature(
     if (more) loops.wake(SCHEDULER_LOOP);
   }
 
-  return { loops: [{ name: SCHEDULER_LOOP, everySeconds: 0.5, begin: () => pass }] };
+  return {
+    loops: [
+      {
+        name: SCHEDULER_LOOP,
+        everySeconds: 0.5,
+        pending: () => pendingLoads(parts, clock.now()),
+        begin: () => pass,
+      },
+    ],
+  };
 }

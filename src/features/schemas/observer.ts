@@ -47,8 +47,20 @@ export function registryLoops(context: Context): Loop[] {
     for (const system of stored.keys()) if (!watched.includes(system)) await store.forget(system);
   };
   return [
-    { name: 'subjects', everySeconds, keys, begin: (tenure) => perRegistry(context, tenure, sweeping) },
-    { name: 'subject-links', everySeconds, keys, begin: (tenure) => perRegistry(context, tenure, sampling) },
-    { name: 'subject-cleanup', everySeconds, begin: () => forgetting },
+    {
+      name: 'subjects',
+      everySeconds,
+      passive: true,
+      keys,
+      begin: (tenure) => perRegistry(context, tenure, sweeping),
+    },
+    {
+      name: 'subject-links',
+      everySeconds,
+      passive: true,
+      keys,
+      begin: (tenure) => perRegistry(context, tenure, sampling),
+    },
+    { name: 'subject-cleanup', everySeconds, passive: true, begin: () => forgetting },
   ];
 }
