@@ -5,8 +5,9 @@ import type {
   LetterPage,
   LetterQuery,
 } from '../../contract/dead-letters/letter.ts';
-import type { ReplayRequest } from '../../contract/dead-letters/replay.ts';
+import type { DismissRequest, DismissResult, ReplayRequest } from '../../contract/dead-letters/replay.ts';
 import { DEFAULT_LIMIT } from '../../contract/list.ts';
+import type { RetryRequest, RetryResult } from '../../contract/pipelines/tables.ts';
 import { notFound } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import type { Handlers } from '../../platform/http/handlers.ts';
@@ -15,12 +16,13 @@ import type { Jobs } from '../jobs/index.ts';
 import type { Records } from '../records/index.ts';
 import { parseExact } from '../schemas/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { LetterStore } from './letter-store.ts';
+import { LetterStore, type Tally } from './letter-store.ts';
+import type { RowOf } from './newer-records.ts';
 import { ReplayStore } from './replay-store.ts';
-import { Replayer } from './replayer.ts';
+import { Replayer, type Asker } from './replayer.ts';
 import { checkSelection, requireAll } from './selection.ts';
 import { catchUp, tidy, withRecords } from './shelves.ts';
-import { locate, type Located } from './source.ts';
+import { locate, type LetterSource, type Located } from './source.ts';
 import { letterView } from './view.ts';
 
 const READ_BUDGET_MS = 2000;
@@ -53,9 +55,54 @@ export class DeadLetters {
   /** How many of a job's dead letters are neither replayed nor dismissed. Null while some are unread. */
   async countOpen(name: string): Promise<number | null> {
     const { source } = await this.#locate(name);
-    if (!source) return 0;
+    return (await this.tally(source))?.open ?? null;
+  }
+
+  /** Null while some are unread. */
+  async tally(source: LetterSource | null): Promise<Tally | null> {
+    if (source && (await catchUp(this.#store, source, READ_BUDGET_MS)) > 0) return null;
+    return (source && (await this.storedTallies([source.shelf])).get(source.shelf)) ?? { open: 0, total: 0 };
+  }
+
+  /** By shelf, as far as each has been read, and without a request to Kafka. */
+  storedTallies(shelves: string[]): Promise<Map<string, Tally>> {
+    return this.#store.tallies(shelves);
+  }
+
+  async page(source: LetterSource | null, query: LetterQuery): Promise<Omit<LetterPage, 'deadLetterTopic'>> {
+    const { status = ['OPEN'], cause, q, sort = '-arrival', offset, limit = DEFAULT_LIMIT } = query;
+    if (!source) return NO_LETTERS;
     const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
-    return unread > 0 ? null : this.#store.count({ shelf: source.shelf, status: ['OPEN'] });
+    const filter = { shelf: source.shelf, status, cause, q };
+    const letters = await this.#store.find(filter, { ...sortOrder(sort), offset, limit });
+    const decode = await this.#parts.records.decoder(source.system);
+    const room = Math.floor(PAGE_ROOM / letters.length);
+    const views = new Map<string, DeadLetter>();
+    for await (const [letter, record] of withRecords(this.#store, source, letters)) {
+      views.set(letter.id, await letterView(decode, letter, record, room));
+    }
+    const items = letters.flatMap(({ id }) => views.get(id) ?? []);
+    return { items, total: await this.#store.count(filter), unread };
+  }
+
+  async dismiss(source: LetterSource | null, request: DismissRequest, asker: Asker): Promise<DismissResult> {
+    checkSelection(request);
+    if (source) return this.#replayer.dismiss(source, request, asker);
+    requireAll(request.items ?? [], new Set());
+    return { dryRun: request.dryRun ?? false, dismissed: 0 };
+  }
+
+  /** For a topic of changes to rows. Keep its other writers still meanwhile, or a newer change may slip in unseen. */
+  async retry(
+    source: LetterSource | null,
+    request: RetryRequest,
+    rowOf: RowOf,
+    asker: Asker,
+  ): Promise<RetryResult> {
+    checkSelection(request);
+    if (source) return this.#replayer.retry(source, request, rowOf, asker);
+    requireAll(request.items ?? [], new Set());
+    return { dryRun: request.dryRun ?? false, retried: 0, superseded: 0, skipped: 0, remaining: 0 };
   }
 
   feature(): Feature {
@@ -78,7 +125,10 @@ export class DeadLetters {
 
   #handlers(): Handlers {
     return {
-      'deadLetters.list': ({ params, query }) => this.#list(params.name, query),
+      'deadLetters.list': async ({ params, query }) => {
+        const { source, deadLetterTopic } = await this.#locate(params.name);
+        return { ...(await this.page(source, query)), deadLetterTopic };
+      },
       'deadLetters.get': ({ params }) => this.#get(params.name, params.id),
       'deadLetters.causes': async ({
         params,
@@ -113,11 +163,8 @@ export class DeadLetters {
         };
       },
       'deadLetters.dismiss': async ({ params, body, caller: by, signal }) => {
-        checkSelection(body);
         const { job, source } = await this.#locate(params.name);
-        if (source) return this.#replayer.dismiss(source, body, { jobId: job.id, by, signal });
-        requireAll(body.items ?? [], new Set());
-        return { dryRun: body.dryRun ?? false, dismissed: 0 };
+        return this.dismiss(source, body, { jobId: job.id, by, signal });
       },
       'deadLetters.replays': async ({ params, query: { offset = 0, limit = DEFAULT_LIMIT } }) =>
         this.#replays.page((await this.#parts.jobs.set.get(params.name)).id, offset, limit),
@@ -126,23 +173,6 @@ export class DeadLetters {
 
   #locate(name: string): Promise<Located> {
     return locate(this.#parts.jobs, this.#parts.systems, name);
-  }
-
-  async #list(name: string, query: LetterQuery): Promise<LetterPage> {
-    const { status = ['OPEN'], cause, q, sort = '-arrival', offset, limit = DEFAULT_LIMIT } = query;
-    const { source, deadLetterTopic } = await this.#locate(name);
-    if (!source) return { ...NO_LETTERS, deadLetterTopic };
-    const unread = await catchUp(this.#store, source, READ_BUDGET_MS);
-    const filter = { shelf: source.shelf, status, cause, q };
-    const letters = await this.#store.find(filter, { ...sortOrder(sort), offset, limit });
-    const decode = await this.#parts.records.decoder(source.system);
-    const room = Math.floor(PAGE_ROOM / letters.length);
-    const views = new Map<string, DeadLetter>();
-    for await (const [letter, record] of withRecords(this.#store, source, letters)) {
-      views.set(letter.id, await letterView(decode, letter, record, room));
-    }
-    const items = letters.flatMap(({ id }) => views.get(id) ?? []);
-    return { items, total: await this.#store.count(filter), deadLetterTopic, unread };
   }
 
   async #get(name: string, id: string): Promise<DeadLetterDetail> {

@@ -32,6 +32,11 @@ export interface Shelf {
   next: Record<string, number>;
 }
 
+export interface Tally {
+  open: number;
+  total: number;
+}
+
 export interface LetterFilter {
   shelf: string;
   status?: LetterStatus[];
@@ -118,6 +123,18 @@ export class LetterStore {
 
   count(filter: LetterFilter): Promise<number> {
     return this.#letters.countDocuments(filterOf(filter));
+  }
+
+  /** By shelf, without the empty ones. */
+  async tallies(shelves: string[]): Promise<Map<string, Tally>> {
+    const isOpen = { $cond: [{ $eq: ['$status', 'OPEN'] }, 1, 0] };
+    const rows = await this.#letters
+      .aggregate<Tally & { _id: string }>([
+        { $match: { shelf: { $in: shelves } } },
+        { $group: { _id: '$shelf', open: { $sum: isOpen }, total: { $sum: 1 } } },
+      ])
+      .toArray();
+    return new Map(rows.map(({ _id, ...tally }) => [_id, tally]));
   }
 
   find(

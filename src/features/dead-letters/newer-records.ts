@@ -11,16 +11,21 @@ export interface KeyedLetter {
   timestamp: number;
 }
 
+/** In a topic of changes to rows: the part of a key that tells them apart. A record without a key empties the table. */
+export type RowOf = (key: Buffer) => Buffer;
+
 /** Finds the letters of one topic that a newer record has overtaken. Show it the topic's records, in any order. */
 export class Overtaken {
   readonly conflicts: Conflict[] = [];
   readonly #waiting = new Map<string, KeyedLetter[]>();
   readonly #replayed: Set<string>;
+  readonly #rowOf: RowOf | undefined;
 
-  constructor(letters: KeyedLetter[]) {
+  constructor(letters: KeyedLetter[], rowOf?: RowOf) {
+    this.#rowOf = rowOf;
     this.#replayed = new Set(letters.map(({ origin }) => `${origin.partition}:${origin.offset}`));
     for (const letter of letters) {
-      const key = letter.key.toString('latin1');
+      const key = this.#textOf(letter.key);
       if (!this.#waiting.has(key)) this.#waiting.set(key, []);
       this.#waiting.get(key)!.push(letter);
     }
@@ -30,10 +35,18 @@ export class Overtaken {
     return this.#waiting.size === 0;
   }
 
-  see(partition: number, { key: bytes, offset, timestamp }: RawRecord): void {
-    const key = bytes?.toString('latin1');
-    const letters = key === undefined ? undefined : this.#waiting.get(key);
-    if (key === undefined || !letters) return;
+  see(partition: number, record: RawRecord): void {
+    if (record.key) this.#overtake(this.#textOf(record.key), partition, record);
+    else if (this.#rowOf) for (const key of this.#waiting.keys()) this.#overtake(key, partition, record);
+  }
+
+  #textOf(key: Buffer): string {
+    return (this.#rowOf?.(key) ?? key).toString('latin1');
+  }
+
+  #overtake(key: string, partition: number, { offset, timestamp }: RawRecord): void {
+    const letters = this.#waiting.get(key);
+    if (!letters) return;
     // A newer letter of the same replay and partition is written after the older, so their order is kept.
     const isReplayedToo = this.#replayed.has(`${partition}:${offset}`);
     const left = letters.filter(({ id, origin, timestamp: own }) => {
@@ -79,9 +92,10 @@ export async function newerRecords(
   topic: string,
   letters: KeyedLetter[],
   signal: AbortSignal,
+  rowOf?: RowOf,
 ): Promise<Conflict[]> {
   if (letters.length === 0) return [];
-  const overtaken = new Overtaken(letters);
+  const overtaken = new Overtaken(letters, rowOf);
   const until = performance.now() + BUDGET_SECONDS * 1000;
   const unchecked = (why: string): Conflict[] => [
     ...overtaken.conflicts,

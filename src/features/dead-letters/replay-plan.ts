@@ -10,7 +10,7 @@ import { hasCode, HeddleError, invalid, invalidField } from '../../platform/erro
 import type { Records } from '../records/index.ts';
 import { sizeOf, type Outgoing } from './delivery.ts';
 import type { Letter, LetterStore } from './letter-store.ts';
-import { newerRecords } from './newer-records.ts';
+import { newerRecords, type RowOf } from './newer-records.ts';
 import { otherReaders } from './other-readers.ts';
 import { namedLetters, requireAll } from './selection.ts';
 import { withRecords } from './shelves.ts';
@@ -33,6 +33,8 @@ export interface PlanParts {
   store: LetterStore;
   records: Records;
   source: LetterSource;
+  /** Given for a topic of changes to rows. The newest change of a row does no harm to a reader that gets it twice. */
+  rowOf?: RowOf;
 }
 
 async function checkTarget({ kafka, topic }: LetterSource, to: string): Promise<void> {
@@ -99,7 +101,7 @@ async function mendedValue(
 
 /** Only a letter that goes back to its own topic is a repeat there, or can be overtaken. */
 async function conflictsOf(
-  { kafka, group }: LetterSource,
+  { source: { kafka, group }, rowOf }: PlanParts,
   loaded: Loaded[],
   to: string | undefined,
   signal: AbortSignal,
@@ -108,12 +110,12 @@ async function conflictsOf(
     origin && (to ?? origin.topic) === origin.topic ? { id, origin, key, timestamp } : [],
   );
   const topics = [...new Set(returning.map(({ origin }) => origin.topic))];
-  const conflicts = await otherReaders(kafka, topics, group);
+  const conflicts = rowOf ? [] : await otherReaders(kafka, topics, group);
   for (const topic of topics) {
     const keyed = returning.flatMap(({ key, ...rest }) =>
       key && rest.origin.topic === topic ? { key, ...rest } : [],
     );
-    conflicts.push(...(await newerRecords(kafka, topic, keyed, signal)));
+    conflicts.push(...(await newerRecords(kafka, topic, keyed, signal, rowOf)));
   }
   return conflicts;
 }
@@ -151,5 +153,5 @@ export async function planReplay(
     };
     outgoing.push({ id, topic, record, mended: mended !== undefined });
   }
-  return { outgoing, ...counts, conflicts: await conflictsOf(parts.source, loaded, to, signal) };
+  return { outgoing, ...counts, conflicts: await conflictsOf(parts, loaded, to, signal) };
 }

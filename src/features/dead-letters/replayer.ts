@@ -8,6 +8,7 @@ import type {
   ReplayRequest,
   ReplayResult,
 } from '../../contract/dead-letters/replay.ts';
+import type { RetryRequest, RetryResult } from '../../contract/pipelines/tables.ts';
 import { pointer } from '../../contract/problem.ts';
 import { hasCode, HeddleError, messageOf } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
@@ -16,6 +17,7 @@ import type { Records } from '../records/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { deliver, endsOf, findDelivered, intentOf, isRefusal } from './delivery.ts';
 import type { LetterStore } from './letter-store.ts';
+import type { RowOf } from './newer-records.ts';
 import { planReplay, type ReplayPlan } from './replay-plan.ts';
 import type { Interruption, OpenReplay, ReplayStore } from './replay-store.ts';
 import { namedLetters } from './selection.ts';
@@ -29,7 +31,8 @@ const TURN_WAIT_MS = 15_000;
 const LATE_WRITE_MS = 60_000;
 const CONFLICTS_SHOWN = 100;
 
-interface Asker {
+export interface Asker {
+  /** What the replay is listed under. */
   jobId: string;
   by: string;
   signal: AbortSignal;
@@ -90,6 +93,38 @@ export class Replayer {
       });
       const remaining = request.all ? plan.remaining + unread : 0;
       return { id: sent?.id ?? null, dryRun, replayed: items.length, skipped, remaining, items, conflicts };
+    });
+  }
+
+  /** Replays changes to rows. One whose row has changed since is dismissed instead, even with `force`. */
+  retry(source: LetterSource, request: RetryRequest, rowOf: RowOf, asker: Asker): Promise<RetryResult> {
+    const { dryRun = false, force = false } = request;
+    return this.#inTurn(source.shelf, asker.signal, async (lease) => {
+      const unread = await catchUp(this.#store, source, CATCH_UP_MS);
+      const parts = { store: this.#store, records: this.#records, source, rowOf };
+      const plan = await planReplay(parts, request, asker.signal);
+      const conflicts = plan.conflicts.filter(({ kind }) => kind === 'unchecked');
+      if (conflicts[0] && !force) {
+        throw new HeddleError('conflict', `Nothing was retried. ${conflicts[0].message}`, {
+          hint: 'Update the rows in the source, which sends them anew, and dismiss these; or force it.',
+        });
+      }
+      const superseded = new Set(plan.conflicts.flatMap(({ id }) => id ?? []));
+      const outgoing = plan.outgoing.filter(({ id }) => !superseded.has(id));
+      if (!dryRun) {
+        asker.signal.throwIfAborted();
+        const outdated = { shelf: source.shelf, status: ['OPEN' as const], ids: [...superseded] };
+        await this.#store.close(outdated, 'DISMISSED', { date: this.#platform.clock.now(), by: asker.by });
+        if (outgoing.length > 0) await this.#send(source, { ...plan, outgoing, conflicts }, asker, lease);
+      }
+      const remaining = request.all ? plan.remaining + unread : 0;
+      return {
+        dryRun,
+        retried: outgoing.length,
+        superseded: superseded.size,
+        skipped: plan.skipped,
+        remaining,
+      };
     });
   }
 

@@ -15,7 +15,7 @@ export interface LetterSource {
   topicId: string;
   connector: string;
   /** The job's consumer group. */
-  group: string;
+  group: string | null;
   /** Masks the job's secrets in an engine's words. */
   scrub(text: string): string;
 }
@@ -27,27 +27,34 @@ export interface Located {
   source: LetterSource | null;
 }
 
+export type LetterPlace = Pick<LetterSource, 'system' | 'kafka' | 'topic' | 'connector'> &
+  Partial<Pick<LetterSource, 'group' | 'scrub'>>;
+
+/** Null until the topic exists. The connector need not. */
+export async function sourceAt(place: LetterPlace): Promise<LetterSource | null> {
+  try {
+    const { id: topicId } = await place.kafka.topic(place.topic);
+    return { group: null, scrub: (text) => text, ...place, topicId, shelf: `${topicId}/${place.connector}` };
+  } catch (error) {
+    if (hasCode(error, 'not_found')) return null;
+    throw error;
+  }
+}
+
 export async function locate(jobs: Jobs, systems: Systems, name: string): Promise<Located> {
   const job = await jobs.set.get(name);
   const { deadLetterTopic: topic } = await jobs.set.view(job);
   if (topic === null) return { job, deadLetterTopic: null, source: null };
   const engine = await jobs.engineOf(job);
   const system = await kafkaSystemOf(systems, engine.masked);
-  const [kafka, connector] = [systems.clusterOf(system), connectorOf(job.masked)];
-  const found = await kafka.topic(topic).catch((error: unknown) => {
-    if (hasCode(error, 'not_found')) return null;
-    throw error;
-  });
   const secrets = secretsOf(job);
-  const source = found && {
-    shelf: `${found.id}/${connector}`,
+  const source = await sourceAt({
     system: system.name,
-    kafka,
+    kafka: systems.clusterOf(system),
     topic,
-    topicId: found.id,
-    connector,
+    connector: connectorOf(job.masked),
     group: jobs.typeOf(engine).groupOf(job.spec),
-    scrub: (text: string) => scrub(text, secrets),
-  };
+    scrub: (text) => scrub(text, secrets),
+  });
   return { job, deadLetterTopic: topic, source };
 }

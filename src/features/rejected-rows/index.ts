@@ -1,1 +1,2 @@
+export { findingOf, isOutage, tableNamedIn } from './evidence.ts';
 export { RejectedRows } from './rejected-rows.ts';

@@ -39,6 +39,27 @@ export class RejectedRows {
     this.#store = new SearchStore(platform.db);
   }
 
+  /**
+   * Orders a search if the job has failed, for as many rows as bring its open dead letters to `maxOpen`.
+   * Throws `conflict` if the failure is not the refusal of a row.
+   */
+  async setAsideUpTo(job: JobResource, maxOpen: number): Promise<'ordered' | 'later' | 'full'> {
+    const { jobs, deadLetters } = this.#parts;
+    const last = await this.lastSearch(job.id);
+    if (!isDue(await jobs.set.view(job), last, this.#platform.clock.now())) return 'later';
+    await this.#requireGrounds(job, false);
+    const open = await deadLetters.countOpen(job.name);
+    if (open === null) return 'later';
+    const maxRows = allowance(maxOpen, open);
+    if (maxRows === 0) return 'full';
+    await this.#order(job, { by: POLICY, maxRows, foreignKeys: false });
+    return 'ordered';
+  }
+
+  async lastSearch(jobId: string): Promise<StoredSearch | undefined> {
+    return (await this.#store.list(jobId, 0, 1))[0];
+  }
+
   feature(): Feature {
     const store = this.#store;
     const { jobs } = this.#parts;
@@ -48,7 +69,7 @@ export class RejectedRows {
       handlers: {
         'setAsides.start': async ({ params, body: { maxRows = 1, foreignKeys = false }, caller: by }) => {
           const job = await jobs.set.get(params.name);
-          if ((await store.list(job.id, 0, 1))[0]?.status === 'RUNNING') throw underWay(job);
+          if ((await this.lastSearch(job.id))?.status === 'RUNNING') throw underWay(job);
           await this.#requireGrounds(job, foreignKeys);
           return this.#order(job, { by, maxRows, foreignKeys });
         },
@@ -132,18 +153,9 @@ export class RejectedRows {
   }
 
   async #consider(job: JobResource): Promise<void> {
-    const { jobs, deadLetters } = this.#parts;
-    const [last] = await this.#store.list(job.id, 0, 1);
-    if (!isDue(await jobs.set.view(job), last, this.#platform.clock.now())) return;
-    await this.#requireGrounds(job, false);
-    const open = await deadLetters.countOpen(job.name);
-    if (open === null) return;
-    const maxRows = allowance(job.masked.jobConfig?.maxBadRows ?? 0, open);
-    if (maxRows > 0) {
-      await this.#order(job, { by: POLICY, maxRows, foreignKeys: false });
-      return;
-    }
+    if ((await this.setAsideUpTo(job, job.masked.jobConfig?.maxBadRows ?? 0)) !== 'full') return;
+    const open = await this.#parts.deadLetters.countOpen(job.name);
     const notice = `The target rejected another row, and the open dead letters (${open}) have reached maxBadRows. Replay or dismiss them, then resume.`;
-    await jobs.act(job.name, 'pause', { by: POLICY, notice });
+    await this.#parts.jobs.act(job.name, 'pause', { by: POLICY, notice });
   }
 }
