@@ -1,18 +1,16 @@
-import { notFound } from '../platform/errors.ts';
+import { PipelineTables } from '../features/pipeline-tables/index.ts';
+import type { Pipelines } from '../features/pipelines/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 
-function noPipeline({ params }: { params: { name: string } }): never {
-  throw notFound('pipeline', params.name);
-}
+type Parts = Omit<ConstructorParameters<typeof PipelineTables>[1], 'pipelines'> & {
+  pipelines: { pipelines: Pipelines };
+  [unused: string]: unknown;
+};
 
-export function wirePipelineTables(_platform: Platform, _parts: object): { features: Feature[] } {
-  const handlers = {
-    'pipelineTables.list': noPipeline,
-    'pipelineTables.get': noPipeline,
-    'pipelineTables.resume': noPipeline,
-    'pipelineTables.rejectedRows': noPipeline,
-    'pipelineTables.retry': noPipeline,
-    'pipelineTables.dismiss': noPipeline,
-  };
-  return { features: [{ handlers }] };
+export function wirePipelineTables(
+  platform: Platform,
+  parts: Parts,
+): { features: Feature[]; tables: PipelineTables } {
+  const tables = new PipelineTables(platform, { ...parts, pipelines: parts.pipelines.pipelines });
+  return { features: [tables.feature()], tables };
 }

@@ -49,7 +49,9 @@ const PipelineTable = Shape({
   delaySeconds: Nullable(Decimal('How long the oldest of those has been in the topic; 0 if none waits.')),
   rejectedRows: Whole('Rows that were set aside, and are neither retried nor dismissed.'),
   rejectedRowsTotal: Whole('Rows that were ever set aside.'),
-  maxRejectedRows: Whole('With this many `rejectedRows`, the next one stops the table.'),
+  maxRejectedRows: Whole(
+    'The table stops when `rejectedRows` reaches this, the `maxBadRows` of its pipeline.',
+  ),
   observedDate: Nullable(Time('When its offsets were read from Kafka.')),
 });
 export type PipelineTable = Static<typeof PipelineTable>;
@@ -58,6 +60,7 @@ const TableQuery = Shape({
   ...listQuery(['phase', 'source', 'target', 'rows', 'pendingRows', 'delaySeconds', 'rejectedRows']),
   phase: Optional(Items(TablePhase, 'Keeps the tables in any of these phases.')),
 });
+export type TableQuery = Static<typeof TableQuery>;
 
 const TablePage = Shape({
   ...PageOf(PipelineTable).properties,
@@ -152,7 +155,7 @@ export const pipelineTableOperations = operationGroup('pipelineTables', {
     path: `${TABLE}/rejected-rows/retry`,
     summary: 'Send rejected rows to the target again',
     description:
-      "The pipeline's source stops for a moment, so that no newer change can be overwritten. Answers 409 while the source is copying tables.",
+      "The pipeline's source stops for a moment, so that no newer change can be overwritten. Answers 409 while the table is being read in full.",
     permission: 'operate',
     body: RetryRequest,
     response: RetryResult,

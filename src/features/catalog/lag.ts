@@ -36,7 +36,11 @@ export function commitLag(commit: Commit, topics: PartitionsByTopic): number | n
   return end === null ? null : Math.max(0, end - commit.position);
 }
 
-export function commitLagSeconds(commit: Commit, lag: number | null, now: number): number | null {
+export function commitLagSeconds(
+  commit: Pick<Commit, 'recordAt'>,
+  lag: number | null,
+  now: number,
+): number | null {
   if (!lag) return lag;
   return commit.recordAt === null ? null : Math.max(0, now - commit.recordAt) / 1000;
 }

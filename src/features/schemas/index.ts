@@ -15,3 +15,4 @@ export { Mismatch, type Codec } from './formats/format.ts';
 export { schemaIdOf } from './formats/wire.ts';
 export type { Registry } from './registries.ts';
 export { Schemas } from './schemas.ts';
+export { showDecimal } from './formats/decimals.ts';

@@ -1,0 +1,1 @@
+export { PipelineTables } from './pipeline-tables.ts';
