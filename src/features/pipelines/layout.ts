@@ -17,7 +17,9 @@ export interface Route {
   target: TableName;
   /** What its rows have in the origin column. Null if the target has none. */
   origin: string | null;
-  /** The source's columns that are not synced. */
+  /** The source's columns, as last seen. */
+  columns: string[];
+  /** Those that are not synced. */
   omitted: string[];
 }
 

@@ -52,9 +52,10 @@ export function trackedAs(known: TrackedTable[]): (route: Route) => TrackedTable
   return (route) => tables.get(identity(route));
 }
 
+/** A table that is being synced keeps its columns, whatever joins or leaves its target. */
 export function withRoutes(known: TrackedTable[], routes: Route[], copies: boolean): TrackedTable[] {
   const find = trackedAs(known);
-  return routes.map((route) => ({ ...route, copy: find(route)?.copy ?? (copies ? 'waiting' : 'skipped') }));
+  return routes.map((route) => find(route) ?? { ...route, copy: copies ? 'waiting' : 'skipped' });
 }
 
 /** The next step of the copying, if it is time for one. */
@@ -76,7 +77,7 @@ export function advance(progress: Progress, seen: Observation): Progress {
 export function planJobs(
   setting: Setting,
   progress: Progress,
-  placements: Record<string, Placement>,
+  { placements, lenient }: { placements: Record<string, Placement>; lenient: boolean },
 ): OwnedJob[] {
   const { pipeline } = setting;
   const { namespace, labels, engine = DEFAULT_NAME } = pipeline.masked;
@@ -121,12 +122,12 @@ export function planJobs(
     if (table.placement === 'shared') shared.set(part, [...(shared.get(part) ?? []), table]);
     if (table.placement !== 'own') continue;
     const config = {
-      ...sinkConfig(setting, [table]),
+      ...sinkConfig(setting, [table], lenient),
       'errors.deadletterqueue.topic.name': table.deadLetterTopic,
     };
     jobs.push(job(ownPart(table.id), `Writes ${table.source.name} apart from the other tables.`, config));
   }
   for (const [part, members] of shared)
-    jobs.push(job(part, 'Writes the target.', sinkConfig(setting, members)));
+    jobs.push(job(part, 'Writes the target.', sinkConfig(setting, members, lenient)));
   return jobs;
 }

@@ -1,30 +1,28 @@
 import type { ConnectorOffset } from '../../adapters/connect/index.ts';
 import type { Job } from '../../contract/jobs/job.ts';
-import { HeddleError, messageOf } from '../../platform/errors.ts';
+import { pipelineKind } from '../../contract/pipelines/pipeline.ts';
 import type { Platform } from '../../platform/feature.ts';
 import type { Tenure } from '../../platform/loop.ts';
-import { isMongoDown } from '../../platform/mongo.ts';
 import { same } from '../../platform/same.ts';
 import type { Connect } from '../connect/index.ts';
-import { dropSlot, isDatabase } from '../databases/index.ts';
 import { requireAccess } from '../engines/index.ts';
 import { connectorOf, isAsWanted, storeOwned, type JobResource, type Jobs } from '../jobs/index.ts';
 import type { PipelineChecks } from '../pipeline-checks/index.ts';
 import type { Resources } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { endOf } from './access-config.ts';
-import { jobIdentity, slotOf, tableId, topicPrefixOf, type PipelineResource } from './layout.ts';
+import { addColumns } from './added-columns.ts';
+import { Chore, explain } from './chore.ts';
+import { jobIdentity, keyOf, tableId, type PipelineResource, type TrackedTable } from './layout.ts';
 import { jobsOf, roleOf } from './owned-jobs.ts';
 import { advance, copyPart, planJobs, type Observation } from './plan.ts';
 import { provision } from './provision.ts';
+import { remove } from './remove.ts';
 import type { PipelineSet } from './rules.ts';
 import { surroundingsOf, type Setting } from './setting.ts';
 import type { PipelineState, PipelineStore, StoredState } from './store.ts';
 import { deleteTopics } from './topics.ts';
 
-/** Patterns are expanded again after this many polls, and a failed attempt is repeated after that many. */
-const POLLS_BETWEEN_LOOKS = 12;
-const POLLS_AFTER_FAILURE = 2;
+const LACKS_COLUMN = /Cannot alter table/i;
 
 export interface ReconcilerParts {
   platform: Platform;
@@ -43,6 +41,7 @@ const NEW_STATE = {
   positioned: false,
   copies: 0,
   staleTopics: [],
+  lenient: false,
   warnings: [],
   error: null,
   plannedVersion: null,
@@ -52,30 +51,29 @@ const NEW_STATE = {
 const isPastSnapshot = ({ offset }: ConnectorOffset): boolean =>
   offset !== null && (!offset.snapshot || offset.snapshot_completed === true);
 
-function explain(error: unknown): string {
-  if (isMongoDown(error)) throw error;
-  return [messageOf(error), error instanceof HeddleError && error.hint].filter(Boolean).join(' ');
-}
-
 /** Makes one pipeline's topics, tables, slot and jobs match its spec, for as long as this server holds its lease. */
 export class Reconciler {
   readonly #parts: ReconcilerParts;
   readonly #tenure: Tenure;
-  #lastLook = { revision: 0, next: 0, error: null as string | null };
+  readonly #tables: Chore;
+  readonly #columns: Chore;
+  #restartedInVain = false;
   #lastComplaint: string | undefined;
 
   constructor(parts: ReconcilerParts, tenure: Tenure) {
     this.#parts = parts;
     this.#tenure = tenure;
+    this.#tables = new Chore(parts.platform.config.pollSeconds);
+    this.#columns = new Chore(parts.platform.config.pollSeconds);
   }
 
   async pass(signal: AbortSignal): Promise<void> {
-    const { set, store, resources, platform } = this.#parts;
+    const { set, store, resources, jobs, platform } = this.#parts;
     const pipeline = await set.findById(this.#tenure.key);
     if (!pipeline) return;
     const stored = (await store.find([pipeline.id])).get(pipeline.id);
     if (pipeline.deleted) {
-      return this.#remove(pipeline, stored, signal).catch((error: unknown) => {
+      return remove(this.#parts, pipeline, stored, signal).catch((error: unknown) => {
         const reason = explain(error);
         if (reason !== this.#lastComplaint && !signal.aborted)
           platform.log.warn({ pipeline: pipeline.name, reason }, 'a deleted pipeline is not cleaned up yet');
@@ -88,9 +86,12 @@ export class Reconciler {
     let error: string | null;
     try {
       requireAccess(setting.engine, 'manage');
-      await this.#look(setting, state, signal);
-      await this.#steer(setting, state, signal);
-      error = this.#lastLook.error;
+      await this.#findTables(setting, state, signal);
+      const owned = jobsOf(pipeline, await jobs.set.all({ tombstones: true }));
+      const views = await jobs.set.present(owned.filter(({ deleted }) => !deleted));
+      await this.#findColumns(setting, state, views, signal);
+      await this.#steer(setting, state, owned, views, signal);
+      error = this.#tables.error ?? this.#columns.error;
     } catch (failure) {
       signal.throwIfAborted();
       error = explain(failure);
@@ -111,37 +112,42 @@ export class Reconciler {
     return stored;
   }
 
-  /** Its failure holds up nothing else, so a pipeline whose database is down can be paused. */
-  async #look(setting: Setting, state: StoredState, signal: AbortSignal): Promise<void> {
-    const { store, platform } = this.#parts;
+  async #findTables(setting: Setting, state: StoredState, signal: AbortSignal): Promise<void> {
     const { pipeline } = setting;
-    const { revision, masked } = pipeline;
-    if (state.revision === revision && !masked.tables.some(({ pattern }) => pattern)) return;
-    if (this.#lastLook.revision === revision && performance.now() < this.#lastLook.next) return;
-    let error: string | null = null;
-    try {
+    if (state.revision === pipeline.revision && !pipeline.masked.tables.some(({ pattern }) => pattern)) return;
+    await this.#tables.run(String(pipeline.revision), signal, async () => {
       const { removed, ...changes } = await provision(setting, state, this.#parts, signal);
       const ids = removed.map(({ source }) => tableId(pipeline, source));
-      if (ids.length > 0) await store.place(pipeline.id, ids, 'shared');
+      if (ids.length > 0) await this.#parts.store.place(pipeline.id, ids, 'shared');
       await this.#save(state, changes);
-    } catch (failure) {
-      signal.throwIfAborted();
-      error = explain(failure);
-    }
-    const polls = error ? POLLS_AFTER_FAILURE : POLLS_BETWEEN_LOOKS;
-    this.#lastLook = {
-      revision,
-      next: performance.now() + polls * platform.config.pollSeconds * 1000,
-      error,
-    };
+    });
   }
 
-  async #steer(setting: Setting, state: StoredState, signal: AbortSignal): Promise<void> {
+  async #findColumns(setting: Setting, state: StoredState, views: Job[], signal: AbortSignal): Promise<void> {
+    if (state.tables.length === 0) return;
+    const stuck = views.filter(({ settled, error }) => settled && LACKS_COLUMN.test(error ?? ''));
+    const occasion = stuck.map(({ name, statusDate }) => `${name} ${statusDate}`).join() || undefined;
+    await this.#columns.run(occasion, signal, async () => {
+      const before = state.tables;
+      const keep = (table: TrackedTable): Promise<void> =>
+        this.#save(state, {
+          tables: state.tables.map((other) => (keyOf(other.source) === keyOf(table.source) ? table : other)),
+        });
+      await addColumns(setting, before, keep, signal);
+      // The first restart may be all that it takes, as the column may have been added just after the failure.
+      const isInVain = stuck.length > 0 && state.tables === before;
+      await this.#save(state, { lenient: isInVain && this.#restartedInVain });
+      const restarts = isInVain ? !this.#restartedInVain : true;
+      this.#restartedInVain = isInVain;
+      for (const { name } of restarts ? stuck : [])
+        await this.#parts.jobs.act(name, 'restart', { by: `${pipelineKind.kind}/${setting.pipeline.name}`, onlyFailed: true });
+    });
+  }
+
+  async #steer(setting: Setting, state: StoredState, owned: JobResource[], views: Job[], signal: AbortSignal): Promise<void> {
     const { jobs, systems } = this.#parts;
     const { pipeline } = setting;
-    const owned = jobsOf(pipeline, await jobs.set.all({ tombstones: true }));
     const live = owned.filter(({ deleted }) => !deleted);
-    const views = await jobs.set.present(live);
     const { tables, positioned, copies } = advance(
       state,
       await this.#observe(pipeline, state, owned, views, signal),
@@ -149,7 +155,7 @@ export class Reconciler {
     // Progress is stored first: jobs follow from it, and not the other way round.
     await this.#save(state, { tables, positioned, copies });
 
-    const wanted = planJobs(setting, state, state.placements);
+    const wanted = planJobs(setting, state, state);
     const find = (connector: string): JobResource | undefined =>
       live.find(({ masked }) => connectorOf(masked) === connector);
     const owed = wanted.filter((job) => !isAsWanted(find(job.spec.connector), job));
@@ -193,34 +199,6 @@ export class Reconciler {
       isQuiet: isStopped && !owned.some((job) => roleOf(pipeline, job) === 'copy'),
       copyHasFinished: await hasOffset(viewOf(copyPart(state))),
     };
-  }
-
-  /** The tombstone goes last, so a crash at any point leaves the rest to the next pass. The target tables stay. */
-  async #remove(
-    pipeline: PipelineResource,
-    state: StoredState | undefined,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { jobs, systems, store, set } = this.#parts;
-    const owned = jobsOf(pipeline, await jobs.set.all({ tombstones: true }));
-    for (const job of owned) if (!job.deleted) await jobs.set.discard(job);
-    if (owned.length > 0) return;
-    if (state) {
-      const last = store.sourceOf(state);
-      const current = (await systems.set.find(last.name))?.spec;
-      // The system may have a newer password.
-      const source = current && isDatabase(current) && same(endOf(current), endOf(last)) ? current : last;
-      const kafka = await systems.clusters.find(state.kafkaSystem);
-      const slot = slotOf(pipeline);
-      const outcomes = await Promise.allSettled([
-        dropSlot(source, { slot, publication: slot }, signal),
-        kafka &&
-          deleteTopics(systems.clusterOf(kafka), (name) => name.startsWith(`${topicPrefixOf(pipeline)}.`)),
-      ]);
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      await store.delete(pipeline.id);
-    }
-    await set.purge(pipeline.id);
   }
 
   /** Writes what differs, and puts it in `state`. */

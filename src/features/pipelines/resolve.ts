@@ -128,9 +128,6 @@ function routesOf(group: Match[], { source, known }: Survey): Route[] {
     group.length > 1 ||
     group.some(({ rule }) => gathers(rule)) ||
     before.some(({ origin }) => origin !== null);
-  const sources = new Set(group.map(({ table }) => keyOf(table)));
-  const isSameGroup =
-    before.length === sources.size && before.every((route) => sources.has(keyOf(route.source)));
   // PostgreSQL's log lacks generated columns.
   const logged = ({ columns }: CatalogTable): string[] =>
     columns.filter(({ generated }) => !generated || source.type === 'mysql').map(({ name }) => name);
@@ -139,13 +136,13 @@ function routesOf(group: Match[], { source, known }: Survey): Route[] {
     .reduce((a, b) => a.filter((name) => b.includes(name)));
 
   return group.map(({ table, target }) => {
-    const kept = isSameGroup ? before.find((route) => keyOf(route.source) === keyOf(table)) : undefined;
+    const columns = table.columns.map(({ name }) => name);
     return {
       source: { schema: table.schema, name: table.name },
       target,
       origin: hasOrigin ? `${table.schema}.${table.name}` : null,
-      omitted:
-        kept?.omitted ?? table.columns.map(({ name }) => name).filter((name) => !common.includes(name)),
+      columns,
+      omitted: columns.filter((name) => !common.includes(name)),
     };
   });
 }

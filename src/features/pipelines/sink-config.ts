@@ -54,7 +54,7 @@ function routers(tables: SyncedTable[]): Steps {
 }
 
 /** Writes each table's topic to its target. Either all of the tables have an origin, or none. */
-export function sinkConfig({ pipeline, target }: Setting, tables: SyncedTable[]): Config {
+export function sinkConfig({ pipeline, target }: Setting, tables: SyncedTable[], addsColumns: boolean): Config {
   const merged = tables.filter(({ origin }) => origin !== null);
   const each = (step: (table: SyncedTable, name: string) => Config): Steps =>
     Object.fromEntries(merged.map((table, index) => [`origin${index}`, step(table, `origin${index}`)]));
@@ -70,7 +70,7 @@ export function sinkConfig({ pipeline, target }: Setting, tables: SyncedTable[])
     'primary.key.mode': 'record_key',
     'delete.enabled': 'true',
     'truncate.enabled': String(merged.length === 0),
-    'schema.evolution': 'basic',
+    'schema.evolution': addsColumns ? 'basic' : 'none',
     'quote.identifiers': 'true',
     'use.time.zone': 'UTC',
     'collection.naming.strategy': 'io.debezium.sink.naming.PassthroughCollectionNamingStrategy',

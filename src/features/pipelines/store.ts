@@ -11,6 +11,8 @@ export interface PipelineState extends Progress {
   revision: number;
   /** Those of removed tables, to delete once no job uses them. */
   staleTopics: string[];
+  /** The sinks may add columns, as they have met one that the source no longer has. */
+  lenient: boolean;
   warnings: string[];
   error: string | null;
   /** The version of the pipeline for which every job was last found as planned. */

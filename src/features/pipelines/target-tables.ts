@@ -1,42 +1,31 @@
 import { DELETED_COLUMN, ORIGIN_COLUMN } from '../../contract/pipelines/pipeline.ts';
-import {
-  listTables,
-  visit,
-  type CatalogColumn,
-  type CatalogTable,
-  type Dialect,
-} from '../databases/index.ts';
+import { listTables, qualified, visit, type CatalogTable, type Dialect } from '../databases/index.ts';
 import { keyOf, type Route } from './layout.ts';
 import type { Setting } from './setting.ts';
+import { targetType } from './target-types.ts';
 
 const LIMIT_MS = 300_000;
 const ORIGIN_LENGTH = 130;
 
-/** The type that takes what Debezium makes of a column. `keys` is the length of the key, if it is in it. */
-function typeFor(column: CatalogColumn, dialect: Dialect, keys?: number): string {
-  // It holds any number up to 127, and is sent as one.
-  if (column.declared === 'tinyint(1)' && dialect.type === 'postgres') return 'smallint';
-  return dialect.declare(column, keys);
+function targetKey({ origin }: Route, { primaryKey }: CatalogTable): string[] {
+  return origin === null ? primaryKey : [...primaryKey, ORIGIN_COLUMN];
 }
 
-/** Only the key is constrained, so that the target takes whatever the source comes to allow. */
-function createStatement(route: Route, table: CatalogTable, flagged: boolean, dialect: Dialect): string {
-  const { quote } = dialect;
-  const key = [...table.primaryKey, ...(route.origin === null ? [] : [ORIGIN_COLUMN])];
-  const lines = table.columns
+/** By column. Only the key is constrained, so that the target takes whatever the source comes to allow. */
+function definitionsOf(route: Route, table: CatalogTable, flagged: boolean, dialect: Dialect): Map<string, string> {
+  const key = targetKey(route, table);
+  const types = table.columns
     .filter(({ name }) => !route.omitted.includes(name))
-    .map((column) =>
-      key.includes(column.name)
-        ? `${quote(column.name)} ${typeFor(column, dialect, key.length)} NOT NULL`
-        : `${quote(column.name)} ${typeFor(column, dialect)} NULL`,
-    );
-  if (route.origin !== null) lines.push(`${quote(ORIGIN_COLUMN)} varchar(${ORIGIN_LENGTH}) NOT NULL`);
-  if (flagged) lines.push(`${quote(DELETED_COLUMN)} boolean NOT NULL DEFAULT FALSE`);
-  lines.push(`PRIMARY KEY (${key.map(quote).join()})`);
-  return `CREATE TABLE ${quote(route.target.schema)}.${quote(route.target.name)} (${lines.join()})${dialect.tableOptions}`;
+    .map((column): [string, string] => [
+      column.name,
+      key.includes(column.name) ? `${targetType(column, dialect, key.length)} NOT NULL` : `${targetType(column, dialect)} NULL`,
+    ]);
+  if (route.origin !== null) types.push([ORIGIN_COLUMN, `varchar(${ORIGIN_LENGTH}) NOT NULL`]);
+  if (flagged) types.push([DELETED_COLUMN, 'boolean NOT NULL DEFAULT FALSE']);
+  return new Map(types.map(([name, type]) => [name, `${dialect.quote(name)} ${type}`]));
 }
 
-/** Creates the targets that are missing. The sink would too, but with coarser types, and not for an empty table. */
+/** Creates the targets that are missing, and adds the columns that the others lack. */
 export async function createTargets(
   { pipeline, target }: Setting,
   routes: Route[],
@@ -45,7 +34,8 @@ export async function createTargets(
 ): Promise<void> {
   if (routes.length === 0) return;
   const schemas = [...new Set(routes.map((route) => route.target.schema))];
-  const present = new Set((await listTables(target, { schemas, signal })).map(keyOf));
+  const found = await listTables(target, { schemas, signal });
+  const present = new Map(found.map((table) => [keyOf(table), table.columns.map(({ name }) => name)]));
   const sources = new Map(catalog.map((table) => [keyOf(table), table]));
   const flagged = pipeline.masked.deletes === 'flagged';
   await visit(target, { signal, access: 'write', limitMs: LIMIT_MS }, async (session, dialect) => {
@@ -54,9 +44,18 @@ export async function createTargets(
     for (const schema of schemas.filter((name) => !existing.includes(name)))
       await session.execute(`CREATE SCHEMA ${dialect.quote(schema)}`);
     for (const route of routes) {
-      if (present.has(keyOf(route.target))) continue;
-      await session.execute(createStatement(route, sources.get(keyOf(route.source))!, flagged, dialect));
-      present.add(keyOf(route.target));
+      const source = sources.get(keyOf(route.source))!;
+      const definitions = definitionsOf(route, source, flagged, dialect);
+      const table = qualified(dialect, route.target);
+      const columns = present.get(keyOf(route.target));
+      if (columns) {
+        const missing = [...definitions].filter(([name]) => !columns.includes(name));
+        for (const [, definition] of missing) await session.execute(`ALTER TABLE ${table} ADD ${definition}`);
+      } else {
+        const key = `PRIMARY KEY (${targetKey(route, source).map(dialect.quote).join()})`;
+        await session.execute(`CREATE TABLE ${table} (${[...definitions.values(), key].join()})${dialect.tableOptions}`);
+      }
+      present.set(keyOf(route.target), [...(columns ?? []), ...definitions.keys()]);
     }
   });
 }
