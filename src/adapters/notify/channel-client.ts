@@ -30,9 +30,11 @@ export class ChannelRefusal extends HeddleError {
   }
 }
 
-function pageOf({ subject: { job, task, group, topic, system } }: Notice): string {
+function pageOf({ subject: { job, task, group, topic, system, pipeline, zone } }: Notice): string {
   if (job !== undefined) return `jobs/${encodeURIComponent(job)}`;
   if (task !== undefined) return `tasks/${encodeURIComponent(task)}`;
+  if (pipeline !== undefined) return `pipelines/${encodeURIComponent(pipeline)}`;
+  if (zone !== undefined) return 'landing-zones';
   const query = `?system=${encodeURIComponent(system ?? '')}`;
   if (group !== undefined) return `groups/${encodeURIComponent(group)}${query}`;
   return topic === undefined ? 'alerts' : `topics/${encodeURIComponent(topic)}${query}`;

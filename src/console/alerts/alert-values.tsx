@@ -49,9 +49,19 @@ export function AlertStateBadges({
 
 /** Leads to the pages of what an alert is about. */
 export function SubjectLinks({ subject }: { subject: Subject }): ReactNode {
-  const { job, task, group, topic, engine, system = DEFAULT_NAME } = subject;
+  const { job, task, group, topic, pipeline, table, zone, engine, system = DEFAULT_NAME } = subject;
   if (job) return <JobLink name={job} />;
   if (task) return <ResourceLink section="tasks" name={task} />;
+  if (zone) return <TextLink to="/landing-zones">{zone}</TextLink>;
+  if (pipeline) {
+    return (
+      <>
+        {table}
+        <Muted> in </Muted>
+        <ResourceLink section="pipelines" name={pipeline} />
+      </>
+    );
+  }
   if (!group && !topic) return <TextLink to="/connections">{engine ?? system}</TextLink>;
   return (
     <>

@@ -20,6 +20,17 @@ const starters: Record<string, AlertRuleSpec> = {
     name: 'topic-silent',
     condition: { type: 'topic-silent', seconds: 3600, topics: [] },
   },
+  'A replication slot holds back log': {
+    name: 'slot-retention',
+    condition: { type: 'slot-retention', aboveBytes: 10e9 },
+  },
+  "A pipeline's table stops": {
+    name: 'table-stopped',
+    severity: 'critical',
+    forSeconds: 60,
+    condition: { type: 'table-stopped' },
+  },
+  'A file goes to quarantine': { name: 'files-quarantined', condition: { type: 'files-quarantined' } },
   'A server cannot be reached': {
     name: 'unreachable',
     severity: 'critical',

@@ -1,5 +1,5 @@
 import { ruleDefaults, type AlertRuleSpec, type Condition } from '../../contract/alerts/rule.ts';
-import { formatDuration, plural } from '../shared/format.ts';
+import { formatBytes, formatDuration, plural } from '../shared/format.ts';
 
 function conditionInWords(condition: Condition): string {
   switch (condition.type) {
@@ -31,6 +31,12 @@ function conditionInWords(condition: Condition): string {
       return `Records wait ${formatDuration(condition.seconds)} for a group that does not commit`;
     case 'topic-silent':
       return `A topic has no write for ${formatDuration(condition.seconds)}`;
+    case 'slot-retention':
+      return `A replication slot holds back over ${formatBytes(condition.aboveBytes)} of log`;
+    case 'table-stopped':
+      return "A pipeline's table is stopped or failed";
+    case 'files-quarantined':
+      return 'A landing zone has files in quarantine';
     case 'unreachable':
       return 'An engine or a system cannot be reached';
   }

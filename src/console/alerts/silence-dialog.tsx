@@ -8,7 +8,17 @@ import { formatDuration, formatTime, sentenceCase } from '../shared/format.ts';
 const durations = [1800, 3600, 14_400, 86_400, 604_800, 2_592_000];
 
 type Matchers = Subject & { rule?: string };
-const offered: (keyof Matchers)[] = ['rule', 'job', 'task', 'group', 'topic', 'engine', 'system'];
+const offered: (keyof Matchers)[] = [
+  'rule',
+  'job',
+  'task',
+  'group',
+  'topic',
+  'pipeline',
+  'zone',
+  'engine',
+  'system',
+];
 
 /** With an alert, it starts as a silence of that alert alone. */
 export function SilenceDialog({ alert, onClose }: { alert?: Alert; onClose: () => void }): ReactNode {

@@ -9,9 +9,13 @@ export const subjectFields = {
   task: Optional(Text('A task.', name)),
   group: Optional(Text('A consumer group.', name)),
   topic: Optional(Text('A topic.', name)),
+  pipeline: Optional(Text('A pipeline.', name)),
+  table: Optional(Text("A pipeline's source table.", name)),
+  slot: Optional(Text('A replication slot.', name)),
+  zone: Optional(Text('A landing zone.', name)),
   source: Optional(Text('A kind of source, as in /status.', name)),
   engine: Optional(Text('An engine.', name)),
-  system: Optional(Text('A Kafka system.', name)),
+  system: Optional(Text('A system.', name)),
 };
 
 const Subject = Shape(subjectFields, 'What the alert is about.');
@@ -43,7 +47,9 @@ const noticeFields = {
   summary: Text('What is wrong, in a sentence, as of the last reading in which the condition held.'),
   description: Nullable(Text("The rule's description.")),
   value: Nullable(
-    Decimal("That reading's percentage of bad rows or lag in records, for the conditions that have one."),
+    Decimal(
+      "That reading's percentage of bad rows, lag in records, bytes of log or number of files, for the conditions that have one.",
+    ),
   ),
   startDate: Time('Since when the condition has held.'),
   fireDate: Nullable(Time('When it fired.')),

@@ -102,6 +102,21 @@ const Condition = Tagged(
       systems: only('Kafka systems'),
     }),
     Shape({
+      type: Choice(['slot-retention'], "A job's replication slot holds back too much log, or has lost some."),
+      aboveBytes: Whole('The size of the log to pass.', { minimum: 0 }),
+      slots: only('replication slots'),
+      systems: only('PostgreSQL systems'),
+    }),
+    Shape({
+      type: Choice(['table-stopped'], "A pipeline's table is STOPPED or FAILED."),
+      pipelines: only('pipelines'),
+      tables: only('source tables'),
+    }),
+    Shape({
+      type: Choice(['files-quarantined'], 'A landing zone has files in quarantine.'),
+      zones: only('landing zones'),
+    }),
+    Shape({
       type: Choice(['unreachable'], 'An engine or a system cannot be read.'),
       sources: Optional(
         Items(
@@ -126,6 +141,9 @@ export const ConditionType = Choice(
     'consumer-lag',
     'consumer-stalled',
     'topic-silent',
+    'slot-retention',
+    'table-stopped',
+    'files-quarantined',
     'unreachable',
   ],
   'The type of condition.',

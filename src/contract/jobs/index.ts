@@ -14,7 +14,7 @@ import {
 } from '../fields.ts';
 import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
-import { LabelSelector, resourceOperations } from '../resource.ts';
+import { DryRunQuery, LabelSelector, resourceOperations } from '../resource.ts';
 import { SeriesQuery, seriesRangeFields } from '../series.ts';
 import { Job, jobKind, JobStatus } from './job.ts';
 import { JobOffsets, OffsetRequest, OffsetResult } from './offsets.ts';
@@ -41,6 +41,7 @@ export type BulkRequest = Static<typeof BulkRequest>;
 const BulkOutcome = Shape({
   name: Text('The job.'),
   error: Nullable(Text('Why the action was refused for it.')),
+  warning: Optional(Text('What pausing or stopping it does to its database.')),
 });
 export type BulkOutcome = Static<typeof BulkOutcome>;
 
@@ -90,9 +91,14 @@ const read = { method: 'GET', permission: 'view' } as const;
 export const jobOperations = {
   ...resourceOperations(jobKind),
   ...operationGroup('jobs', {
-    pause: { ...action, path: '/jobs/{name}/pause', summary: 'Pause a job' },
+    pause: { ...action, path: '/jobs/{name}/pause', summary: 'Pause a job', query: DryRunQuery },
     resume: { ...action, path: '/jobs/{name}/resume', summary: 'Resume a paused or stopped job' },
-    stop: { ...action, path: '/jobs/{name}/stop', summary: 'Stop a job and release its tasks' },
+    stop: {
+      ...action,
+      path: '/jobs/{name}/stop',
+      summary: 'Stop a job and release its tasks',
+      query: DryRunQuery,
+    },
     restart: {
       ...action,
       path: '/jobs/{name}/restart',

@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import {
   Choice,
+  Count,
   Decimal,
   Dictionary,
   Flag,
@@ -147,6 +148,26 @@ const Drift = Shape(
 );
 export type Drift = Static<typeof Drift>;
 
+const JobSlot = Shape(
+  {
+    name: Text('The name of the slot.'),
+    system: Nullable(Text('The system through which it is watched.')),
+    status: Nullable(
+      Choice(
+        ['reserved', 'extended', 'unreserved', 'lost', 'missing'],
+        "PostgreSQL's wal_status. unreserved: log that it needs is about to be removed. lost: that has happened. missing: there is no such slot.",
+      ),
+    ),
+    active: Nullable(Flag('Whether it is being read.')),
+    retainedBytes: Count('How much log it keeps the database from removing.'),
+    observedDate: Nullable(Time('When those were read.')),
+    error: Nullable(Text('Why they cannot be read now.')),
+    warning: Nullable(Text('What to know before the job is paused, stopped or deleted.')),
+  },
+  "The replication slot of a Debezium job that follows PostgreSQL's log.",
+);
+export type JobSlot = Static<typeof JobSlot>;
+
 export const Job = Shape({
   ...commonViewFields,
   taskId,
@@ -172,6 +193,7 @@ export const Job = Shape({
   throughput: Nullable(Decimal('Good rows a second, now.')),
   ...datasetFields,
   deadLetterTopic: Nullable(Text('Where its bad rows go.')),
+  slot: Nullable(JobSlot),
 });
 export type Job = Static<typeof Job>;
 

@@ -68,7 +68,7 @@ export interface Dialect {
 
   /** Those whose name is this in any case. With no schema, only those that a bare name can mean. */
   tables(session: Session, name: string, schema?: string): Promise<FoundTable[]>;
-  tableColumns(session: Session, table: string): Promise<TableColumn[]>;
+  tableColumns(session: Session, table: string): Promise<CatalogColumn[]>;
   /** The tables of these schemas, in two queries. Without any, those of the database that the session is in. */
   catalog(session: Session, schemas?: string[]): Promise<CatalogTable[]>;
   typeOf(declared: string): Omit<Column, 'name' | 'nullable'>;

@@ -4,8 +4,9 @@ import { SqlTask } from './sql-task.ts';
 import { dialects, type DatabaseSystem } from './visit.ts';
 
 export type { CatalogColumn, CatalogTable, DatabaseType, Dialect, TableName } from './dialect.ts';
+export { tablesNamed } from './named-tables.ts';
 export { named, parseTable, printTable, qualified } from './names.ts';
-export { dropSlot } from './postgres/slots.ts';
+export { dropSlot, readSlots, type SlotState } from './postgres/slots.ts';
 export { listTables, tablesFeature } from './tables.ts';
 export { dialects, isDatabase, serverOf, visit, type DatabaseSystem } from './visit.ts';
 

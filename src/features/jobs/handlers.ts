@@ -1,11 +1,15 @@
 import type { BulkOutcome, BulkRequest, JobAction, JobSeries } from '../../contract/jobs/index.ts';
+import type { Job } from '../../contract/jobs/job.ts';
 import type { SeriesQuery } from '../../contract/series.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
-import type { Handler, Handlers } from '../../platform/http/handlers.ts';
+import type { Call, Handler, Handlers } from '../../platform/http/handlers.ts';
 import { wholeList } from '../../platform/listing.ts';
 import { matchesLabels } from '../resources/index.ts';
 import { ratePerSecond, type Samples } from '../samples/index.ts';
-import type { Jobs } from './jobs.ts';
+import type { Jobs, Order } from './jobs.ts';
+
+const warningOf = (job: Job | undefined, action: JobAction): string | undefined =>
+  action === 'pause' || action === 'stop' ? (job?.slot?.warning ?? undefined) : undefined;
 
 async function actOnMany(jobs: Jobs, request: BulkRequest, by: string): Promise<BulkOutcome[]> {
   const { action, names, label, status, engine, onlyFailed, dryRun } = request;
@@ -21,12 +25,13 @@ async function actOnMany(jobs: Jobs, request: BulkRequest, by: string): Promise<
       (status?.includes(job.status) ?? true) &&
       (engine ?? job.engine) === job.engine,
   );
+  const byName = new Map(chosen.map((job) => [job.name, job]));
   const outcomes: BulkOutcome[] = [];
   // What is left of the wanted names belongs to no job, and is refused as that.
-  for (const name of [...chosen.map((job) => job.name), ...wanted]) {
+  for (const name of [...byName.keys(), ...wanted]) {
     try {
       await jobs.act(name, action, { by, onlyFailed, dryRun });
-      outcomes.push({ name, error: null });
+      outcomes.push({ name, error: null, warning: warningOf(byName.get(name), action) });
     } catch (error) {
       if (!(error instanceof HeddleError)) throw error;
       outcomes.push({ name, error: error.message });
@@ -63,8 +68,8 @@ async function seriesOf(jobs: Jobs, samples: Samples, name: string, query: Serie
 /** The routes that jobs have beside those of every resource. */
 export function jobHandlers(jobs: Jobs, samples: Samples): Handlers {
   const act =
-    (action: JobAction): Handler<'jobs.restart'> =>
-    async ({ params, query, caller }) =>
+    (action: JobAction): Handler<'jobs.pause' | 'jobs.restart'> =>
+    async ({ params, query, caller }: Call<{ name: string }, Omit<Order, 'by'>>) =>
       jobs.set.view(await jobs.act(params.name, action, { by: caller, ...query }));
   return {
     'jobs.pause': act('pause'),

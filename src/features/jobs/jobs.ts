@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobAction } from '../../contract/jobs/index.ts';
-import type { Job } from '../../contract/jobs/job.ts';
+import type { Job, JobSlot } from '../../contract/jobs/job.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
@@ -34,6 +34,9 @@ export interface JobParts {
   datasets: Datasets;
 }
 
+/** Gives the slots of those jobs that have one, by the job's id. */
+type SlotReader = (jobs: JobResource[]) => Promise<Map<string, JobSlot>>;
+
 export interface Order {
   by: string;
   /** Why, when Heddle itself gives the order. It is shown with the job. */
@@ -49,6 +52,7 @@ export class Jobs {
   readonly #parts: JobParts;
   readonly #states: JobStateStore;
   readonly #listeners: SweepListener[] = [];
+  #slotsOf: SlotReader | undefined;
 
   constructor(platform: Platform, parts: JobParts) {
     this.#platform = platform;
@@ -84,6 +88,10 @@ export class Jobs {
   /** For policies. The listener runs after each sweep, under the engine's lease. */
   afterSweep(listener: SweepListener): void {
     this.#listeners.push(listener);
+  }
+
+  showSlots(reader: SlotReader): void {
+    this.#slotsOf = reader;
   }
 
   act(
@@ -215,16 +223,18 @@ export class Jobs {
     brief: boolean,
   ): Promise<{ views: Job[]; states: Map<string, JobState> }> {
     const { engines, jobEngines, health } = this.#parts;
-    const [states, statusOf, known] = await Promise.all([
+    const [states, statusOf, known, slots] = await Promise.all([
       brief ? this.#states.allBrief() : this.#states.find(jobs.map(({ id }) => id)),
       health.snapshot(),
       engines.all(),
+      this.#slotsOf?.(jobs),
     ]);
     const now = this.#platform.clock.now();
     const views = jobs.map((job) => {
       const name = engineOf(job.masked);
       const source = known.find((engine) => engine.name === name)?.masked.type ?? 'connect';
-      return jobView(job, states.get(job.id), jobEngines[source], statusOf({ source, name }), now);
+      const slot = slots?.get(job.id) ?? null;
+      return jobView(job, states.get(job.id), jobEngines[source], statusOf({ source, name }), now, slot);
     });
     return { views, states };
   }

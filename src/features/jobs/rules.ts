@@ -165,6 +165,11 @@ export function jobRules({
       jobEngines[engine.masked.type].requireReachable(job.masked);
     },
 
+    async deleteWarnings(job) {
+      const warning = (await present([job], false))[0]?.slot?.warning;
+      return warning ? [warning] : [];
+    },
+
     list: {
       sort: 'status',
       sortValues: { status: ({ status }: Job) => jobStatuses.indexOf(status) },

@@ -1,4 +1,4 @@
-import type { Job } from '../../contract/jobs/job.ts';
+import type { Job, JobSlot } from '../../contract/jobs/job.ts';
 import type { SourceStatus } from '../../contract/status.ts';
 import { datasetMap } from '../history/index.ts';
 import type { JobEngine } from './job-engine.ts';
@@ -14,6 +14,7 @@ export function jobView(
   type: JobEngine,
   engine: SourceStatus,
   now: Date,
+  slot: JobSlot | null,
 ): Job {
   const { masked, control } = job;
   const described = type.describe(masked);
@@ -65,5 +66,6 @@ export function jobView(
     sourceList: datasetMap(state?.datasets.reads ?? []),
     targetList: datasetMap(state?.datasets.writes ?? []),
     deadLetterTopic: direction === 'source' ? null : described.deadLetterTopic,
+    slot,
   };
 }

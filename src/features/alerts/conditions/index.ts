@@ -4,9 +4,12 @@ import type { Task } from '../../../contract/batch/task.ts';
 import type { Job } from '../../../contract/jobs/job.ts';
 import type { SourceStatus } from '../../../contract/status.ts';
 import type { Snapshot } from '../../catalog/index.ts';
+import type { WatchedSlot } from '../../slots/index.ts';
 import { selector } from '../patterns.ts';
 import { badRows, jobFailed, watchedJobs, type Totals } from './jobs.ts';
 import { readCluster } from './kafka.ts';
+import { readZones, type Quarantine } from './landing.ts';
+import { readSlots, readTables, type PipelineTables } from './pipelines.ts';
 import { UNKNOWN, type ConditionOf, type Findings, type Verdict } from './reading.ts';
 import { readSources } from './sources.ts';
 import { readTasks } from './tasks.ts';
@@ -21,6 +24,9 @@ export interface Observations {
   sources(): Promise<SourceStatus[]>;
   jobs(): Promise<Job[]>;
   tasks(): Promise<Task[]>;
+  slots(): Promise<WatchedSlot[]>;
+  pipelineTables(): Promise<PipelineTables[]>;
+  quarantines(): Promise<Quarantine[]>;
   /** The Kafka system of each engine. */
   engineSystems(): Promise<Map<string, string>>;
   /** Undefined if the job had no totals yet. */
@@ -30,16 +36,21 @@ export interface Observations {
   cluster(system: string): Promise<Snapshot | null>;
 }
 
+function once<T>(read: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => (result ??= read());
+}
+
 /** For one pass over all rules: reads the lists only if a rule needs them, and then once. */
 export function sharedReads(observations: Observations): Observations {
-  let sources: Promise<SourceStatus[]> | undefined;
-  let jobs: Promise<Job[]> | undefined;
-  let tasks: Promise<Task[]> | undefined;
   return {
     ...observations,
-    sources: () => (sources ??= observations.sources()),
-    jobs: () => (jobs ??= observations.jobs()),
-    tasks: () => (tasks ??= observations.tasks()),
+    sources: once(() => observations.sources()),
+    jobs: once(() => observations.jobs()),
+    tasks: once(() => observations.tasks()),
+    slots: once(() => observations.slots()),
+    pipelineTables: once(() => observations.pipelineTables()),
+    quarantines: once(() => observations.quarantines()),
   };
 }
 
@@ -90,6 +101,12 @@ export async function readCondition(
     return readJobs(condition, observations, now);
   if (condition.type === 'task-failed' || condition.type === 'task-late')
     return { readings: readTasks(await observations.tasks(), condition, now) };
+  if (condition.type === 'slot-retention')
+    return { readings: readSlots(await observations.slots(), condition) };
+  if (condition.type === 'table-stopped')
+    return { readings: readTables(await observations.pipelineTables(), condition) };
+  if (condition.type === 'files-quarantined')
+    return { readings: readZones(await observations.quarantines(), condition) };
   const systems = (await observations.systems()).filter(selector(condition.systems));
   const snapshots = await Promise.all(systems.map((system) => observations.cluster(system)));
   return {
