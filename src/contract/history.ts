@@ -16,7 +16,10 @@ import { Execution } from './batch/execution.ts';
 import { listQuery, PageOf } from './list.ts';
 import { operationGroup } from './operation.ts';
 
-const RunKind = Choice(['connect', 'transform', 'batch'], 'What ran.');
+const RunKind = Choice(
+  ['connect', 'transform', 'batch', 'verify'],
+  "What ran. verify: a comparison of a pipeline's source with its target.",
+);
 const RunStatus = Choice(['RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELED'], 'How it ended, if it has.');
 
 const DatasetRef = Shape({
@@ -39,10 +42,10 @@ export const measureFields = {
   inexactReason: Nullable(Text('Why it is an estimate.')),
 };
 
-const Run = Shape({
+export const Run = Shape({
   id: Text('The id of the run.'),
-  taskId: Text('The id of its job or task.'),
-  taskName: Text('The name of its job or task.'),
+  taskId: Text('The id of its job, task or pipeline.'),
+  taskName: Text('The name of its job, task or pipeline.'),
   kind: RunKind,
   status: RunStatus,
   revision: Whole('The revision that ran.'),

@@ -1,5 +1,6 @@
 import type { Static } from 'typebox';
 import { Choice, Count, Flag, Items, Nullable, Optional, Shape, Text } from '../fields.ts';
+import { Run } from '../history.ts';
 import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
 
@@ -52,6 +53,26 @@ export const CheckReport = Shape({
 export type CheckReport = Static<typeof CheckReport>;
 
 export const syncDatabaseOperations = {
+  ...operationGroup('pipelines', {
+    verify: {
+      method: 'POST',
+      path: '/pipelines/{name}/verify',
+      summary: 'Compare source and target by count and checksum',
+      description:
+        'Answers with a run of the history, which goes on in the background. Its `validation` has the result of each source table.',
+      permission: 'operate',
+      body: Shape({
+        tables: Optional(
+          Items(Text('A source table.', { maxLength: 400 }), 'The tables to compare; all unless given.', {
+            minItems: 1,
+            maxItems: 1000,
+          }),
+        ),
+      }),
+      response: Run,
+      status: 202,
+    },
+  }),
   ...operationGroup('systems', {
     tables: {
       method: 'GET',
