@@ -68,7 +68,11 @@ function describe(id: string, operation: Operation): Section {
   };
 }
 
-export function openApiDocument(operations: Record<string, Operation>, version: string): Section {
+export function openApiDocument(
+  operations: Record<string, Operation>,
+  version: string,
+  basePath: string,
+): Section {
   const paths: Record<string, Section> = {};
   for (const [id, operation] of Object.entries(operations)) {
     (paths[operation.path] ??= {})[operation.method.toLowerCase()] = describe(id, operation);
@@ -76,7 +80,7 @@ export function openApiDocument(operations: Record<string, Operation>, version: 
   return {
     openapi: '3.1.0',
     info: { title: 'Heddle', version, license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
-    servers: [{ url: API_BASE }],
+    servers: [{ url: basePath + API_BASE }],
     security: [{ token: [] }],
     paths,
     components: { schemas: { Problem }, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },

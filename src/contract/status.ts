@@ -24,6 +24,8 @@ export const statusOperations = operationGroup('server', {
     response: Shape({
       version: Text("Heddle's version."),
       authentication: Choice(['none', 'token'], 'What a caller must present.'),
+      singleSignOn: Flag('Whether a browser can sign in with an identity provider instead.'),
+      hasSession: Flag('Whether this request carried the cookie of a session, valid or not.'),
     }),
   },
   status: {

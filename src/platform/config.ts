@@ -3,12 +3,21 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { BlockList, isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import envPaths from 'env-paths';
-import { HeddleError, messageOf } from './errors.ts';
-import { settings } from './settings.ts';
+import { messageOf } from './errors.ts';
+import { refuse, SettingReader, type Environment } from './setting-reader.ts';
 
-/** Settings by variable name, as in `process.env`. */
-export type Environment = Record<string, string | undefined>;
+export type { Environment };
+
+export interface OidcConfig {
+  issuer: URL;
+  clientId: string;
+  clientSecret?: string;
+  scopes: string[];
+  nameClaim: string;
+  groupsClaim: string;
+}
 
 export interface MetricsConfig {
   topics?: RegExp;
@@ -23,6 +32,10 @@ export interface Config {
   port: number;
   /** Without a trailing slash. */
   publicUrl?: string;
+  /** The path of `publicUrl`: empty, or such as /heddle. */
+  basePath: string;
+  trustedProxies: string[];
+  tls?: { cert: string; key: string };
   mongoUrl: string;
   kafkaBrokers?: string[];
   registryUrl?: string;
@@ -32,7 +45,12 @@ export interface Config {
   pollSeconds: number;
   secretKey: string;
   oldSecretKeys: string[];
+  /** With neither an admin token nor a provider, everyone is an admin. */
+  needsSignIn: boolean;
   adminToken?: string;
+  metricsToken?: string;
+  oidc?: OidcConfig;
+  sessionHours: number;
   readOnly: boolean;
   dataDir: string;
   runners: number;
@@ -47,82 +65,14 @@ export interface Config {
   metrics: MetricsConfig;
 }
 
-function refuse(name: string, problem: string, hint?: string): never {
-  throw new HeddleError('invalid', `HEDDLE_${name} ${problem}.`, { hint });
-}
-
-/** Reads settings by their name after HEDDLE_. An empty one counts as unset. */
-class SettingReader {
-  readonly #environment: Environment;
-
-  constructor(environment: Environment) {
-    this.#environment = environment;
-  }
-
-  text(name: string): string | undefined {
-    const variable = `HEDDLE_${name}`;
-    const given = this.#environment[variable]?.trim();
-    const file = this.#environment[`${variable}_FILE`];
-    if (!file) return given || settings.find((setting) => setting.variable === variable)?.default;
-    if (given) refuse(name, `and ${variable}_FILE are both set`, 'Keep one of them.');
-    let content: string;
-    try {
-      content = readFileSync(file, 'utf8').trim();
-    } catch (error) {
-      refuse(`${name}_FILE`, `cannot be read: ${messageOf(error)}`);
-    }
-    return content || refuse(`${name}_FILE`, 'names an empty file');
-  }
-
-  list(name: string): string[] | undefined {
-    return this.text(name)
-      ?.split(/[\s,]+/)
-      .filter(Boolean);
-  }
-
-  number(name: string, least: number, most: number): number {
-    const value = Number(this.text(name));
-    return value >= least && value <= most
-      ? value
-      : refuse(name, `must be a number from ${least} to ${most}`);
-  }
-
-  day(name: string): Date {
-    const text = this.text(name)!;
-    const day = new Date(`${text}T00:00:00Z`);
-    return day.toJSON()?.slice(0, 10) === text ? day : refuse(name, 'must be a day such as 1900-01-01');
-  }
-
-  choice<T extends string>(name: string, choices: T[]): T {
-    const value = this.text(name)?.toLowerCase();
-    return choices.find((choice) => choice === value) ?? refuse(name, `must be one of ${choices.join(', ')}`);
-  }
-
-  pageUrl(name: string): string | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    if (!/^https?:\/\/[^?#@]+$/i.test(text) || !URL.canParse(text))
-      refuse(name, 'must be an http:// or https:// URL with no user, query or fragment');
-    return new URL(text).href.replace(/\/$/, '');
-  }
-
-  pattern(name: string): RegExp | undefined {
-    const source = this.text(name);
-    try {
-      return source ? new RegExp(source) : undefined;
-    } catch (error) {
-      return refuse(name, `cannot be used: ${messageOf(error)}`);
-    }
-  }
-}
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
 
 export function isLoopback(host: string): boolean {
   const address = host.replace(/^\[|\]$/g, '');
   if (!isIP(address)) return address.toLowerCase() === 'localhost';
-  const loopback = new BlockList();
-  loopback.addSubnet('127.0.0.0', 8);
-  loopback.addAddress('::1', 'ipv6');
-  return loopback.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
+  return LOOPBACK.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
 }
 
 export function dataDirOf(environment: Environment): string {
@@ -130,10 +80,8 @@ export function dataDirOf(environment: Environment): string {
 }
 
 export function mongoUrlOf(environment: Environment): string {
-  return (
-    new SettingReader(environment).text('MONGO_URL') ??
-    refuse('MONGO_URL', 'is required', 'To start local servers too, run `heddle dev`.')
-  );
+  const url = new SettingReader(environment).text('MONGO_URL');
+  return url ?? refuse('MONGO_URL', 'is required', 'To start local servers too, run `heddle dev`.');
 }
 
 function generatedKey(dataDir: string): string {
@@ -145,31 +93,77 @@ function generatedKey(dataDir: string): string {
   return readFileSync(file, 'utf8').trim();
 }
 
+function readOidc(read: SettingReader): OidcConfig | undefined {
+  const [url, clientId] = [read.pageUrl('OIDC_ISSUER'), read.text('OIDC_CLIENT_ID')];
+  if (!url) return clientId ? refuse('OIDC_ISSUER', 'is required with HEDDLE_OIDC_CLIENT_ID') : undefined;
+  // As it was given: a provider's own name for itself may end in a slash.
+  const issuer = new URL(read.text('OIDC_ISSUER')!);
+  if (issuer.protocol === 'http:' && !isLoopback(issuer.hostname))
+    refuse('OIDC_ISSUER', 'must be an https:// URL, unless it is on loopback');
+  const required = 'is required with HEDDLE_OIDC_ISSUER';
+  if (!read.text('PUBLIC_URL')) refuse('PUBLIC_URL', required, 'The provider sends browsers back to it.');
+  return {
+    issuer,
+    clientId: clientId ?? refuse('OIDC_CLIENT_ID', required),
+    clientSecret: read.text('OIDC_CLIENT_SECRET'),
+    scopes: [...new Set(['openid', ...read.list('OIDC_SCOPES')!])],
+    nameClaim: read.text('OIDC_NAME_CLAIM')!,
+    groupsClaim: read.text('OIDC_GROUPS_CLAIM')!,
+  };
+}
+
+function readTls(read: SettingReader): Config['tls'] {
+  const [cert, key] = [read.text('TLS_CERT'), read.text('TLS_KEY')];
+  if (!cert && !key) return undefined;
+  if (!cert || !key) refuse('TLS_CERT', 'and HEDDLE_TLS_KEY must both be given');
+  try {
+    createSecureContext({ cert, key });
+  } catch (error) {
+    const hint = 'Each is PEM text, the key without a passphrase. Their _FILE forms take a path.';
+    refuse('TLS_CERT', `and HEDDLE_TLS_KEY cannot be used: ${messageOf(error)}`, hint);
+  }
+  return { cert, key };
+}
+
+function checkSubnet(text: string): string {
+  const [, address = '', bits = '1'] = /^([^/]+)(?:\/([1-9]\d*))?$/.exec(text) ?? [];
+  if (isIP(address) && Number(bits) <= (isIP(address) === 4 ? 32 : 128)) return text;
+  return refuse('TRUSTED_PROXIES', `must be addresses or subnets such as 10.0.0.0/8, not "${text}"`);
+}
+
 /** Throws `invalid`, naming the setting. Generates the secret key if none is given and none was generated before. */
 export function loadConfig(environment: Environment): Config {
   const read = new SettingReader(environment);
   const host = read.text('HOST')!;
   const adminToken = read.text('ADMIN_TOKEN');
   const secretKey = read.text('SECRET_KEY');
+  const publicUrl = read.pageUrl('PUBLIC_URL');
+  const oidc = readOidc(read);
+  const needsSignIn = Boolean(adminToken ?? oidc);
   if (!isLoopback(host)) {
     const hint = 'Generate one with `openssl rand -base64 32`.';
-    if (!adminToken) refuse('ADMIN_TOKEN', `is required to listen on ${host}`, hint);
+    if (!needsSignIn) refuse('ADMIN_TOKEN', `is required to listen on ${host}`, hint);
     if (!secretKey) refuse('SECRET_KEY', `is required to listen on ${host}`, hint);
   }
   return {
     host,
     port: Math.trunc(read.number('PORT', 0, 65_535)),
-    publicUrl: read.pageUrl('PUBLIC_URL'),
-    mongoUrl:
-      read.text('MONGO_URL') ??
-      refuse('MONGO_URL', 'is required', 'To start local servers too, run `heddle dev`.'),
+    publicUrl,
+    basePath: publicUrl?.slice(new URL(publicUrl).origin.length) ?? '',
+    trustedProxies: read.list('TRUSTED_PROXIES')?.map(checkSubnet) ?? [],
+    tls: readTls(read),
+    mongoUrl: mongoUrlOf(environment),
     kafkaBrokers: read.list('KAFKA_BROKERS'),
     registryUrl: read.text('REGISTRY_URL'),
     connectUrl: read.text('CONNECT_URL'),
     connectMetricsUrls: read.list('CONNECT_METRICS_URLS'),
     flinkUrl: read.text('FLINK_URL'),
     pollSeconds: read.number('POLL_SECONDS', 0.05, 3600),
+    needsSignIn,
     adminToken,
+    metricsToken: read.text('METRICS_TOKEN'),
+    oidc,
+    sessionHours: read.number('SESSION_HOURS', 0.1, 8760),
     readOnly: read.choice('READ_ONLY', ['true', 'false']) === 'true',
     oldSecretKeys: read.list('OLD_SECRET_KEYS') ?? [],
     dataDir: dataDirOf(environment),

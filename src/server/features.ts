@@ -36,8 +36,7 @@ function about({ config }: Platform): Feature {
   const version = packageVersion();
   return {
     handlers: {
-      'server.info': () => ({ version, authentication: config.adminToken === undefined ? 'none' : 'token' }),
-      'server.openapi': () => openApiDocument(operations, version),
+      'server.openapi': () => openApiDocument(operations, version, config.basePath),
     },
   };
 }
@@ -106,6 +105,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     landing,
     wireAlerts(platform, resources, all),
     declaredBySettings(platform, systems, wired.allEngines),
+    signIn.recorder,
   ];
   // Its routes are those of the kinds that the others have registered.
   return { features: [resources.feature(), ...features], health, batch };

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setFlagsFromString } from 'node:v8';
 import { DEFAULT_NAME } from '../contract/systems.ts';
@@ -26,12 +27,12 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-async function listen(server: Server, { host, port }: Config): Promise<string> {
+async function listen(server: Server, { host, port, tls }: Config): Promise<string> {
   await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
     const hint = 'Choose another with HEDDLE_PORT or --port.';
     throw new HeddleError('unavailable', `Port ${port} cannot be used: ${messageOf(cause)}`, { hint, cause });
   });
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  return `${tls ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }
 
 async function drain(server: Server): Promise<void> {
@@ -56,24 +57,23 @@ export async function startServer(
   features.push(batch.runners.working(DEFAULT_NAME));
   const startup = new Startup(platform, features);
 
-  const server = createServer(
-    createApp(platform, {
-      handlers: Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers,
-      mounts: features.flatMap((feature) => feature.mounts ?? []),
-      interceptors: features.flatMap((feature) => feature.intercept ?? []),
-      consoleDir: packagePath('dist', 'console'),
-      requireStarted: () => startup.require(),
-      async requireReady() {
-        startup.require();
-        await db.command({ ping: 1 });
-      },
-      async metrics() {
-        const { text, databaseUp } = await health.metrics();
-        const stored = databaseUp ? features.flatMap((feature) => feature.metrics?.() ?? []) : [];
-        return [text, ...(await Promise.all([platform.processMetrics.metrics(), ...stored]))];
-      },
-    }),
-  );
+  const app = createApp(platform, {
+    handlers: Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers,
+    mounts: features.flatMap((feature) => feature.mounts ?? []),
+    interceptors: features.flatMap((feature) => feature.intercept ?? []),
+    consoleDir: packagePath('dist', 'console'),
+    requireStarted: () => startup.require(),
+    async requireReady() {
+      startup.require();
+      await db.command({ ping: 1 });
+    },
+    async metrics() {
+      const { text, databaseUp } = await health.metrics();
+      const stored = databaseUp ? features.flatMap((feature) => feature.metrics?.() ?? []) : [];
+      return [text, ...(await Promise.all([platform.processMetrics.metrics(), ...stored]))];
+    },
+  });
+  const server = config.tls ? createTlsServer(config.tls, app) : createServer(app);
   const stopping = new AbortController();
   const stop = async (): Promise<void> => {
     stopping.abort();

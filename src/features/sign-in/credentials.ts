@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 /** Tools made for Connect know only basic authentication, so the token is also taken as its password. */
 export function presentedToken(authorization = ''): string {
@@ -10,6 +10,15 @@ export function presentedToken(authorization = ''): string {
     .replace(/^[^:]*:/, '');
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url');
+}
 
-export const sameSecret = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b));
+/** What is stored of a secret. A slow hash would add nothing to 256 random bits. */
+export function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}
+
+export function sameSecret(a: string, b: string): boolean {
+  return timingSafeEqual(Buffer.from(hashOf(a)), Buffer.from(hashOf(b)));
+}

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -12,7 +12,7 @@ import { refuseOtherSites } from './guard.ts';
 import type { Handlers, Interceptor, Mount } from './handlers.ts';
 import { explain, sendProblem } from './problem.ts';
 import { mountRoute, operationRoutes, type RouteContext } from './routes.ts';
-import { intercepted } from './visit.ts';
+import { intercepted, peerOf, visitOf } from './visit.ts';
 
 export interface Site {
   handlers: Handlers;
@@ -27,7 +27,7 @@ export interface Site {
 }
 
 /** These answer without a database. */
-const ALWAYS_SERVED = new Set(['server.info', 'server.status', 'server.openapi']);
+const ALWAYS_SERVED = new Set(['server.info', 'server.status', 'server.openapi', '/metrics']);
 
 function measureRequests({ processMetrics, log }: Platform): RequestHandler {
   const durations = new Histogram({
@@ -54,12 +54,22 @@ function measureRequests({ processMetrics, log }: Platform): RequestHandler {
   };
 }
 
-function consolePage(dir: string): RequestHandler {
-  return (_request, response) => {
-    if (!existsSync(join(dir, 'index.html'))) {
+/** The console is built with relative links, which would break on every page but the first. */
+function consolePage(dir: string, basePath: string): RequestHandler {
+  return async (_request, response) => {
+    const html = await readFile(join(dir, 'index.html'), 'utf8').catch(() => {
       throw new HeddleError('not_found', 'The console has not been built.', { hint: 'Run `npm run build`.' });
-    }
-    response.sendFile('index.html', { root: dir });
+    });
+    response.type('html').send(html.replaceAll('="./', () => `="${basePath}/`));
+  };
+}
+
+/** A proxy may pass the base path on, or take it off. */
+function stripBasePath(basePath: string): RequestHandler {
+  return (request, _response, next) => {
+    const rest = request.url.slice(basePath.length);
+    if (request.url.startsWith(basePath) && /^(?:$|[/?])/.test(rest)) request.url = rest.replace(/^\/?/, '/');
+    next();
   };
 }
 
@@ -101,27 +111,35 @@ export function createApp(platform: Platform, site: Site): Express {
 
   const app = express();
   app.set('etag', false);
-  // Heddle speaks plain HTTP; whatever ends TLS in front of it decides about upgrades.
+  app.set('trust proxy', config.trustedProxies);
+  // Both would bind every port of the host name to HTTPS, which is not Heddle's to decide.
   const directives = {
     upgradeInsecureRequests: null,
     fontSrc: ["'self'"],
     styleSrc: ["'self'", "'unsafe-inline'"],
   };
   app.use(helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }));
+  if (config.basePath) app.use(stripBasePath(config.basePath));
   app.use((request, response, next) => {
-    if (config.adminToken === undefined) refuseOtherSites(request);
     // An ETag covers a resource's spec, not its live status, so it must never turn a read into a 304.
     delete request.headers['if-none-match'];
     response.set('cache-control', 'no-store');
     next();
   });
-  app.get('/healthz', (_request, response) => void response.json({ status: 'ok' }));
-  app.get('/readyz', async (_request, response) => {
+  // The sign-in feature does the same for what it intercepts, where a refusal is audited.
+  const guard: RequestHandler = (request, _response, next) => {
+    if (!config.needsSignIn) refuseOtherSites(peerOf(request));
+    next();
+  };
+  app.get('/healthz', guard, (_request, response) => void response.json({ status: 'ok' }));
+  app.get('/readyz', guard, async (_request, response) => {
     await site.requireReady();
     response.json({ status: 'ready' });
   });
-  app.get('/metrics', async (_request, response) => {
-    const parts = await site.metrics();
+  app.get('/metrics', async (request, response) => {
+    const route = { id: undefined, route: '/metrics', isPublic: true };
+    const visit = visitOf(request, route, async () => ({ query: {}, body: undefined }));
+    const parts = await context.serve(visit, () => site.metrics());
     response.setHeader('content-type', Registry.PROMETHEUS_CONTENT_TYPE);
     await pipeline(piecesOf(parts), response).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
@@ -129,13 +147,14 @@ export function createApp(platform: Platform, site: Site): Express {
   });
   app.use(measureRequests(platform));
   app.use(API_BASE, operationRoutes(site.handlers, context));
-  app.use('/api', noRoute);
   for (const mount of site.mounts) app.all(`${mount.path}{/*segments}`, mountRoute(mount, context));
+  app.use(guard);
+  app.use('/api', noRoute);
   const setHeaders = (response: express.Response): void =>
     void response.set('cache-control', 'max-age=31536000, immutable');
   app.use('/assets', express.static(join(site.consoleDir, 'assets'), { setHeaders }), noRoute);
   app.use(express.static(site.consoleDir, { index: false }));
-  app.get('/{*page}', consolePage(site.consoleDir));
+  app.get('/{*page}', consolePage(site.consoleDir, config.basePath));
   app.use(noRoute, onError);
   return app;
 }

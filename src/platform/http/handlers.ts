@@ -7,8 +7,8 @@ import type { HeddleError } from '../errors.ts';
 /** Where a request came from. Behind a trusted proxy, that is the proxy's client. */
 export interface Peer {
   address: string;
-  /** Whether it spoke TLS. */
-  secure: boolean;
+  /** The scheme and the host that it asked for. */
+  origin: string;
   headers: IncomingHttpHeaders;
 }
 
@@ -16,6 +16,8 @@ export interface Asked {
   /** The identity's name, for revisions and history. */
   caller: string;
   identity: Identity;
+  /** Whether the caller may know of what is in a namespace. */
+  sees: (namespace: string | null) => boolean;
   peer: Peer;
   /** Aborts when the caller goes away or the server stops. */
   signal: AbortSignal;
@@ -25,9 +27,9 @@ export interface Asked {
 export interface Visit {
   /** Undefined outside the operation table. */
   id: OperationId | undefined;
-  /** The operation's id, or the mount's path. */
+  /** The operation's id, or else the mount's path, or /metrics. */
   route: string;
-  /** It is served to anyone. */
+  /** It needs no sign-in. */
   isPublic: boolean;
   method: string;
   path: string;
@@ -37,6 +39,8 @@ export interface Visit {
   peer: Peer;
   /** Anonymous until the sign-in feature's interceptor sets it. */
   identity: Identity;
+  /** True of every namespace until the access feature's interceptor sets it. */
+  sees: Asked['sees'];
   /** Reads and checks the query and the body, once. A refusal that comes before this reads no upload. */
   input(): Promise<{ query: Record<string, unknown>; body: unknown }>;
 }
@@ -55,16 +59,29 @@ export interface Call<Params = Record<string, string>, Query = unknown, Body = u
   idempotencyKey: string | undefined;
 }
 
-/** An answer with an ETag, or with another status than the operation's. */
-export class Reply<T> {
+interface ReplyOptions {
+  status?: number;
+  etag?: string;
+  /** A Set-Cookie header. */
+  cookie?: string;
+  /** Sentences for Warning headers, which an answer without a body can carry too. */
+  warnings?: string[];
+}
+
+/** An answer with headers, or with another status than the operation's. */
+export class Reply<T> implements ReplyOptions {
   readonly data: T;
   readonly status: number | undefined;
   readonly etag: string | undefined;
+  readonly cookie: string | undefined;
+  readonly warnings: string[];
 
-  constructor(data: T, { status, etag }: { status?: number; etag?: string }) {
+  constructor(data: T, { status, etag, cookie, warnings = [] }: ReplyOptions) {
     this.data = data;
     this.status = status;
     this.etag = etag;
+    this.cookie = cookie;
+    this.warnings = warnings;
   }
 }
 

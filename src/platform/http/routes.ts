@@ -101,6 +101,9 @@ function bind(
     if (operation.stream) return sendLines(response, answer as AsyncIterable<unknown>, signal);
     const reply = answer instanceof Reply ? answer : new Reply(answer, {});
     if (reply.etag) response.set('etag', reply.etag);
+    if (reply.cookie) response.set('set-cookie', reply.cookie);
+    for (const text of reply.warnings)
+      response.append('warning', `299 - ${JSON.stringify(text.replace(/[^ -~]/g, '?'))}`);
     if (operation.response) response.status(reply.status ?? operation.status ?? 200).json(reply.data);
     else response.status(204).end();
   };

@@ -1,5 +1,9 @@
 import type { Request } from 'express';
-import type { Asked, Interceptor, Visit } from './handlers.ts';
+import type { Asked, Interceptor, Peer, Visit } from './handlers.ts';
+
+export function peerOf({ ip = '', protocol, headers }: Request): Peer {
+  return { address: ip, origin: `${protocol}://${headers.host ?? ''}`.toLowerCase(), headers };
+}
 
 export function visitOf(
   request: Request,
@@ -14,14 +18,15 @@ export function visitOf(
     path: request.baseUrl + request.path,
     params: params as Record<string, string>,
     segments: (segments as string[]).filter(Boolean),
-    peer: { address: request.ip ?? '', secure: request.secure, headers: request.headers },
+    peer: peerOf(request),
     identity: { name: 'anonymous', groups: [], via: 'none', admin: false },
+    sees: () => true,
     input: () => (input ??= read()),
   };
 }
 
-export function askedIn({ identity, peer }: Visit, signal: AbortSignal): Asked {
-  return { caller: identity.name, identity, peer, signal };
+export function askedIn({ identity, sees, peer }: Visit, signal: AbortSignal): Asked {
+  return { caller: identity.name, identity, sees, peer, signal };
 }
 
 /** Runs `handle` inside the interceptors, the first of them outermost. */
