@@ -29,7 +29,7 @@ export const mysql: Dialect = {
   bytewise: ({ name }) => `CAST(CONVERT(${quote(name)} USING utf8mb4) AS BINARY)`,
 
   // The time-outs are how long the server waits for the other end of a load.
-  settings: `SET NAMES utf8mb4, time_zone = '+00:00', sql_notes = ON, max_error_count = 64, sql_safe_updates = OFF,
+  settings: `SET NAMES utf8mb4, time_zone = '+00:00', sql_notes = ON, sql_safe_updates = OFF,
     sql_select_limit = 18446744073709551615, net_read_timeout = 86400, net_write_timeout = 86400,
     sql_mode = CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO',
       REGEXP_REPLACE(@@sql_mode, 'NO_BACKSLASH_ESCAPES|PAD_CHAR_TO_FULL_LENGTH', 'STRICT_ALL_TABLES'))`,

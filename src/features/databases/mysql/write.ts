@@ -91,6 +91,8 @@ async function loadData(session: Session, table: string, delivery: Delivery): Pr
 }
 
 export async function write(session: Session, table: string, delivery: Delivery): Promise<number> {
-  const streams = (await session.value('SELECT @@local_infile')) === '1';
-  return (streams ? loadData : insertInBatches)(session, table, delivery);
+  const [[streams, keptWarnings] = []] = await session.select('SELECT @@local_infile, @@max_error_count');
+  // Only where no warning would be seen, since an ordinary user may not set it.
+  if (keptWarnings === '0') await session.execute('SET max_error_count = 64');
+  return (streams === '1' ? loadData : insertInBatches)(session, table, delivery);
 }
