@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ApplyAction } from '../../contract/apply.ts';
 import { jobKind } from '../../contract/jobs/job.ts';
+import { pipelineKind } from '../../contract/pipelines/pipeline.ts';
 import { applyResources } from '../apply-resources.ts';
 import { CliError } from '../failure.ts';
 import { fileFlags } from '../flags/files.ts';
@@ -21,11 +22,9 @@ export function registerApply(program: Command, session: Session): void {
       // What changes without being in the files is shown in full.
       items.flatMap((item) => (item.because ? actionDiff([item], dryRun) : [actionLine(item, dryRun)])),
     );
-    await wait(
-      items
-        .filter(({ kind, action }) => kind === jobKind.kind && action !== 'delete')
-        .map(({ name }) => name),
-    );
+    const written = (wanted: string): string[] =>
+      items.filter(({ kind, action }) => kind === wanted && action !== 'delete').map(({ name }) => name);
+    await wait({ job: written(jobKind.kind), pipeline: written(pipelineKind.kind) });
   });
 
   const diff = program.command('diff').description('Show what applying files would change');
@@ -65,6 +64,8 @@ function applyFlags(command: Command, session: Session): (dryRun?: boolean) => P
     const resources = await read();
     if (resources.length === 0)
       throw new CliError('invalid', 'The input holds no resources. Nothing was changed.');
-    return applyResources(await session.client(), resources, { set, prune, dryRun });
+    const actions = await applyResources(await session.client(), resources, { set, prune, dryRun });
+    for (const warning of actions.flatMap(({ warnings = [] }) => warnings)) session.print.warn(warning);
+    return actions;
   };
 }

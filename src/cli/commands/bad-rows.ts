@@ -1,10 +1,8 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { executionOperations } from '../../contract/batch/execution.ts';
 import { findSubject, notStarted, SUBJECT_HELP } from '../batch/executions.ts';
+import { refuseTerminal, writeDownload } from '../download.ts';
 import { withExamples } from '../examples.ts';
-import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { allPages } from '../listings/listing.ts';
@@ -51,19 +49,12 @@ export function registerBadRows(program: Command, session: Session): void {
     );
   const query = schemaFlags(download, executionOperations['history.downloadBadRows'].query);
   download.action(async (word: string, { file }: { file: string }) => {
-    const { stdout } = session.terminal;
-    // The rows are written as they are, control characters included.
-    if (file === '-' && stdout.isTTY)
-      throw new CliError('invalid', 'Bad rows are not written to a terminal.', {
-        hint: 'Name a file, or use a pipe.',
-      });
+    refuseTerminal(session, file, 'Bad rows');
     const params = await executionOf(word);
     const { format = /\.(jsonl|ndjson)$/i.test(file) ? 'jsonl' : 'csv' } = query();
-    const { body } = await (
+    const answer = await (
       await session.client()
     ).download('history.downloadBadRows', { params, query: { format } });
-    if (file === '-') return pipeline(body!, stdout, { end: false });
-    await pipeline(body!, createWriteStream(file));
-    session.print.result({ file, format, execution: params.id }, [`Wrote ${file}`]);
+    await writeDownload(session, answer, file, { format, execution: params.id });
   });
 }

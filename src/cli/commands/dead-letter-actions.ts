@@ -68,7 +68,7 @@ export function registerDismiss(parent: Command, session: Session): void {
   });
 }
 
-function chosen(ids: string[], { all = false }: { all?: boolean }): { id: string }[] | undefined {
+export function chosen(ids: string[], { all = false }: { all?: boolean }): { id: string }[] | undefined {
   if (all === ids.length > 0) throw new CliError('invalid', 'Give ids or --all, one of the two.');
   return all ? undefined : ids.map((id) => ({ id }));
 }

@@ -72,7 +72,9 @@ function deleteOf({ plural }: AnyListing): OperationId {
 
 function deleteAll(session: Session, targets: Target[], query: Query): Promise<void> {
   const remove = async ({ type, name }: Target): Promise<{ type: string; name: string }> => {
+    const warning = type.deleteWarning?.(await callNamed<object>(session, type.get!, name));
     await callNamed(session, deleteOf(type), name, { query });
+    session.print.warn(warning);
     return { type: type.singular, name };
   };
   return oneByOne(targets, remove, 'deleted', (items) => {

@@ -41,7 +41,7 @@ export function registerDrift(program: Command, session: Session): void {
   revert.action(async (name: string) => {
     const job = await session.call('jobs.revertDrift', { params: { name } });
     session.print.result(job, [`Reverted the drift of job ${name}`]);
-    await wait([name]);
+    await wait({ job: [name] });
   });
 
   drift

@@ -42,12 +42,13 @@ export function registerJobActions(program: Command, session: Session): void {
       const done = page.items.filter(({ error }) => error === null).map(({ name }) => name);
       const lines = done.map((name) => did(`${past} job ${name}`, chosen.dryRun));
       session.print.result(page, lines, page.total === 0 ? 'No job matches.' : undefined);
+      for (const { warning } of page.items) session.print.warn(warning);
 
       const details = page.items.flatMap(({ name, error }) => (error === null ? [] : [`${name}: ${error}`]));
       if (details.length > 0) {
         throw new CliError('failed', `${counted(details.length, 'job')} could not be ${past}.`, { details });
       }
-      await wait(done);
+      await wait({ job: done });
     });
   }
 }

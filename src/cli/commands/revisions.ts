@@ -37,7 +37,7 @@ export function registerRevisions(program: Command, session: Session): void {
     const wait = type.kind === jobKind.kind ? waitFlags(command, session) : undefined;
     command.action(async (name: string, revision: number, { dryRun }: { dryRun?: boolean }) => {
       await history.rollBack(name, revision, dryRun);
-      await wait?.([name]);
+      await wait?.({ job: [name] });
     });
   }
 }

@@ -1,4 +1,4 @@
-import type { Job } from '../../contract/jobs/job.ts';
+import type { Job, JobSlot } from '../../contract/jobs/job.ts';
 import { changeLines } from '../output/changes.ts';
 import { fields } from '../output/fields.ts';
 import { table } from '../output/table.ts';
@@ -6,7 +6,7 @@ import { linesOf, section, type Line } from '../output/text.ts';
 import { count, decimal, shortened, status } from '../output/values.ts';
 import type { Listing } from './listing.ts';
 
-export const jobViews: Pick<Listing<'jobs.list', 'jobs.get'>, 'columns' | 'describe'> = {
+export const jobViews: Pick<Listing<'jobs.list', 'jobs.get'>, 'columns' | 'describe' | 'deleteWarning'> = {
   columns: {
     NAME: (job) => job.name,
     STATUS: (job) => status(job.status),
@@ -18,7 +18,13 @@ export const jobViews: Pick<Listing<'jobs.list', 'jobs.get'>, 'columns' | 'descr
     NOTE: (job) => shortened(noteOn(job), 160),
   },
   describe: describeJob,
+  deleteWarning: (job) => job.slot?.warning,
 };
+
+export function slotText({ name, system, status: state, retainedBytes, error }: JobSlot): string {
+  if (retainedBytes === null) return `${name}: ${error ?? state ?? 'not read yet'}`;
+  return `${name} in ${system}, ${state}, holding back ${retainedBytes} bytes of log`;
+}
 
 /** The one thing most worth knowing about a job. */
 function noteOn(job: Job): string | null {
@@ -40,6 +46,7 @@ function describeJob(job: Job): Line[] {
       connectorType: job.connectorType,
       connector: `${job.connector} on engine ${job.engine}, last seen ${job.lastSeen ?? 'never'}`,
       managed: job.managed,
+      ownedBy: job.ownedBy && `${job.ownedBy.kind} ${job.ownedBy.name}`,
       revision: `${job.revision} by ${job.updatedBy} at ${job.updateDate}`,
       namespace: job.namespace ?? undefined,
       applySet: job.applySet ?? undefined,
@@ -51,6 +58,7 @@ function describeJob(job: Job): Line[] {
       reads: Object.keys(job.sourceList),
       writes: Object.keys(job.targetList),
       deadLetterTopic: job.deadLetterTopic ?? undefined,
+      slot: job.slot ? slotText(job.slot) : undefined,
     }),
     ...section('Labels', fields(job.labels)),
     ...section('Connector config', fields(job.connectorConfig)),

@@ -26,12 +26,15 @@ export interface Listing<List extends OperationId = OperationId, Get extends Ope
   /** The type of thing that a filter names, where the filter is not called after it. */
   flagTypes?: Record<string, string>;
   columns: Columns<ItemOf<List>>;
+  /** What to say about one that is deleted. */
+  deleteWarning?: (item: Output<Get>) => string | null | undefined;
   /** Replaces the plain list of fields. */
   describe?: (item: Output<Get>, session: Session) => Line[] | Promise<Line[]>;
 }
 
 /** A listing whose own types are checked and forgotten, so that all of them fit in one list. */
-export type AnyListing = Omit<Listing, 'columns' | 'describe'> & {
+export type AnyListing = Omit<Listing, 'columns' | 'describe' | 'deleteWarning'> & {
+  deleteWarning?: (item: object) => string | null | undefined;
   columns: Columns<object>;
   describe?: (item: object, session: Session) => Line[] | Promise<Line[]>;
 };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Page } from '../../contract/list.ts';
 import type { OutputStream, Terminal } from '../terminal.ts';
 import { serialise, type DataFormat } from './serialise.ts';
-import { render, type Line } from './text.ts';
+import { render, toned, type Line } from './text.ts';
 
 /** Everything that a command prints goes through here: data to stdout, all else to stderr. */
 export class Printer {
@@ -49,6 +49,11 @@ export class Printer {
   /** Progress, previews, warnings and errors. */
   note(...lines: Line[]): void {
     this.#write(this.#terminal.stderr, lines);
+  }
+
+  /** Prints nothing without a text. */
+  warn(text: string | null | undefined): void {
+    if (text) this.note([toned('yellow', 'warning: '), text]);
   }
 
   #write(stream: OutputStream, lines: Line[]): void {

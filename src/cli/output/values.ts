@@ -5,7 +5,10 @@ export const NOTHING = '-';
 
 const TONES: Record<string, Tone> = {
   ...Object.fromEntries(
-    ['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP', 'BUSY', 'LOADED'].map((word) => [word, 'green']),
+    ['RUNNING', 'SUCCEEDED', 'ACTIVE', 'CAUGHT_UP', 'BUSY', 'LOADED', 'FOLLOWING'].map((word) => [
+      word,
+      'green',
+    ]),
   ),
   ...Object.fromEntries(
     ['FAILED', 'LOST', 'STALLED', 'FIRING', 'OFFLINE', 'QUARANTINED'].map((word) => [word, 'red']),
