@@ -16,6 +16,7 @@ const kindTitles: Record<Run['kind'], string> = {
   connect: 'Connectors',
   transform: 'Transforms',
   batch: 'Tasks',
+  verify: 'Verifications',
 };
 
 const jobColumn: Column<Run> = {

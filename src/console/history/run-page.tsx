@@ -12,7 +12,7 @@ import { usePathParam } from '../shared/url-state.ts';
 import { Elapsed, StatusBadge } from '../shared/values.tsx';
 import { WindowFacts } from '../tasks/window-values.tsx';
 import { executionFacts, ExecutionTabs } from './execution.tsx';
-import { OwnerLink, RunStatusBadge } from './run-status.tsx';
+import { OwnerLink, owners, RunStatusBadge } from './run-status.tsx';
 
 function Checks({ validation }: Pick<Run, 'validation'>): ReactNode {
   return (
@@ -56,7 +56,7 @@ function RunDetails({ run }: { run: Run }): ReactNode {
           <Panel title="Details">
             <Facts
               items={{
-                [run.kind === 'batch' ? 'Task' : 'Job']: <OwnerLink of={run} />,
+                [owners[run.kind]]: <OwnerLink of={run} />,
                 Revision: run.revision,
                 Started: `${formatTime(run.startDate)} by ${run.submitBy}`,
                 Ended: run.endDate && [formatTime(run.endDate), run.endReason].filter(Boolean).join(': '),

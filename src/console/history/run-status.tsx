@@ -13,9 +13,17 @@ export const runTones: Record<Run['status'], Tone> = {
 
 export const runStatuses = Object.keys(runTones) as Run['status'][];
 
-/** Leads to the job or the task that ran. */
+/** What each kind of run belongs to. */
+export const owners: Record<Run['kind'], string> = {
+  connect: 'Job',
+  transform: 'Job',
+  batch: 'Task',
+  verify: 'Pipeline',
+};
+
+/** Leads to the job, the task or the pipeline that ran. */
 export function OwnerLink({ of: { kind, taskName } }: { of: Run }): ReactNode {
-  return <TextLink to={path(kind === 'batch' ? 'tasks' : 'jobs', taskName)}>{taskName}</TextLink>;
+  return <TextLink to={path(`${owners[kind].toLowerCase()}s`, taskName)}>{taskName}</TextLink>;
 }
 
 export function RunStatusBadge({ status }: { status: Run['status'] }): ReactNode {

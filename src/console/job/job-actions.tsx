@@ -12,37 +12,55 @@ import type { JobAction } from '../../contract/jobs/index.ts';
 import { jobKind, type Job } from '../../contract/jobs/job.ts';
 import { transformTypes } from '../../contract/transforms.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
+import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { MoreMenu } from '../shared/resource-actions.tsx';
 import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
 import { path } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
+import { SlotWarning } from './slot.tsx';
 
 const icons = { pause: IconPlayerPause, resume: IconPlayerPlay, stop: IconPlayerStop, restart: IconRefresh };
 
-function Action({
-  job: { name },
-  action,
-  onlyFailed,
-}: {
+interface ActionProps {
   job: Job;
   action: JobAction;
   onlyFailed?: true;
-}): ReactNode {
+}
+
+/** One that leaves a replication slot unread asks first. */
+function Action({ job: { name, slot }, action, onlyFailed }: ActionProps): ReactNode {
+  const [asking, setAsking] = useState(false);
   const order = useApiMutation(`jobs.${action}`, {
     done: `Ordered ${name} to ${action}.`,
-    notifyError: true,
+    onSuccess: () => setAsking(false),
+    notifyError: !asking,
   });
+  const send = (): void => order.mutate({ params: { name }, ...(onlyFailed && { query: { onlyFailed } }) });
+  const warns = slot?.warning && (action === 'pause' || action === 'stop');
   const Icon = icons[action];
   return (
-    <Button
-      variant="default"
-      leftSection={<Icon size={14} />}
-      loading={order.isPending}
-      onClick={() => order.mutate({ params: { name }, ...(onlyFailed && { query: { onlyFailed } }) })}
-    >
-      {onlyFailed ? 'Restart failed tasks' : sentenceCase(action)}
-    </Button>
+    <>
+      <Button
+        variant="default"
+        leftSection={<Icon size={14} />}
+        loading={order.isPending}
+        onClick={warns ? () => setAsking(true) : send}
+      >
+        {onlyFailed ? 'Restart failed tasks' : sentenceCase(action)}
+      </Button>
+      {asking && (
+        <ConfirmDialog
+          title={`${sentenceCase(action)} job ${name}?`}
+          confirmLabel={sentenceCase(action)}
+          mutation={order}
+          onConfirm={send}
+          onClose={() => setAsking(false)}
+        >
+          <SlotWarning slot={slot} />
+        </ConfirmDialog>
+      )}
+    </>
   );
 }
 
@@ -74,16 +92,21 @@ export function JobActions({ job }: { job: Job }): ReactNode {
       <Action job={job} action={job.desiredState === 'RUNNING' ? 'pause' : 'resume'} />
       {restart}
       {job.desiredState !== 'STOPPED' && <Action job={job} action="stop" />}
-      <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
-        Edit
-      </Button>
-      <MoreMenu onDelete={() => setDeleting(true)} />
+      {!job.ownedBy && (
+        <>
+          <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
+            Edit
+          </Button>
+          <MoreMenu onDelete={() => setDeleting(true)} />
+        </>
+      )}
       {deleting && (
         <DeleteResourceDialog
           kind={jobKind}
           name={job.name}
           onClose={() => setDeleting(false)}
           onDeleted={() => void navigate('/jobs')}
+          notice={<SlotWarning slot={job.slot} />}
         >
           {job.connectorCategory === 'connect' ? 'The connector is' : 'The job and its saved state are'}{' '}
           removed from the engine {job.engine}. Its topics and its history stay.

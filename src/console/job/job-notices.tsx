@@ -7,7 +7,8 @@ import { SetAsideDialog } from '../dead-letters/set-aside-dialog.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DiffView } from '../shared/diff-view.tsx';
-import { Ago } from '../shared/values.tsx';
+import { path } from '../shared/url-state.ts';
+import { Ago, TextLink } from '../shared/values.tsx';
 
 const remedies = {
   changed: {
@@ -82,6 +83,15 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
   const taskFailed = job.tasks.some(({ state }) => state === 'FAILED');
   return (
     <>
+      {job.ownedBy?.kind === 'Pipeline' && (
+        <Alert color="gray" py="xs" role="note" icon={<IconInfoCircle size={18} />}>
+          This job belongs to the pipeline{' '}
+          <TextLink to={path('pipelines', job.ownedBy.name)} underline="always">
+            {job.ownedBy.name}
+          </TextLink>
+          , and is changed or deleted only with it.
+        </Alert>
+      )}
       {job.status === 'UNKNOWN' && (
         <Alert color="gray" py="xs" icon={<IconInfoCircle size={18} />}>
           The job may still be running. Its tasks and counts are as last seen: <Ago time={job.lastSeen} />.

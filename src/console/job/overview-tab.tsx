@@ -9,6 +9,7 @@ import { BadRows, Rows, Throughput } from '../shared/measures.tsx';
 import { Facts, Panel, Stats } from '../shared/page.tsx';
 import { Ago, Elapsed, Muted, TextLink } from '../shared/values.tsx';
 import { JobChart } from './job-chart.tsx';
+import { HeldLog } from './slot.tsx';
 import { TaskTable } from './task-table.tsx';
 
 function Figures({ job }: { job: Job }): ReactNode {
@@ -49,6 +50,7 @@ function Details({ job }: { job: Job }): ReactNode {
       items={{
         Reads: <Datasets list={job.sourceList} />,
         Writes: <Datasets list={job.targetList} />,
+        'Log held back': job.slot && <HeldLog slot={job.slot} />,
         'Dead letters': job.deadLetterTopic && (
           <TextLink to="?tab=dead-letters">{job.deadLetterTopic}</TextLink>
         ),

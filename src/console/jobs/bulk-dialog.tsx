@@ -19,12 +19,13 @@ function Outcomes({ items }: { items: BulkOutcome[] }): ReactNode {
   return (
     <ScrollArea.Autosize mah={240} className="panel" viewportProps={{ tabIndex: 0 }}>
       <List size="sm" p="xs" listStyleType="none" aria-label="Chosen jobs">
-        {items.map(({ name, error }) => (
+        {items.map(({ name, error, warning }) => (
           <List.Item key={name}>
             {name}{' '}
             <Text span c="red">
               {error}
             </Text>
+            {warning && <Text c="dimmed">{warning}</Text>}
           </List.Item>
         ))}
       </List>

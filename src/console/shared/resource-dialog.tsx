@@ -114,6 +114,8 @@ interface DeleteProps {
   name: string;
   /** What deleting it means. */
   children?: ReactNode;
+  /** Drawn below that. */
+  notice?: ReactNode;
   onClose: () => void;
   onDeleted?: () => void;
 }
@@ -122,6 +124,7 @@ export function DeleteResourceDialog({
   kind,
   name,
   children,
+  notice,
   onClose,
   onDeleted = onClose,
 }: DeleteProps): ReactNode {
@@ -140,6 +143,7 @@ export function DeleteResourceDialog({
       onClose={onClose}
     >
       <Text>{children ?? 'This cannot be undone.'}</Text>
+      {notice}
     </ConfirmDialog>
   );
 }

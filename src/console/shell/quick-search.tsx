@@ -20,6 +20,7 @@ function useHits(text: string): Hit[] {
   const system = useUrlState()[0].get('system') ?? undefined;
   const options = { refresh: false, enabled: q !== '' } as const;
   const jobs = useApi('jobs.list', { query: { q, limit: 5 } }, options).data?.items ?? [];
+  const pipelines = useApi('pipelines.list', { query: { q, limit: 5 } }, options).data?.items ?? [];
   const tasks = useApi('tasks.list', { query: { q, limit: 5 } }, options).data?.items ?? [];
   const taskGroups = useApi('task-groups.list', { query: { q, limit: 5 } }, options).data?.items ?? [];
   const topics = useApi('topics.list', { query: { q, limit: 5, system } }, options).data?.items ?? [];
@@ -27,6 +28,7 @@ function useHits(text: string): Hit[] {
   const suffix = system ? `?system=${encodeURIComponent(system)}` : '';
   const hits = [
     ...jobs.map(({ name }) => ({ kind: 'Job', label: name, to: path('jobs', name) })),
+    ...pipelines.map(({ name }) => ({ kind: 'Pipeline', label: name, to: path('pipelines', name) })),
     ...tasks.map(({ name }) => ({ kind: 'Task', label: name, to: path('tasks', name) })),
     ...taskGroups.map(({ name }) => ({ kind: 'Task group', label: name, to: path('task-groups', name) })),
     ...topics.map(({ topic }) => ({ kind: 'Topic', label: topic, to: path('topics', topic) + suffix })),

@@ -1,22 +1,22 @@
 import { Button, Group, Stack, Stepper } from '@mantine/core';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { TaskSpec } from '../../contract/batch/task.ts';
 import type { FieldError } from '../../contract/problem.ts';
 import { statusOf } from '../shared/api.ts';
 import { DiffView } from '../shared/diff-view.tsx';
-import { useUrlChoice } from '../shared/filters.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
 import { JsonField, readFields } from '../shared/forms/json-field.tsx';
 import { LeaveGuard } from '../shared/forms/leave-guard.tsx';
 import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
 import { StaleNotice } from '../shared/forms/stale-notice.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
+import { useStep } from '../shared/forms/use-step.ts';
 import { yaml } from '../shared/forms/yaml-syntax.ts';
 import { isFields } from '../shared/json-schema.ts';
 import { Panel } from '../shared/page.tsx';
 import { ProblemAlert } from '../shared/states.tsx';
-import { path, useUrlState } from '../shared/url-state.ts';
+import { path } from '../shared/url-state.ts';
 import { SystemStep, TypeStep } from './choice-steps.tsx';
 import type { Catalog } from './choices.ts';
 import { DetailsStep } from './details-step.tsx';
@@ -67,24 +67,8 @@ export function TaskWizard({
   const wizard = useWizard(snapshot, catalog);
   const { spec, draft, creating, problem, errors } = wizard;
   const [mode, setMode] = useState<Mode>('Form');
-  const [, change] = useUrlState();
   const furthest = furthestStep(spec, catalog);
-  const asked = useUrlChoice('step', steps) ?? (creating ? 'type' : 'details');
-  const index = Math.min(steps.indexOf(asked), furthest);
-  const step = steps[index]!;
-  const go = (next: Step | undefined): void => next && change({ step: next });
-  // An address may ask for a step that is out of reach, which must not open by itself once it is in reach.
-  useEffect(() => {
-    if (asked !== step) go(step);
-  });
-  const content = useRef<HTMLDivElement>(null);
-  const shown = useRef(step);
-  useEffect(() => {
-    if (shown.current === step) return;
-    shown.current = step;
-    content.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [step]);
+  const { step, index, go, content } = useStep(steps, creating ? 'type' : 'details', furthest);
 
   const needed = (one: Step): boolean => !isIdle(one, spec, catalog);
   const [previous, next] = [steps.slice(0, index).findLast(needed), steps.slice(index + 1).find(needed)];
