@@ -22,9 +22,11 @@ const rules: ListRules<TableMapping> = {
 export function tableMappingsFeature(pipelines: Pipelines): Feature {
   return {
     handlers: {
-      async 'tableMappings.list'({ query }) {
+      async 'tableMappings.list'({ query, sees }) {
         const { format = 'json' } = query;
-        const rows = mappingsOf(await pipelines.layouts(), query);
+        const layouts = await pipelines.layouts();
+        const visible = layouts.filter(({ pipeline }) => sees(pipeline.common.namespace));
+        const rows = mappingsOf(visible, query);
         if (format === 'json') return new Reply(listPage(rows, query, rules), {});
         return mappingFile(listPage(rows, { ...query, offset: 0, limit: Infinity }, rules).items, format);
       },
