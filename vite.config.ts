@@ -3,6 +3,8 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   root: 'src/console',
+  // The server may be under a base path that is not known here.
+  base: './',
   plugins: [react()],
   build: {
     outDir: '../../dist/console',

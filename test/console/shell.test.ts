@@ -24,7 +24,8 @@ describe('with an admin token', () => {
     await page.keyboard.press('Enter');
     await page.getByText('No systems yet').waitFor();
     await page.reload();
-    await button(page, 'Sign out').click();
+    await button(page, 'Signed in as admin').click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
     await page.reload();
     await page.getByLabel('Token').waitFor();
   });

@@ -1,3 +1,120 @@
-export function AuditPage(): null {
-  return null;
+import { Anchor, Button, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { AUDIT_OUTCOMES, type AuditEntry } from '../../contract/audit.ts';
+import { useApi, useClient } from '../shared/api.ts';
+import type { Column } from '../shared/data-table.tsx';
+import { FilterPill, TimeFilter, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
+import { plural, sentenceCase } from '../shared/format.ts';
+import { List, UrlInput, useListQuery } from '../shared/list.tsx';
+import { Page } from '../shared/page.tsx';
+import { saveFile } from '../shared/save-file.ts';
+import { Empty, ProblemAlert } from '../shared/states.tsx';
+import { useUrlState } from '../shared/url-state.ts';
+import { Ago, StatusNote } from '../shared/values.tsx';
+import { EntryDrawer, OutcomeBadge } from './entry-drawer.tsx';
+
+const TEXT_FILTERS = ['by', 'action', 'kind', 'name', 'from', 'to'];
+const FORMATS = { csv: 'CSV', jsonl: 'JSON Lines' } as const;
+const outcomes = AUDIT_OUTCOMES.map((value) => ({ value, label: sentenceCase(value) }));
+
+function Subject({ entry: { kind, name, effect, changes } }: { entry: AuditEntry }): ReactNode {
+  return (
+    <div style={{ overflowWrap: 'anywhere' }}>
+      {name}
+      {effect && (
+        <Text size="xs" c="dimmed">
+          {kind} {effect}d{effect === 'update' && `, ${plural(changes.length, 'field')}`}
+        </Text>
+      )}
+    </div>
+  );
+}
+
+function columnsOf(open: (id: string) => void): Column<AuditEntry>[] {
+  return [
+    { header: 'When', sort: 'date', width: 110, cell: ({ date }) => <Ago time={date} /> },
+    { header: 'Who', cell: ({ by }) => <span style={{ overflowWrap: 'anywhere' }}>{by}</span> },
+    {
+      header: 'Action',
+      cell: ({ id, action }) => (
+        <Anchor component="button" type="button" ta="left" onClick={() => open(id)}>
+          {action}
+        </Anchor>
+      ),
+    },
+    { header: 'On', cell: (entry) => <Subject entry={entry} /> },
+    {
+      header: 'Outcome',
+      width: '30%',
+      cell: (entry) => (
+        <>
+          <OutcomeBadge entry={entry} />
+          <StatusNote reason={entry.effect ? null : (entry.reason ?? entry.code)} />
+        </>
+      ),
+    },
+  ];
+}
+
+export function AuditPage(): ReactNode {
+  const [search, change] = useUrlState();
+  const state = useListQuery('-date');
+  const filter = {
+    ...Object.fromEntries(TEXT_FILTERS.map((key) => [key, search.get(key) ?? undefined])),
+    outcome: useUrlChoice('outcome', AUDIT_OUTCOMES),
+    q: state.q,
+  };
+  // A search reads the whole trail, which is too much to repeat every few seconds.
+  const query = useApi(
+    'audit.list',
+    { query: { ...state, ...filter } },
+    { refresh: state.q ? false : 15_000 },
+  );
+  const client = useClient();
+  const save = useMutation({
+    mutationFn: (format: keyof typeof FORMATS) =>
+      saveFile(client.download('audit.export', { query: { ...filter, format } }), `audit.${format}`),
+  });
+  const opened = search.get('entry');
+  const open = (entry: string | null): void => change({ entry, page: search.get('page') });
+  const actions =
+    query.data &&
+    (['csv', 'jsonl'] as const).map((format) => (
+      <Button
+        key={format}
+        variant="default"
+        leftSection={<IconDownload size={14} />}
+        loading={save.isPending && save.variables === format}
+        onClick={() => save.mutate(format)}
+      >
+        {FORMATS[format]}
+      </Button>
+    ));
+  const toolbar = (
+    <>
+      <UrlInput name="by" label="Who" width={170} />
+      <UrlInput name="action" label="Action" width={150} />
+      <UrlSelect name="outcome" label="Outcome" unset="Any outcome" options={outcomes} />
+      <TimeFilter name="from" label="From" />
+      <TimeFilter name="to" label="To" />
+      <FilterPill name="kind" label="Kind" />
+      <FilterPill name="name" label="Name" />
+    </>
+  );
+  return (
+    <Page title="Audit" description="Every change and every refusal, with secrets masked." actions={actions}>
+      <ProblemAlert error={save.error} />
+      <List
+        label="Entries"
+        {...{ state, query, toolbar }}
+        columns={columnsOf(open)}
+        filterKeys={[...TEXT_FILTERS, 'outcome']}
+        rowKey={({ id }) => id}
+        empty={<Empty title="Nothing has been changed or refused yet" />}
+      />
+      {opened && <EntryDrawer id={opened} onClose={() => open(null)} />}
+    </Page>
+  );
 }

@@ -12,6 +12,7 @@ import { Page, Panel } from '../shared/page.tsx';
 import { prose } from '../shared/prose.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
+import { serverUrl } from '../shell/base-path.ts';
 import {
   curlCommand,
   endpointsOf,
@@ -89,11 +90,7 @@ function Operation({ endpoint, problem }: { endpoint: Endpoint; problem: JsonSch
       </Group>
       {endpoint.description && <Text>{prose(endpoint.description)}</Text>}
       <CodeBlock label="Example command">
-        {curlCommand(
-          endpoint,
-          location.origin + API_BASE,
-          authentication === 'token' && permission !== 'public',
-        )}
+        {curlCommand(endpoint, serverUrl + API_BASE, authentication === 'token' && permission !== 'public')}
       </CodeBlock>
       {endpoint.parameters.length > 0 && (
         <Panel title="Parameters">
@@ -143,7 +140,7 @@ export function ReferencePage(): ReactNode {
   const download = (
     <Button
       component="a"
-      href={`${API_BASE}/openapi.json`}
+      href={`${serverUrl}${API_BASE}/openapi.json`}
       download
       variant="default"
       leftSection={<IconDownload size={14} />}

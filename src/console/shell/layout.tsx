@@ -11,42 +11,36 @@ import {
   useMantineColorScheme,
 } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
-import { use, useEffect, useRef, type ReactNode } from 'react';
+import { IconMoon, IconSun } from '@tabler/icons-react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { NavLink, Outlet, useLocation } from 'react-router';
 import { useApi } from '../shared/api.ts';
 import { navigation } from './navigation.ts';
 import { QuickSearch } from './quick-search.tsx';
-import { SignOutContext } from './session.tsx';
 import { Logo } from './sign-in.tsx';
 import { StatusBanner } from './status-banner.tsx';
+import { UserMenu } from './user-menu.tsx';
 
 function Footer(): ReactNode {
   const version = useApi('server.info', {}, { refresh: false }).data?.version;
-  const signOut = use(SignOutContext);
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
-  const actions = [
-    {
-      label: `Use ${other} colours`,
-      Icon: other === 'dark' ? IconMoon : IconSun,
-      act: () => setColorScheme(other),
-    },
-    ...(signOut ? [{ label: 'Sign out', Icon: IconLogout, act: signOut }] : []),
-  ];
+  const label = `Use ${other} colours`;
+  const Icon = other === 'dark' ? IconMoon : IconSun;
   return (
-    <Group gap={4} mt="auto" pl="xs" pt="xs">
-      <Text size="xs" c="dimmed" mr="auto">
-        {version && `Version ${version}`}
-      </Text>
-      {actions.map(({ label, Icon, act }, index) => (
-        <Tooltip key={index} label={label}>
-          <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={act}>
+    <Box mt="auto" pt="xs">
+      <UserMenu />
+      <Group gap={4} pl="xs">
+        <Text size="xs" c="dimmed" mr="auto">
+          {version && `Version ${version}`}
+        </Text>
+        <Tooltip label={label}>
+          <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={() => setColorScheme(other)}>
             <Icon size={16} />
           </ActionIcon>
         </Tooltip>
-      ))}
-    </Group>
+      </Group>
+    </Box>
   );
 }
 

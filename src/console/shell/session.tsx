@@ -2,13 +2,14 @@ import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@ta
 import { createContext, useMemo, useState, type ReactNode } from 'react';
 import { HeddleClient } from '../../client/index.ts';
 import { ClientContext, statusOf, useApi } from '../shared/api.ts';
-import { SignIn } from './sign-in.tsx';
+import { serverUrl } from './base-path.ts';
+import { SignIn, signInError } from './sign-in.tsx';
 
 /** The token lasts as long as the tab. */
 const TOKEN_KEY = 'heddle.token';
 
-/** Null while there is no token to forget. */
-export const SignOutContext = createContext<(() => void) | null>(null);
+/** Forgets the token, and all that was read. */
+export const SignOutContext = createContext<() => void>(() => {});
 
 function createQueryClient(onRefused: () => void): QueryClient {
   const onError = (error: Error): void => {
@@ -33,33 +34,41 @@ interface GateProps {
 }
 
 function Gate({ token, refused, onToken, children }: GateProps): ReactNode {
-  const info = useApi('server.info', {}, { refresh: false });
-  if (!info.isFetched) return null;
-  if (refused || (info.data?.authentication === 'token' && !token)) return <SignIn onToken={onToken} />;
+  const { data: info, isFetched } = useApi('server.info', {}, { refresh: false });
+  if (!isFetched) return null;
+  const unknown = info?.authentication === 'token' && !token && (!info.hasSession || signInError() !== null);
+  if (refused || unknown) return <SignIn singleSignOn={info?.singleSignOn ?? false} onToken={onToken} />;
   return children;
 }
 
-/** Provides the API client, and asks for a token when the server wants one or refuses the one it was given. */
+/** Provides the API client, and asks to sign in when the server wants that or refuses the session or token. */
 export function Session({ children }: { children: ReactNode }): ReactNode {
-  const [token, setToken] = useState(() => sessionStorage.getItem(TOKEN_KEY) ?? undefined);
+  const [{ token, turn }, setState] = useState(() => ({
+    token: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
+    turn: 0,
+  }));
   const [refused, setRefused] = useState(false);
   const { client, queries } = useMemo(
     () => ({
-      client: new HeddleClient({ url: location.origin, token }),
-      queries: createQueryClient(() => setRefused(true)),
+      client: new HeddleClient({ url: serverUrl, token }),
+      queries: createQueryClient(() => {
+        // A stale token would otherwise hide the session of the next sign-in.
+        sessionStorage.removeItem(TOKEN_KEY);
+        setRefused(true);
+      }),
     }),
-    [token],
+    [token, turn],
   );
   const change = (next?: string): void => {
     if (next) sessionStorage.setItem(TOKEN_KEY, next);
     else sessionStorage.removeItem(TOKEN_KEY);
-    setToken(next);
+    setState({ token: next, turn: turn + 1 });
     setRefused(false);
   };
   return (
-    <QueryClientProvider client={queries} key={token}>
+    <QueryClientProvider client={queries} key={turn}>
       <ClientContext value={client}>
-        <SignOutContext value={token ? () => change() : null}>
+        <SignOutContext value={() => change()}>
           <Gate token={token} refused={refused} onToken={change}>
             {children}
           </Gate>
