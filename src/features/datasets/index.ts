@@ -1,1 +1,2 @@
+export { standardNamespace } from './naming.ts';
 export { Datasets, type TopicUsers, type Usage } from './store.ts';
