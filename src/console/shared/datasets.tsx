@@ -2,6 +2,7 @@ import { Spoiler, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { DatasetRef } from '../../contract/history.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { lineagePath } from '../lineage/links.tsx';
 import { path } from './url-state.ts';
 import { Muted, TextLink, Unknown } from './values.tsx';
 
@@ -10,7 +11,7 @@ export function TopicLink({ topic, system }: { topic: string; system: string }):
   return <TextLink to={path('topics', topic) + search}>{topic}</TextLink>;
 }
 
-/** What a job or a task reads or writes. A topic of a known cluster links to its page. */
+/** What a job or a task reads or writes. A topic of a known cluster links to its page, and anything else to its lineage. */
 export function Datasets({ list }: { list: Record<string, DatasetRef> }): ReactNode {
   const entries = Object.entries(list);
   if (entries.length === 0) return <Unknown reason="Neither the config nor the engine names any yet." />;
@@ -22,7 +23,7 @@ export function Datasets({ list }: { list: Record<string, DatasetRef> }): ReactN
             <TopicLink key={key} topic={name} system={system} />
           ) : (
             <span key={key}>
-              {name} <Muted>{namespace}</Muted>
+              <TextLink to={lineagePath(key)}>{name}</TextLink> <Muted>{namespace}</Muted>
             </span>
           ),
         )}

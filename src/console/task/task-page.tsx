@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { builtInTypeOf, taskKind, type Task } from '../../contract/batch/task.ts';
 import { API_VERSION } from '../../contract/resource.ts';
+import { nodeId } from '../../contract/lineage.ts';
+import { LineageButton } from '../lineage/links.tsx';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { CanvasButton } from '../dataflows/canvas-links.tsx';
 import { GonePage } from '../history/gone-page.tsx';
@@ -136,7 +138,14 @@ export function TaskPage(): ReactNode {
         )
       }
       description={data?.description}
-      actions={data && <Actions task={data} />}
+      actions={
+        data && (
+          <>
+            <LineageButton focus={nodeId('task', name)} />
+            <Actions task={data} />
+          </>
+        )
+      }
     >
       <Loaded query={query}>
         {(task) => (

@@ -1,6 +1,8 @@
 import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Topic } from '../../contract/topics/topic.ts';
+import { nodeId } from '../../contract/lineage.ts';
+import { LineageButton } from '../lineage/links.tsx';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount } from '../shared/format.ts';
@@ -62,6 +64,7 @@ function TopicView({ name, system, topicId }: { name: string; system: string; to
       actions={
         live && (
           <>
+            <LineageButton focus={nodeId('topic', name, system)} />
             <Button variant="default" onClick={() => setDialog('describe')}>
               Edit details
             </Button>

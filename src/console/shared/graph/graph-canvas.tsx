@@ -51,13 +51,15 @@ interface GraphCanvasProps extends Omit<ReactFlowProps<CardNode>, 'nodes' | 'edg
   label: string;
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** The id of a node to start with in sight, if the graph is too wide for all to be. */
+  around?: string | null;
 }
 
 /**
  * Cards and the arrows between them, laid out from left to right. It is as tall as its graph, so the wheel scrolls the
  * page. It is for looking, unless React Flow's own props say otherwise. Import it with `lazy`: its libraries are large.
  */
-export function GraphCanvas({ label, nodes, edges, ...flow }: GraphCanvasProps): ReactNode {
+export function GraphCanvas({ label, nodes, edges, around, ...flow }: GraphCanvasProps): ReactNode {
   const { ref, width } = useElementSize();
   const room = width - 2 * MARGIN;
   // A refresh that changes only what the cards say must not lay them out again.
@@ -70,6 +72,8 @@ export function GraphCanvas({ label, nodes, edges, ...flow }: GraphCanvasProps):
     [outline, room],
   );
   const zoom = Math.min(1, Math.max(READABLE_ZOOM, room / layout.width));
+  const middle = (around ? (layout.positions.get(around)?.x ?? 0) : 0) + (nodes[0]?.width ?? 0) / 2;
+  const shift = Math.max(0, Math.min(middle * zoom - room / 2, layout.width * zoom - room));
   const cards = nodes.map(({ id, label: ariaLabel, content, ...size }): CardNode => ({
     id,
     type: 'card',
@@ -94,12 +98,12 @@ export function GraphCanvas({ label, nodes, edges, ...flow }: GraphCanvasProps):
     >
       {width > 0 && (
         <ReactFlow
-          key={zoom}
+          key={`${zoom} ${around}`}
           aria-label={label}
           nodes={cards}
           edges={arrows}
           nodeTypes={nodeTypes}
-          defaultViewport={{ x: MARGIN, y: CONTROLS_HEIGHT, zoom }}
+          defaultViewport={{ x: MARGIN - shift, y: CONTROLS_HEIGHT, zoom }}
           defaultMarkerColor={null}
           minZoom={0.1}
           maxZoom={1.5}
