@@ -10,18 +10,26 @@ import {
   type Dialect,
   type TableName,
 } from '../databases/index.ts';
-import { keyOf, type TrackedTable } from './layout.ts';
+import { targetType } from '../pipeline-checks/index.ts';
+import { columnsOf, keyOf, type TrackedTable } from './layout.ts';
 import type { Setting } from './setting.ts';
-import { targetType } from './target-types.ts';
 
 const LIMIT_MS = 300_000;
 /** The types whose values both databases spell alike. */
 const PLAIN_TYPES = /^(BOOLEAN|SMALLINT|INTEGER|U?BIGINT|DECIMAL.*|DOUBLE|DATE|VARCHAR)$/;
 
+/** Whether a sink's error or trace says that its target lacks a column. */
+export const lacksColumn = (failure: string): boolean => /Cannot alter table/i.test(failure);
+
 /** What the rows got that were there when a column was added. No change in the log says so. */
 type Filling = { value: string | null } | 'unknown';
 
-async function fillingOf(session: Session, dialect: Dialect, table: TableName, column: CatalogColumn): Promise<Filling> {
+async function fillingOf(
+  session: Session,
+  dialect: Dialect,
+  table: TableName,
+  column: CatalogColumn,
+): Promise<Filling> {
   const { text } = dialect;
   const value = await session.value(
     dialect.type === 'postgres'
@@ -31,7 +39,8 @@ async function fillingOf(session: Session, dialect: Dialect, table: TableName, c
          AND table_name = ${text(table.name)} AND column_name = ${text(column.name)}`,
   );
   if (value === null) return column.nullable && !column.hasDefault ? { value } : 'unknown';
-  if (!PLAIN_TYPES.test(column.type) || /^(bit|money|interval|time)|\]$/.test(column.declared)) return 'unknown';
+  if (!PLAIN_TYPES.test(column.type) || /^(bit|money|interval|time)|\]$/.test(column.declared))
+    return 'unknown';
   return { value: column.type === 'BOOLEAN' ? value.replace('true', '1').replace('false', '0') : value };
 }
 
@@ -43,7 +52,9 @@ async function addTo(
   isPresent: boolean,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const filling = await visit(source, { signal }, (session, dialect) => fillingOf(session, dialect, table.source, column));
+  const filling = await visit(source, { signal }, (session, dialect) =>
+    fillingOf(session, dialect, table.source, column),
+  );
   const value = filling === 'unknown' ? undefined : filling.value;
   // A default would fill the rows of the other origins too.
   const fills = typeof value === 'string' && table.origin === null && !isPresent;
@@ -70,15 +81,17 @@ export async function addColumns(
 ): Promise<void> {
   const catalog = async (side: 'source' | 'target'): Promise<Map<string, CatalogTable>> => {
     const schemas = [...new Set(tables.map((table) => table[side].schema))];
-    return new Map((await listTables(setting[side], { schemas, signal })).map((table) => [keyOf(table), table]));
+    return new Map(
+      (await listTables(setting[side], { schemas, signal })).map((table) => [keyOf(table), table]),
+    );
   };
   const sources = await catalog('source');
   let targets: Map<string, CatalogTable> | undefined;
   for (const table of tables) {
-    const found = sources.get(keyOf(table.source))?.columns;
+    const found = sources.get(keyOf(table.source));
     if (!found) continue;
-    const columns = found.map(({ name }) => name);
-    const added = found.filter(({ name }) => !table.columns.includes(name));
+    const { columns, floats } = columnsOf(found);
+    const added = found.columns.filter(({ name }) => !table.columns.includes(name));
     const hasLost = table.columns.some((name) => !columns.includes(name));
     if (added.length === 0 && !hasLost) continue;
 
@@ -92,6 +105,12 @@ export async function addColumns(
       present.push(column);
     }
     const omitted = [...table.omitted, ...unlogged.map(({ name }) => name)];
-    await keep({ ...table, columns, omitted, copy: isComplete || table.copy === 'skipped' ? table.copy : 'waiting' });
+    await keep({
+      ...table,
+      columns,
+      floats,
+      omitted,
+      copy: isComplete || table.copy === 'skipped' ? table.copy : 'waiting',
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { DesiredState } from '../../contract/jobs/job.ts';
 import type { PipelineJob, PipelineSpec } from '../../contract/pipelines/pipeline.ts';
-import type { DatabaseType, TableName } from '../databases/index.ts';
+import type { CatalogTable, DatabaseType, TableName } from '../databases/index.ts';
 import type { Resource } from '../resources/index.ts';
 
 export const PIPELINE_LOOP = 'pipeline';
@@ -21,6 +21,15 @@ export interface Route {
   columns: string[];
   /** Those that are not synced. */
   omitted: string[];
+  /** Those of MySQL's type FLOAT. */
+  floats: string[];
+}
+
+export function columnsOf({ columns }: CatalogTable): Pick<Route, 'columns' | 'floats'> {
+  return {
+    columns: columns.map(({ name }) => name),
+    floats: columns.filter(({ declared }) => declared.startsWith('float')).map(({ name }) => name),
+  };
 }
 
 export interface TrackedTable extends Route {

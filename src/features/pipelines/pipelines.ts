@@ -18,6 +18,7 @@ import {
   type Placement,
 } from './layout.ts';
 import { jobsOf, roleOf } from './owned-jobs.ts';
+import { pendingOf } from './pending.ts';
 import { report, type Draft } from './preflight.ts';
 import { Reconciler, type ReconcilerParts } from './reconciler.ts';
 import { pipelineRules, type PipelineSet } from './rules.ts';
@@ -105,6 +106,11 @@ export class Pipelines {
           name: PIPELINE_LOOP,
           everySeconds: this.#platform.config.pollSeconds,
           keys: async () => (await this.set.all({ tombstones: true })).map(({ id }) => id),
+          pending: async () => {
+            const pipelines = await this.set.all({ tombstones: true });
+            const states = await this.#store.find(pipelines.map(({ id }) => id));
+            return pipelines.flatMap((pipeline) => pendingOf(pipeline, states.get(pipeline.id)));
+          },
           begin(tenure) {
             const reconciler = new Reconciler(parts, tenure);
             return (signal) => reconciler.pass(signal);

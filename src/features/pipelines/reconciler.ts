@@ -10,7 +10,7 @@ import { connectorOf, isAsWanted, storeOwned, type JobResource, type Jobs } from
 import type { PipelineChecks } from '../pipeline-checks/index.ts';
 import type { Resources } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
-import { addColumns } from './added-columns.ts';
+import { addColumns, lacksColumn } from './added-columns.ts';
 import { Chore, explain } from './chore.ts';
 import { jobIdentity, keyOf, tableId, type PipelineResource, type TrackedTable } from './layout.ts';
 import { jobsOf, roleOf } from './owned-jobs.ts';
@@ -21,8 +21,6 @@ import type { PipelineSet } from './rules.ts';
 import { surroundingsOf, type Setting } from './setting.ts';
 import type { PipelineState, PipelineStore, StoredState } from './store.ts';
 import { deleteTopics } from './topics.ts';
-
-const LACKS_COLUMN = /Cannot alter table/i;
 
 export interface ReconcilerParts {
   platform: Platform;
@@ -114,7 +112,8 @@ export class Reconciler {
 
   async #findTables(setting: Setting, state: StoredState, signal: AbortSignal): Promise<void> {
     const { pipeline } = setting;
-    if (state.revision === pipeline.revision && !pipeline.masked.tables.some(({ pattern }) => pattern)) return;
+    if (state.revision === pipeline.revision && !pipeline.masked.tables.some(({ pattern }) => pattern))
+      return;
     await this.#tables.run(String(pipeline.revision), signal, async () => {
       const { removed, ...changes } = await provision(setting, state, this.#parts, signal);
       const ids = removed.map(({ source }) => tableId(pipeline, source));
@@ -125,7 +124,7 @@ export class Reconciler {
 
   async #findColumns(setting: Setting, state: StoredState, views: Job[], signal: AbortSignal): Promise<void> {
     if (state.tables.length === 0) return;
-    const stuck = views.filter(({ settled, error }) => settled && LACKS_COLUMN.test(error ?? ''));
+    const stuck = views.filter(({ settled, error }) => settled && lacksColumn(error ?? ''));
     const occasion = stuck.map(({ name, statusDate }) => `${name} ${statusDate}`).join() || undefined;
     await this.#columns.run(occasion, signal, async () => {
       const before = state.tables;
@@ -140,11 +139,20 @@ export class Reconciler {
       const restarts = isInVain ? !this.#restartedInVain : true;
       this.#restartedInVain = isInVain;
       for (const { name } of restarts ? stuck : [])
-        await this.#parts.jobs.act(name, 'restart', { by: `${pipelineKind.kind}/${setting.pipeline.name}`, onlyFailed: true });
+        await this.#parts.jobs.act(name, 'restart', {
+          by: `${pipelineKind.kind}/${setting.pipeline.name}`,
+          onlyFailed: true,
+        });
     });
   }
 
-  async #steer(setting: Setting, state: StoredState, owned: JobResource[], views: Job[], signal: AbortSignal): Promise<void> {
+  async #steer(
+    setting: Setting,
+    state: StoredState,
+    owned: JobResource[],
+    views: Job[],
+    signal: AbortSignal,
+  ): Promise<void> {
     const { jobs, systems } = this.#parts;
     const { pipeline } = setting;
     const live = owned.filter(({ deleted }) => !deleted);

@@ -2,7 +2,7 @@ import { MAX_PIPELINE_TABLES, type TableRule } from '../../contract/pipelines/pi
 import type { FieldError } from '../../contract/problem.ts';
 import { invalid, invalidField } from '../../platform/errors.ts';
 import { named, parseTable, printTable, type CatalogTable, type TableName } from '../databases/index.ts';
-import { inTopic, keyOf, type End, type Route } from './layout.ts';
+import { columnsOf, inTopic, keyOf, type End, type Route } from './layout.ts';
 
 const MAX_NAME_BYTES = { postgres: 63, mysql: 64 };
 
@@ -136,12 +136,13 @@ function routesOf(group: Match[], { source, known }: Survey): Route[] {
     .reduce((a, b) => a.filter((name) => b.includes(name)));
 
   return group.map(({ table, target }) => {
-    const columns = table.columns.map(({ name }) => name);
+    const { columns, floats } = columnsOf(table);
     return {
       source: { schema: table.schema, name: table.name },
       target,
       origin: hasOrigin ? `${table.schema}.${table.name}` : null,
       columns,
+      floats,
       omitted: columns.filter((name) => !common.includes(name)),
     };
   });

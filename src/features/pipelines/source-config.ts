@@ -1,3 +1,4 @@
+import { dialects, qualified } from '../databases/index.ts';
 import { historyAccess, prefixed, sourceAccess, type Config } from './access-config.ts';
 import { serviceTopics, slotOf, topicPrefixOf, type Route } from './layout.ts';
 import type { Setting } from './setting.ts';
@@ -60,6 +61,8 @@ function common({ pipeline, source }: Setting, tables: Route[], role: string): C
           // The log is read again from before the copy, so the copy need not be of one instant.
           'snapshot.locking.mode': 'none',
           'schema.history.internal.store.only.captured.databases.ddl': 'true',
+          // Otherwise one statement that it cannot parse, in any database of the server, would stop it for good.
+          'schema.history.internal.skip.unparseable.ddl': 'true',
         }),
   };
 }
@@ -88,6 +91,25 @@ export function sourceConfig(setting: Setting, tables: Route[]): Config {
   };
 }
 
+/** MySQL prints six digits of a FLOAT, and all of a DOUBLE. */
+function exactFloats(tables: Route[]): Config {
+  const { mysql } = dialects;
+  const selects = tables
+    .filter(({ floats }) => floats.length > 0)
+    .map(({ source, columns, floats }): [string, string] => {
+      const list = columns.map(
+        (name) => (floats.includes(name) ? `${mysql.quote(name)} + 0e0 AS ` : '') + mysql.quote(name),
+      );
+      return [`${source.schema}.${source.name}`, `SELECT ${list.join()} FROM ${qualified(mysql, source)}`];
+    });
+  const key = 'snapshot.select.statement.overrides';
+  if (selects.length === 0) return {};
+  return {
+    [key]: selects.map(([table]) => table).join(),
+    ...prefixed(`${key}.`, Object.fromEntries(selects)),
+  };
+}
+
 /** Reads tables in full, once, into the topics that the source writes. */
 export function copyConfig(setting: Setting, tables: Route[]): Config {
   return {
@@ -96,6 +118,7 @@ export function copyConfig(setting: Setting, tables: Route[]): Config {
     ...(setting.source.type === 'mysql' && {
       'schema.history.internal': 'io.debezium.relational.history.MemorySchemaHistory',
       'schema.history.internal.store.only.captured.tables.ddl': 'true',
+      ...exactFloats(tables),
     }),
   };
 }

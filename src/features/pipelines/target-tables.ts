@@ -1,8 +1,8 @@
 import { DELETED_COLUMN, ORIGIN_COLUMN } from '../../contract/pipelines/pipeline.ts';
 import { listTables, qualified, visit, type CatalogTable, type Dialect } from '../databases/index.ts';
+import { targetType } from '../pipeline-checks/index.ts';
 import { keyOf, type Route } from './layout.ts';
 import type { Setting } from './setting.ts';
-import { targetType } from './target-types.ts';
 
 const LIMIT_MS = 300_000;
 const ORIGIN_LENGTH = 130;
@@ -12,13 +12,20 @@ function targetKey({ origin }: Route, { primaryKey }: CatalogTable): string[] {
 }
 
 /** By column. Only the key is constrained, so that the target takes whatever the source comes to allow. */
-function definitionsOf(route: Route, table: CatalogTable, flagged: boolean, dialect: Dialect): Map<string, string> {
+function definitionsOf(
+  route: Route,
+  table: CatalogTable,
+  flagged: boolean,
+  dialect: Dialect,
+): Map<string, string> {
   const key = targetKey(route, table);
   const types = table.columns
     .filter(({ name }) => !route.omitted.includes(name))
     .map((column): [string, string] => [
       column.name,
-      key.includes(column.name) ? `${targetType(column, dialect, key.length)} NOT NULL` : `${targetType(column, dialect)} NULL`,
+      key.includes(column.name)
+        ? `${targetType(column, dialect, key.length)} NOT NULL`
+        : `${targetType(column, dialect)} NULL`,
     ]);
   if (route.origin !== null) types.push([ORIGIN_COLUMN, `varchar(${ORIGIN_LENGTH}) NOT NULL`]);
   if (flagged) types.push([DELETED_COLUMN, 'boolean NOT NULL DEFAULT FALSE']);
@@ -53,7 +60,9 @@ export async function createTargets(
         for (const [, definition] of missing) await session.execute(`ALTER TABLE ${table} ADD ${definition}`);
       } else {
         const key = `PRIMARY KEY (${targetKey(route, source).map(dialect.quote).join()})`;
-        await session.execute(`CREATE TABLE ${table} (${[...definitions.values(), key].join()})${dialect.tableOptions}`);
+        await session.execute(
+          `CREATE TABLE ${table} (${[...definitions.values(), key].join()})${dialect.tableOptions}`,
+        );
       }
       present.set(keyOf(route.target), [...(columns ?? []), ...definitions.keys()]);
     }
