@@ -40,8 +40,8 @@ export const applyOperations = operationGroup('resources', {
     path: '/apply',
     summary: 'Create, replace and prune many resources',
     description:
-      'All are checked first, and one that is invalid changes nothing. Error paths start with /resources/<index>.',
-    permission: 'admin',
+      'All are checked first, and one that is invalid changes nothing. Error paths start with /resources/<index>. Each needs the permission that writing it alone would.',
+    permission: 'edit',
     body: ApplyRequest,
     response: PageOf(ApplyAction),
   },

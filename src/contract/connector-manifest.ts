@@ -17,6 +17,17 @@ const DatasetRule = Shape({
 });
 export type DatasetRule = Static<typeof DatasetRule>;
 
+/** Its templates know `{key}` and `{key|text}`. */
+const Reach = Shape(
+  {
+    database: Text('A template for the URL of the PostgreSQL or MySQL database that it connects to.'),
+    topicPrefix: Optional(Text('For a source: a template for what all of its topics start with.')),
+    topics: Optional(Items(Text('A template.'), 'For a source: other topics that it reads or writes.')),
+    keys: Items(Text('A key. `*` stands for any text.'), 'Its keys that lead to no other host, file or topic.'),
+  },
+  'All that it can touch. Without this, only those with rights on everything may use it.',
+);
+
 /** The content of connectors/<name>/manifest.json. */
 export const ConnectorManifest = Shape({
   type: Text('The connectorType of its jobs.', { pattern: '^CONNECT_(SOURCE|SINK)_[A-Z0-9_]+$' }),
@@ -28,6 +39,7 @@ export const ConnectorManifest = Shape({
     Items(Text('A key.'), 'For a source: keys that name its topics before it has written to any.'),
   ),
   datasets: Items(DatasetRule, 'What it reads or writes outside Kafka.'),
+  reach: Optional(Reach),
   singleRecordConfig: Optional(
     Dictionary(
       Text('A value.'),

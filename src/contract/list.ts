@@ -18,6 +18,9 @@ const searchQuery = {
 
 export type ListQueryFields = typeof searchQuery & { sort: TOptional<TUnsafe<string>> };
 
+/** A request as it is narrowed for a caller with limited rights. No caller can send `only`. */
+export type Narrowed<T> = T & { only?: string[] };
+
 export interface ListQuery {
   limit?: number;
   offset?: number;

@@ -1,13 +1,23 @@
-import { operations } from '../contract/operations.ts';
-import type { Operation } from '../contract/operation.ts';
-import { HeddleError } from '../platform/errors.ts';
+import { accessFeatures, type AccessParts } from '../features/access/index.ts';
+import { SilenceStore } from '../features/alerts/index.ts';
+import { Manifests } from '../features/connect/index.ts';
+import { HistoryStore } from '../features/history/index.ts';
+import { AssetStore } from '../features/landing/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
+import { packagePath } from '../platform/package-files.ts';
+import type { WiredTasks } from './wire-tasks.ts';
 
-export function wireAccess(_platform: Platform, _parts: object): { features: Feature[] } {
-  const intercept: Feature['intercept'] = async ({ id, isPublic, identity }, next) => {
-    if (isPublic || identity.admin || (id && (operations[id] as Operation).permission === 'signed-in'))
-      return next();
-    throw new HeddleError('forbidden', 'Only an admin may do this.');
-  };
-  return { features: [{ intercept }] };
+type Given = Pick<AccessParts, 'resources' | 'systems' | 'catalog' | 'jobs'> & { batch: WiredTasks };
+
+export function wireAccess(platform: Platform, { batch, ...given }: Given): { features: Feature[] } {
+  const { db, validator } = platform;
+  const features = accessFeatures(platform, {
+    ...given,
+    manifests: new Manifests(packagePath('connectors'), validator),
+    history: new HistoryStore(db),
+    instances: batch.instances,
+    assets: new AssetStore(db),
+    silences: new SilenceStore(db),
+  });
+  return { features };
 }

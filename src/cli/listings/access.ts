@@ -1,1 +1,15 @@
-export const accessKindViews = {};
+import { shortened } from '../output/values.ts';
+import type { Listing } from './listing.ts';
+
+const grants: Pick<Listing<'grants.list', 'grants.get'>, 'columns'> = {
+  columns: {
+    NAME: (grant) => grant.name,
+    ROLE: (grant) => grant.role,
+    RECORDS: ({ role, records }) => (records || role === 'admin' ? 'yes' : 'no'),
+    NAMESPACES: (grant) => shortened(grant.namespaces.join(', ')),
+    USERS: ({ users = [] }) => shortened(users.join(', ') || null),
+    GROUPS: ({ groups = [] }) => shortened(groups.join(', ') || null),
+  },
+};
+
+export const accessKindViews = { grants };

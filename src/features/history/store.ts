@@ -1,6 +1,6 @@
 import { ObjectId, type Collection, type Db, type Filter } from 'mongodb';
 import type { HistoryQuery } from '../../contract/history.ts';
-import { DEFAULT_LIMIT, type Page } from '../../contract/list.ts';
+import { DEFAULT_LIMIT, type Narrowed, type Page } from '../../contract/list.ts';
 import { sortOrder } from '../../platform/listing.ts';
 import { containing } from '../../platform/mongo.ts';
 import { same } from '../../platform/same.ts';
@@ -30,8 +30,10 @@ function filterOf({
   kind,
   from,
   to,
-}: HistoryQuery): Filter<RunDocument> {
+  only,
+}: Narrowed<HistoryQuery>): Filter<RunDocument> {
   const conditions: Filter<RunDocument>[] = [{ taskName, taskId, kind, status: status ?? { $ne: null } }];
+  if (only) conditions.push({ owner: { $in: only } });
   if (instanceId) conditions.push({ 'execution.instanceId': instanceId });
   if (q) conditions.push({ $or: [{ taskName: containing(q) }, { error: containing(q) }] });
   if (from) conditions.push({ $or: [{ endDate: null }, { endDate: { $gte: new Date(from) } }] });

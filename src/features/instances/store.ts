@@ -1,6 +1,6 @@
 import type { Filter } from 'mongodb';
 import type { InstanceQuery, InstanceStatus } from '../../contract/batch/instance.ts';
-import { DEFAULT_LIMIT, type Page } from '../../contract/list.ts';
+import { DEFAULT_LIMIT, type Narrowed, type Page } from '../../contract/list.ts';
 import { notFound } from '../../platform/errors.ts';
 import { sortOrder } from '../../platform/listing.ts';
 import { containing, insertNew } from '../../platform/mongo.ts';
@@ -52,7 +52,7 @@ export class InstanceStore extends InstanceDocuments {
     return this.read({ taskId, key: { $in: keys } }, { sort: { logicalTime: 1 } });
   }
 
-  async list(query: InstanceQuery): Promise<Page<Instance>> {
+  async list(query: Narrowed<InstanceQuery>): Promise<Page<Instance>> {
     const {
       limit = DEFAULT_LIMIT,
       offset: skip,
@@ -67,6 +67,7 @@ export class InstanceStore extends InstanceDocuments {
     } = query;
     const { field, direction } = sortOrder(sort);
     const conditions: Filter<InstanceDocument>[] = [{ taskName, group, batchRun }];
+    if (query.only) conditions.push({ taskId: { $in: query.only } });
     if (q) conditions.push({ $or: [{ taskName: containing(q) }, { error: containing(q) }] });
     if (status) conditions.push({ status: { $in: status } });
     if (from) conditions.push({ logicalTime: { $gte: new Date(from) } });

@@ -103,7 +103,12 @@ export function resourceHandlers(set: ResourceSet, applier: Applier, { validator
       if (error) throw invalidField('/name', error.message);
       return write({ ...call.body, name }, call);
     },
-    delete: ({ params, query, ifMatch }: Named) => set.delete(params.name, { ifMatch, ...query }),
+    async delete({ params, query, ifMatch }: Named) {
+      const resource = set.rules.deleteWarnings && (await set.find(params.name));
+      const warnings = resource && (await set.rules.deleteWarnings!(resource));
+      await set.delete(params.name, { ifMatch, ...query });
+      return new Reply(undefined, { warnings });
+    },
     revisions: ({ params, query }: Named<ListQuery>) => revisions(set, params.name, query),
     async diff({ params, query }: Named<{ from: number; to: number }>) {
       const resource = await set.get(params.name);

@@ -3,6 +3,7 @@ import { runtimeKind } from '../../contract/batch/runtime.ts';
 import { scheduleKind } from '../../contract/batch/schedule.ts';
 import { taskKind, type Task, type TaskSpec } from '../../contract/batch/task.ts';
 import { EMBEDDED_ENGINE, engineKind } from '../../contract/engines.ts';
+import type { Narrowed } from '../../contract/list.ts';
 import { DEFAULT_NAME, systemKind } from '../../contract/systems.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { invalidField } from '../../platform/errors.ts';
@@ -22,8 +23,9 @@ export interface TaskFilter {
   system?: string;
 }
 
-export function matchesFilter(task: TaskSpec, filter: TaskFilter): boolean {
+export function matchesFilter(task: TaskSpec, filter: Narrowed<TaskFilter>): boolean {
   return (
+    (filter.only?.includes(task.name) ?? true) &&
     (['type', 'group', 'schedule'] as const).every(
       (field) => (filter[field] ?? task[field]) === task[field],
     ) &&

@@ -15,6 +15,7 @@ export function plannedView(system: string, request: NewTopic, layout: TopicLayo
     namespace: request.namespace || prefixOf(topic) || null,
     description: request.description ?? null,
     owner: request.owner ?? null,
+    permissions: [],
     schemaId: null,
     schemaName: request.schema ? `${topic}-value` : null,
     schemaVersion: null,

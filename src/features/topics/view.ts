@@ -85,6 +85,7 @@ export function topicView(document: TopicDocument, snapshot: Snapshot): Topic {
     namespace: namespaceOf(document, snapshot),
     description: notes?.description ?? null,
     owner: notes?.owner ?? null,
+    permissions: [],
     schemaId: schema?.schemaId ?? null,
     schemaName: schema?.schemaName ?? null,
     schemaVersion: schema?.schemaVersion ?? null,

@@ -9,5 +9,5 @@ export { describeQuery } from './query.ts';
 export { runnerCall, type Origin, type Program, type ProgramInput, type TypeTree } from './runner.ts';
 export { NoColumns } from './schema-columns.ts';
 export { Site, type SiteParts } from './site.ts';
-export { placeholdersIn, SqlText } from './sql-text.ts';
+export { namesIn, placeholdersIn, SqlText } from './sql-text.ts';
 export { testFlink, transformsFeature } from './transforms.ts';

@@ -1,0 +1,2 @@
+export { accessFeatures } from './access.ts';
+export type { AccessParts } from './parts.ts';

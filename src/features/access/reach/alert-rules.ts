@@ -1,0 +1,33 @@
+import type { AlertRuleSpec } from '../../../contract/alerts/rule.ts';
+import { taskKind } from '../../../contract/batch/task.ts';
+import { jobKind } from '../../../contract/jobs/job.ts';
+import type { ResourceKind } from '../../../contract/resource.ts';
+import { selector } from '../../alerts/index.ts';
+import type { Target, Use } from './use.ts';
+
+const UNBOUNDED: Target = {
+  type: 'unknown',
+  what: 'a rule that does not name its jobs or tasks, or the start of its topics',
+};
+
+const named =
+  (kind: ResourceKind) =>
+  (name: string): Target[] => [name.includes('*') ? UNBOUNDED : { type: 'resource', kind, name }];
+
+/** A rule tells its channels about whatever it watches. `kafkaSystems` are all that there are. */
+export function ruleUses({ condition }: AlertRuleSpec, kafkaSystems: string[]): Use[] {
+  const fields = condition as Partial<Record<'jobs' | 'tasks' | 'topics' | 'systems', string[]>>;
+  const topics = (pattern: string): Target[] => {
+    const [name = '', ...rest] = pattern.split('*');
+    const type = rest.length > 0 ? 'topics-from' : 'topic';
+    return kafkaSystems.filter(selector(fields.systems)).map((system) => ({ type, system, name }));
+  };
+  const finders = { jobs: named(jobKind), tasks: named(taskKind), topics };
+  const uses = (['jobs', 'tasks', 'topics'] as const).flatMap((field) =>
+    (fields[field] ?? [])
+      .filter((pattern) => !pattern.startsWith('!'))
+      .flatMap((pattern) => finders[field](pattern))
+      .map((target): Use => ({ ...target, permission: 'view', path: `/condition/${field}` })),
+  );
+  return uses.length > 0 ? uses : [{ ...UNBOUNDED, permission: 'view', path: '/condition' }];
+}

@@ -1,0 +1,20 @@
+import type { OperationId } from '../../../contract/operations.ts';
+import type { AccessParts } from '../parts.ts';
+import { alertScopes } from './alerts.ts';
+import { batchScopes } from './batch.ts';
+import { jobScopes } from './jobs.ts';
+import { kafkaScopes } from './kafka.ts';
+import { resourceScopes } from './resources.ts';
+import type { Scope, Scopes } from './scope.ts';
+
+/** An operation that has no scope here needs its permission on everything. */
+export function allScopes(parts: AccessParts): Partial<Record<OperationId, Scope>> {
+  const scopes: Scopes = {
+    ...resourceScopes(parts.resources),
+    ...jobScopes(parts),
+    ...batchScopes(parts),
+    ...kafkaScopes(parts),
+    ...alertScopes(parts),
+  };
+  return scopes as Partial<Record<OperationId, Scope>>;
+}
