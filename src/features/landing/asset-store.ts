@@ -1,6 +1,6 @@
 import type { Collection, Db, Filter, FindOptions } from 'mongodb';
 import { assetStatuses, type AssetQuery, type AssetStatus } from '../../contract/landing/asset.ts';
-import { DEFAULT_LIMIT, type Page } from '../../contract/list.ts';
+import { DEFAULT_LIMIT, type Narrowed, type Page } from '../../contract/list.ts';
 import { notFound } from '../../platform/errors.ts';
 import { sortOrder } from '../../platform/listing.ts';
 import { containing, isDuplicateKey } from '../../platform/mongo.ts';
@@ -123,7 +123,7 @@ export class AssetStore {
     return Object.fromEntries(await Promise.all(counts)) as Record<AssetStatus, number>;
   }
 
-  async list(query: AssetQuery): Promise<Page<AssetRecord>> {
+  async list(query: Narrowed<AssetQuery>): Promise<Page<AssetRecord>> {
     const {
       limit = DEFAULT_LIMIT,
       offset: skip,
@@ -137,6 +137,7 @@ export class AssetStore {
     const filter: Filter<AssetDocument> = {
       landingZone,
       entity,
+      ...(query.only && { $and: [{ landingZone: { $in: query.only } }] }),
       ...(status && { status: { $in: status } }),
       ...(q && { $or: [{ path: containing(q) }, { reason: containing(q) }] }),
     };
