@@ -3,6 +3,7 @@ import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { alertChannelKind, type AlertChannel } from '../../contract/alerts/channel.ts';
 import { ConnectionTestDialog } from '../connections/connection-test.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount, sentenceCase } from '../shared/format.ts';
@@ -48,12 +49,12 @@ export function ChannelsTab(): ReactNode {
       <List
         label="Channels"
         {...{ state, query }}
-        columns={[...columns, actionsColumn(['Test', 'Edit', 'Delete'], setAction)]}
+        columns={[...columns, actionsColumn(['Test', 'Edit', 'Delete'], setAction, undefined, 'admin')]}
         rowKey={({ name }) => name}
         toolbar={
-          <Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setAction({ verb: 'Add' })}>
+          <Allowed to="admin"><Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setAction({ verb: 'Add' })}>
             New channel
-          </Button>
+          </Button></Allowed>
         }
         empty={
           <Empty title="No channels yet">

@@ -5,6 +5,7 @@ import { engineKind, type Access, type Engine } from '../../contract/engines.ts'
 import { MAX_LIMIT } from '../../contract/list.ts';
 import type { SourceStatus } from '../../contract/status.ts';
 import { systemKind, type System } from '../../contract/systems.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { embeddedEngine, withBuiltIn } from '../shared/built-in.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
@@ -90,12 +91,13 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
       ({ builtIn }) => (builtIn ? ['Declare'] : ['Test', 'Edit', 'Delete']),
       setDialog,
       kind.noun,
+      'admin',
     ),
   ];
   const add = (
-    <Button variant="default" leftSection={<IconPlus size={14} />} onClick={() => setDialog({ verb: 'Add' })}>
+    <Allowed to="admin"><Button variant="default" leftSection={<IconPlus size={14} />} onClick={() => setDialog({ verb: 'Add' })}>
       New {kind.noun}
-    </Button>
+    </Button></Allowed>
   );
   return (
     <Panel flush title={title} actions={add}>

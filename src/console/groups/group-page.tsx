@@ -2,6 +2,7 @@ import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Group } from '../../contract/topics/group.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount, formatDuration, formatRate } from '../shared/format.ts';
 import { Page, PageTabs, Stats } from '../shared/page.tsx';
@@ -123,9 +124,9 @@ function GroupView({ name, system }: { name: string; system: string }): ReactNod
       description={data && `Uses the ${data.type} protocol. Broker ${data.coordinator} coordinates it.`}
       actions={
         data && (
-          <Button variant="default" onClick={() => setResetting(true)}>
+          <Allowed to="operate"><Button variant="default" onClick={() => setResetting(true)}>
             Reset offsets
-          </Button>
+          </Button></Allowed>
         )
       }
     >

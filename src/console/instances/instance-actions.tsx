@@ -83,7 +83,7 @@ export function InstanceActions({ instance }: { instance: TaskInstance }): React
   return (Object.keys(actions) as Verb[]).map((verb) => {
     const { Icon, applies } = actions[verb];
     return (
-      <DialogButton
+      <DialogButton needs="operate"
         key={verb}
         variant="default"
         label={sentenceCase(verb)}

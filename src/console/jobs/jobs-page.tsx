@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { jobActions } from '../../contract/jobs/index.ts';
 import { MAX_LIMIT } from '../../contract/list.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
@@ -14,9 +15,9 @@ import { jobColumns } from './job-columns.tsx';
 import { jobFilterKeys, JobFilters, useJobFilter } from './job-filters.tsx';
 
 const newJob = (
-  <Button component={Link} to="/new/job" leftSection={<IconPlus size={14} />}>
+  <Allowed to="edit"><Button component={Link} to="/new/job" leftSection={<IconPlus size={14} />}>
     New job
-  </Button>
+  </Button></Allowed>
 );
 
 function NoJobs({ engines }: { engines: string[] | undefined }): ReactNode {

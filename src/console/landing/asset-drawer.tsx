@@ -84,7 +84,7 @@ function Details({ asset }: { asset: Asset }): ReactNode {
           Download raw copy
         </Button>
         {status === 'QUARANTINED' && (
-          <DialogButton label="Discard" variant="default" icon={<IconTrash size={14} />}>
+          <DialogButton needs="edit" label="Discard" variant="default" icon={<IconTrash size={14} />}>
             {(close) => <DiscardDialog asset={asset} onClose={close} />}
           </DialogButton>
         )}

@@ -164,7 +164,7 @@ export function QuarantineTab(): ReactNode {
         <>
           <ZoneFilter />
           <Box ml="auto">
-            <DialogButton
+            <DialogButton needs="operate"
               label="Retry all"
               variant="default"
               icon={<IconRefresh size={14} />}

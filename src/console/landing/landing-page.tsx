@@ -20,7 +20,7 @@ export function LandingPage(): ReactNode {
       title="Landing zones"
       description="Watched folders, the kinds of file that land there, and what became of each file."
       actions={
-        <DialogButton label="Upload files" variant="default" icon={<IconUpload size={14} />}>
+        <DialogButton needs="operate" label="Upload files" variant="default" icon={<IconUpload size={14} />}>
           {(close) => <UploadDialog onClose={close} />}
         </DialogButton>
       }

@@ -73,7 +73,7 @@ function RuntimesTab(): ReactNode {
       width: '32%',
       cell: ({ name }) => runners && <RunnerCount runtime={name} runners={runners} />,
     },
-    actionsColumn<Verb, Row>(({ builtIn }) => (builtIn ? ['Declare'] : ['Edit', 'Delete']), setAction),
+    actionsColumn<Verb, Row>(({ builtIn }) => (builtIn ? ['Declare'] : ['Edit', 'Delete']), setAction, undefined, 'admin'),
   ];
   return (
     <>
@@ -106,7 +106,7 @@ export function RuntimesPage(): ReactNode {
       title="Runtimes"
       description="Where tasks run, and which systems they may use there."
       actions={
-        <DialogButton label="New runtime">{(close) => <RuntimeDialog onClose={close} />}</DialogButton>
+        <DialogButton needs="admin" label="New runtime">{(close) => <RuntimeDialog onClose={close} />}</DialogButton>
       }
     >
       <PageTabs

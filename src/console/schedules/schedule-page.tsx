@@ -106,7 +106,7 @@ export function SchedulePage(): ReactNode {
   const { data } = query;
   const actions = data && (
     <>
-      <DialogButton label="Edit" icon={<IconPencil size={14} />}>
+      <DialogButton needs="edit" label="Edit" icon={<IconPencil size={14} />}>
         {(close) => <ScheduleDialog name={name} onClose={close} />}
       </DialogButton>
       <SwitchableMenu
@@ -121,6 +121,7 @@ export function SchedulePage(): ReactNode {
     <Page
       key={name}
       title={name}
+      namespace={query.data?.namespace}
       parents={[{ label: 'Schedules', to: '/schedules' }]}
       badges={<Marks disabled={data?.disabled} template={data?.template} />}
       description={data?.description}

@@ -45,7 +45,7 @@ export function SchedulesPage(): ReactNode {
   const query = useApi('schedules.list', { query: state });
   const navigate = useNavigate();
   const create = (
-    <DialogButton label="New schedule">
+    <DialogButton needs="edit" label="New schedule">
       {(close) => (
         <ScheduleDialog onClose={close} onSaved={(name) => void navigate(path('schedules', name))} />
       )}

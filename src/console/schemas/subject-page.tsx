@@ -1,6 +1,7 @@
 import { Alert, Badge, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Subject } from '../../contract/schemas/subjects.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { sentenceCase } from '../shared/format.ts';
 import { Page, PageTabs, Panel } from '../shared/page.tsx';
@@ -71,7 +72,7 @@ function SubjectView({ name, system }: { name: string; system: string }): ReactN
       parents={[listCrumb(system, 'Schemas', '/schemas')]}
       badges={query.data && <Badges {...query.data} />}
       description={query.data?.recordName !== name && query.data?.recordName}
-      actions={query.data?.versions && buttons}
+      actions={query.data?.versions && <Allowed to="edit">{buttons}</Allowed>}
     >
       <Loaded query={query}>
         {(subject) => (

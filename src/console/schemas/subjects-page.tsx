@@ -3,6 +3,7 @@ import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { SchemaType } from '../../contract/schemas/schema.ts';
 import type { SubjectSummary } from '../../contract/schemas/subjects.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { TopicLink } from '../shared/datasets.tsx';
@@ -83,9 +84,9 @@ function SubjectList({ system }: { system: string }): ReactNode {
 export function SubjectsPage(): ReactNode {
   const [registering, setRegistering] = useState(false);
   const register = (
-    <Button leftSection={<IconPlus size={14} />} onClick={() => setRegistering(true)}>
+    <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setRegistering(true)}>
       New subject
-    </Button>
+    </Button></Allowed>
   );
   return (
     <SystemPage

@@ -46,7 +46,9 @@ export function useApi<Id extends OperationId>(
     queryKey: [subject, input],
     queryFn: ({ signal }) => client.call(id, ...([{ ...input, signal }] as Arguments<Id>)),
     placeholderData: (data, query) => (query?.queryKey[0] === subject ? data : undefined) as never,
-    refetchInterval: ({ state }) => (typeof refresh === 'function' ? refresh(state.data) : refresh),
+    // Each refusal is an entry in the audit trail.
+    refetchInterval: ({ state }) =>
+ statusOf(state.error) !== 403 && (typeof refresh === 'function' ? refresh(state.data) : refresh),
     refetchOnWindowFocus: refresh !== false,
     enabled,
   });

@@ -1,21 +1,24 @@
 import { Box, Breadcrumbs, Group, SimpleGrid, Stack, Tabs, Text, Title } from '@mantine/core';
 import { Fragment, useId, type ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
+import { NamespaceContext } from './allowed.tsx';
 import { TextLink } from './values.tsx';
 
 interface PageProps {
   title: string;
   /** The pages above this one. */
   parents?: { label: string; to: string }[];
+  /** That of the one thing that it is about, which decides the actions on offer. */
+  namespace?: string | null;
   badges?: ReactNode;
   description?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, parents, badges, description, actions, children }: PageProps): ReactNode {
+export function Page({ title, parents, namespace, badges, description, actions, children }: PageProps): ReactNode {
   return (
-    <Stack gap="md">
+<NamespaceContext value={namespace}>    <Stack gap="md">
       <title>{`${title} · Heddle`}</title>
       <Group justify="space-between" align="flex-end" gap="sm">
         <Stack gap={2} miw={0} flex="1 1 20rem">
@@ -43,7 +46,7 @@ export function Page({ title, parents, badges, description, actions, children }:
         {actions && <Group gap="xs">{actions}</Group>}
       </Group>
       {children}
-    </Stack>
+    </Stack></NamespaceContext>
   );
 }
 

@@ -4,6 +4,7 @@ import { IconDots, IconPlus, IconPower, IconTrash } from '@tabler/icons-react';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import { useMay, type Need } from './allowed.tsx';
 import { useClient } from './api.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import { useRead, type Kind } from './forms/use-draft.ts';
@@ -11,6 +12,7 @@ import { withKey, type Fields } from './json-schema.ts';
 import { DeleteResourceDialog } from './resource-dialog.tsx';
 
 export function MoreMenu({ onDelete, children }: { onDelete: () => void; children?: ReactNode }): ReactNode {
+  if (!useMay()('edit')) return null;
   return (
     <Menu position="bottom-end">
       <Menu.Target>
@@ -34,6 +36,8 @@ interface DialogButtonProps {
   icon?: ReactNode;
   variant?: 'default' | 'subtle';
   disabled?: boolean;
+  /** Hides it from those who may not do this. */
+  needs?: Need;
   children: (close: () => void) => ReactNode;
 }
 
@@ -41,10 +45,13 @@ interface DialogButtonProps {
 export function DialogButton({
   label,
   icon = <IconPlus size={14} />,
+  needs,
   children,
   ...button
 }: DialogButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const may = useMay();
+  if (needs && !may(needs)) return null;
   return (
     <>
       <Button {...button} leftSection={icon} onClick={() => setOpen(true)}>

@@ -1,5 +1,6 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useMay, type Need } from './allowed.tsx';
 import type { Column } from './data-table.tsx';
 import { ResourceLink } from './values.tsx';
 
@@ -8,15 +9,24 @@ export interface RowAction<V> {
   name: string;
 }
 
-/** A column with a button for each verb. `noun` tells the buttons apart on a page with several tables. */
-export function actionsColumn<V extends string, R extends { name: string } = { name: string }>(
-  verbs: readonly V[] | ((row: R) => readonly V[]),
-  onChoose: (action: RowAction<V>) => void,
-  noun?: string,
-): Column<R> {
-  const cell = (row: R): ReactNode => (
+const WRITES = ['Edit', 'Delete', 'Declare'];
+const ORDERS = ['Test', 'Override', 'Clear'];
+
+interface RowButtonsProps<V> {
+  row: { name: string; namespace?: string | null };
+  verbs: readonly V[];
+  onChoose: (action: RowAction<V>) => void;
+  noun: string | undefined;
+  toWrite: Need;
+}
+
+function RowButtons<V extends string>({ row, verbs, onChoose, noun, toWrite }: RowButtonsProps<V>): ReactNode {
+  const may = useMay();
+  const isOffered = (verb: V): boolean =>
+    WRITES.includes(verb) ? may(toWrite, row.namespace) : !ORDERS.includes(verb) || may('operate', row.namespace);
+  return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
-      {(typeof verbs === 'function' ? verbs(row) : verbs).map((verb) => (
+      {verbs.filter(isOffered).map((verb) => (
         <Button
           key={verb}
           variant="default"
@@ -28,6 +38,18 @@ export function actionsColumn<V extends string, R extends { name: string } = { n
         </Button>
       ))}
     </Group>
+  );
+}
+
+/** A column with a button for each verb that the user may use. `noun` tells the buttons apart on a page with several tables. */
+export function actionsColumn<V extends string, R extends { name: string } = { name: string }>(
+  verbs: readonly V[] | ((row: R) => readonly V[]),
+  onChoose: (action: RowAction<V>) => void,
+  noun?: string,
+  toWrite: Need = 'edit',
+): Column<R> {
+  const cell = (row: R): ReactNode => (
+    <RowButtons {...{ row, onChoose, noun, toWrite }} verbs={typeof verbs === 'function' ? verbs(row) : verbs} />
   );
   return { header: 'Actions', hideHeader: true, width: 1, cell };
 }

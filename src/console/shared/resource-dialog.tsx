@@ -31,7 +31,7 @@ export interface ResourceDialogProps {
 function formSchema(kind: Kind, creating: boolean, fields?: Record<string, JsonSchema>): JsonSchema {
   const schema = kind.spec as JsonSchema;
   const { name, description, namespace, labels, template, ...own } = schema.properties ?? {};
-  const properties = { name, description, ...own, ...fields, namespace, labels } as Record<
+  const properties = { name, description, ...own, ...fields, ...(kind.kind !== 'Grant' && { namespace }), labels } as Record<
     string,
     JsonSchema
   >;

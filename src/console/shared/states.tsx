@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { ApiError } from '../../client/index.ts';
 import { pointerKeys } from '../../contract/problem.ts';
 import { fieldErrorsOf, statusOf } from './api.ts';
-import { Ago } from './values.tsx';
+import { Ago, TextLink } from './values.tsx';
 
 /** A failure with its hint and the fields at fault. It draws nothing for null. */
 export function ProblemAlert({ error }: { error: Error | null }): ReactNode {
@@ -62,6 +62,16 @@ export function Loading(): ReactNode {
   );
 }
 
+function Refused({ error }: { error: Error }): ReactNode {
+  return (
+    <div className="panel" role="alert">
+      <Empty title="You may not see this" action={<TextLink to="/access">See what you may do</TextLink>}>
+        {error.message}
+      </Empty>
+    </div>
+  );
+}
+
 interface LoadedProps<T> {
   query: UseQueryResult<T>;
   children: (data: T) => ReactNode;
@@ -70,6 +80,7 @@ interface LoadedProps<T> {
 /** Draws a read in each of its states. When a refresh fails, the last answer stays, with its age. */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   const { data, error, dataUpdatedAt } = query;
+  if (error && statusOf(error) === 403) return <Refused error={error} />;
   if (error && (data === undefined || statusOf(error) === 404)) return <ProblemAlert error={error} />;
   if (data === undefined) return <Loading />;
   return (

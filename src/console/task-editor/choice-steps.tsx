@@ -74,7 +74,7 @@ export function SystemStep({
           choose(withKey(spec, side, system === NONE ? undefined : { ...spec[side], system }))
         }
       />
-      <DialogButton variant="subtle" label="New system">
+      <DialogButton needs="admin" variant="subtle" label="New system">
         {(close) => <ResourceDialog kind={systemKind} onClose={close} />}
       </DialogButton>
     </Panel>

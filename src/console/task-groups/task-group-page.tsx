@@ -84,7 +84,7 @@ function Actions({ group }: { group: TaskGroup }): ReactNode {
         This starts a batch run of its {plural(tasks, 'task')}, but for any that are switched off. With the
         time of a tick, they wait for the groups that it depends on.
       </RunButton>
-      <DialogButton variant="default" label="Edit" icon={<IconPencil size={14} />}>
+      <DialogButton needs="edit" variant="default" label="Edit" icon={<IconPencil size={14} />}>
         {(close) => <GroupDialog name={name} onClose={close} />}
       </DialogButton>
       <SwitchableMenu
@@ -109,6 +109,7 @@ export function TaskGroupPage(): ReactNode {
     <Page
       key={name}
       title={name}
+      namespace={data?.namespace}
       parents={[{ label: 'Task groups', to: '/task-groups' }]}
       badges={<Marks disabled={data?.disabled} template={data?.template} />}
       description={data?.description}

@@ -45,7 +45,7 @@ export function TaskGroupsPage(): ReactNode {
   const query = useApi('task-groups.list', { query: state });
   const navigate = useNavigate();
   const create = (
-    <DialogButton label="New task group">
+    <DialogButton needs="edit" label="New task group">
       {(close) => (
         <GroupDialog onClose={close} onSaved={(name) => void navigate(path('task-groups', name))} />
       )}

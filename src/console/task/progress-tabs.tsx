@@ -82,7 +82,7 @@ export function WatermarkTab({ task: { name, incremental } }: { task: Task }): R
         <Panel
           title="Watermark"
           actions={
-            <DialogButton variant="default" label="Set the watermark" icon={pencil}>
+            <DialogButton needs="operate" variant="default" label="Set the watermark" icon={pencil}>
               {(close) => <WatermarkDialog name={name} mark={mark} onClose={close} />}
             </DialogButton>
           }
@@ -116,7 +116,7 @@ export function WindowTab({ task: { name } }: { task: Task }): ReactNode {
           title={step.auditTrailId === null ? 'Next window' : 'Running window'}
           actions={
             <>
-              <DialogButton
+              <DialogButton needs="operate"
                 variant="default"
                 label="Clear the override"
                 icon={<IconEraser size={14} />}
@@ -124,7 +124,7 @@ export function WindowTab({ task: { name } }: { task: Task }): ReactNode {
               >
                 {(close) => <ClearOverrideDialog of={step} onClose={close} />}
               </DialogButton>
-              <DialogButton variant="default" label="Override" icon={pencil}>
+              <DialogButton needs="operate" variant="default" label="Override" icon={pencil}>
                 {(close) => <SetOverrideDialog of={step} onClose={close} />}
               </DialogButton>
             </>

@@ -54,7 +54,7 @@ function RunDialog({ collection, name, children, onClose }: RunProps & { onClose
 /** Runs a task or a group, and then shows what that started. */
 export function RunButton(props: RunProps): ReactNode {
   return (
-    <DialogButton label="Run" icon={<IconPlayerPlay size={14} />}>
+    <DialogButton needs="operate" label="Run" icon={<IconPlayerPlay size={14} />}>
       {(close) => <RunDialog {...props} onClose={close} />}
     </DialogButton>
   );

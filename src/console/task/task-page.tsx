@@ -13,6 +13,7 @@ import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
 import { landingPath } from '../landing/links.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { statusOf, useApi } from '../shared/api.ts';
 import { CodeBlock } from '../shared/code-block.tsx';
 import { specOf } from '../shared/forms/use-draft.ts';
@@ -93,18 +94,18 @@ function Actions({ task }: { task: Task }): ReactNode {
           ? 'This queues an instance, which waits for the other tool to start it.'
           : 'It starts once a runner is free. With the time of a tick, it waits for the groups that it depends on.'}
       </RunButton>
-      <DialogButton variant="default" label="Backfill" icon={<IconHistory size={14} />}>
+      <DialogButton needs="operate" variant="default" label="Backfill" icon={<IconHistory size={14} />}>
         {(close) => <BackfillDialog task={task} onClose={close} />}
       </DialogButton>
       {task.type === 'dataflow' && <CanvasButton task={task.name} />}
-      <Button
+      <Allowed to="edit"><Button
         component={Link}
         to={path('tasks', task.name, 'edit')}
         variant="default"
         leftSection={<IconPencil size={14} />}
       >
         Edit
-      </Button>
+      </Button></Allowed>
       <SwitchableMenu
         kind={taskKind}
         resource={task}
@@ -128,6 +129,7 @@ export function TaskPage(): ReactNode {
     <Page
       key={name}
       title={name}
+      namespace={data?.namespace}
       parents={parents}
       badges={
         data && (

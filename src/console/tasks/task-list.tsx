@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import type { Task } from '../../contract/batch/task.ts';
 import { BadRowCount } from '../instances/instance-list.tsx';
 import { InstanceStatusBadge, StatusFilter, useStatusFilter } from '../instances/instance-status.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { List, useListQuery } from '../shared/list.tsx';
@@ -17,9 +18,9 @@ import { taskFilterKeys, TaskFilters, useTaskFilter, type TaskScope } from './ta
 export function NewTaskButton({ scope }: { scope?: TaskScope }): ReactNode {
   const to = { pathname: '/new/task', search: new URLSearchParams({ ...scope }).toString() };
   return (
-    <Button component={Link} to={to} leftSection={<IconPlus size={14} />}>
+    <Allowed to="edit"><Button component={Link} to={to} leftSection={<IconPlus size={14} />}>
       New task
-    </Button>
+    </Button></Allowed>
   );
 }
 

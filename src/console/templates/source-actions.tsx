@@ -2,16 +2,17 @@ import { Button } from '@mantine/core';
 import { IconPencil, IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
+import { Allowed } from '../shared/allowed.tsx';
 import type { Kind } from '../shared/forms/use-draft.ts';
 import { MoreMenu } from '../shared/resource-actions.tsx';
 import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
 import { path } from '../shared/url-state.ts';
 
-export function NewButton({ kind: { noun } }: { kind: Kind }): ReactNode {
+export function NewButton({ kind: { noun, permission } }: { kind: Kind }): ReactNode {
   return (
-    <Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
+    <Allowed to={permission}><Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
       New {noun}
-    </Button>
+    </Button></Allowed>
   );
 }
 
@@ -20,7 +21,7 @@ export function SourceActions({ kind, name }: { kind: Kind; name: string }): Rea
   const [deleting, setDeleting] = useState(false);
   const navigate = useNavigate();
   return (
-    <>
+    <Allowed to={kind.permission}>
       <Button
         component={Link}
         to={path(kind.collection, name, 'edit')}
@@ -39,6 +40,6 @@ export function SourceActions({ kind, name }: { kind: Kind; name: string }): Rea
           This is refused while anything is made from it.
         </DeleteResourceDialog>
       )}
-    </>
+    </Allowed>
   );
 }

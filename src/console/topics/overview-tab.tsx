@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Topic, TopicConsumer } from '../../contract/topics/topic.ts';
 import { GroupLink, lagColumns, ProgressBadge, stateInWords } from '../groups/group-values.tsx';
 import { SubjectLink } from '../schemas/subject-values.tsx';
+import { PermissionsPanel } from '../access/standing.tsx';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatBytes, formatCount, formatRate, plural } from '../shared/format.ts';
@@ -136,6 +137,7 @@ export function OverviewTab({ topic }: Props): ReactNode {
           />
         </Panel>
       </SimpleGrid>
+      <PermissionsPanel holders={topic.permissions} />
     </>
   );
 }

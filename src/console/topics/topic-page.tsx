@@ -4,6 +4,7 @@ import type { Topic } from '../../contract/topics/topic.ts';
 import { nodeId } from '../../contract/lineage.ts';
 import { LineageButton } from '../lineage/links.tsx';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount } from '../shared/format.ts';
 import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
@@ -53,6 +54,7 @@ function TopicView({ name, system, topicId }: { name: string; system: string; to
   return (
     <Page
       title={name}
+      namespace={query.data?.namespace}
       parents={[listCrumb(system, 'Topics', '/topics')]}
       description={query.data?.description}
       badges={
@@ -65,13 +67,14 @@ function TopicView({ name, system, topicId }: { name: string; system: string; to
         live && (
           <>
             <LineageButton focus={nodeId('topic', name, system)} />
+          <Allowed to="edit">
             <Button variant="default" onClick={() => setDialog('describe')}>
               Edit details
             </Button>
             <Button variant="default" c="red" onClick={() => setDialog('delete')}>
               Delete
             </Button>
-          </>
+          </Allowed></>
         )
       }
     >

@@ -3,6 +3,7 @@ import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { Topic, TopicStatus } from '../../contract/topics/topic.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, useUrlChoice, ViewButton } from '../shared/filters.tsx';
@@ -152,9 +153,9 @@ function TopicList(): ReactNode {
 export function TopicsPage(): ReactNode {
   const [creating, setCreating] = useState(false);
   const create = (
-    <Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
+    <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
       New topic
-    </Button>
+    </Button></Allowed>
   );
   return (
     <SystemPage title="Topics" description={<ClusterSummary />} actions={() => create}>

@@ -3,6 +3,7 @@ import { IconActivity, IconPlus, IconRefresh } from '@tabler/icons-react';
 import { useReducer, useState, type ReactNode } from 'react';
 import type { TopicRecord } from '../../../contract/schemas/records.ts';
 import type { Topic } from '../../../contract/topics/topic.ts';
+import { Allowed } from '../../shared/allowed.tsx';
 import { ViewButton } from '../../shared/filters.tsx';
 import { useUrlState } from '../../shared/url-state.ts';
 import { LiveRecords } from './live-records.tsx';
@@ -38,9 +39,9 @@ export function RecordsTab({ topic: meta }: { topic: Topic }): ReactNode {
       <ViewButton active={live} onClick={() => change({ live: live ? null : 'true' })}>
         <IconActivity size={14} style={{ marginRight: 8 }} aria-hidden /> Follow live
       </ViewButton>
-      <Button leftSection={<IconPlus size={14} />} onClick={() => setProducing({})}>
+      <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setProducing({})}>
         Produce
-      </Button>
+      </Button></Allowed>
     </>
   );
   return (
