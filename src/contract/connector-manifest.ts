@@ -23,7 +23,10 @@ const Reach = Shape(
     database: Text('A template for the URL of the PostgreSQL or MySQL database that it connects to.'),
     topicPrefix: Optional(Text('For a source: a template for what all of its topics start with.')),
     topics: Optional(Items(Text('A template.'), 'For a source: other topics that it reads or writes.')),
-    keys: Items(Text('A key. `*` stands for any text.'), 'Its keys that lead to no other host, file or topic.'),
+    keys: Items(
+      Text('A key. `*` stands for any text.'),
+      'Its keys that lead to no other host, file or topic.',
+    ),
   },
   'All that it can touch. Without this, only those with rights on everything may use it.',
 );

@@ -21,7 +21,10 @@ function covers(scope: string, namespace: string | null): boolean {
 }
 
 /** The most that any of the grants gives under each key, in order of key. */
-function strongest(grants: GrantSpec[], keysOf: (grant: GrantSpec) => string[] | undefined): [string, Standing][] {
+function strongest(
+  grants: GrantSpec[],
+  keysOf: (grant: GrantSpec) => string[] | undefined,
+): [string, Standing][] {
   const held = new Map<string, Standing>();
   for (const grant of grants) {
     for (const key of keysOf(grant) ?? []) {

@@ -15,7 +15,8 @@ interface Flags {
 async function rightsAskedFor(session: Session, { user, group }: Flags): Promise<Right[]> {
   const { rights, enforced, readOnly } = await session.call('access.own');
   if (!enforced) session.print.note('Sign-in is off, so no grant is enforced.');
-  if (readOnly) session.print.note('The server is read-only, and refuses every change whatever the grants say.');
+  if (readOnly)
+    session.print.note('The server is read-only, and refuses every change whatever the grants say.');
   if (user === undefined && group === undefined) return rights;
   if (!allows(rights, 'view', null))
     throw new CliError('environment', 'Asking about others needs the viewer role on everything.');

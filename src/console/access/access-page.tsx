@@ -1,6 +1,13 @@
 import { Alert, Box, Title } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { EVERYTHING, grantKind, type Grant, type OwnAccess, type Right, type Role } from '../../contract/access.ts';
+import {
+  EVERYTHING,
+  grantKind,
+  type Grant,
+  type OwnAccess,
+  type Right,
+  type Role,
+} from '../../contract/access.ts';
 import { useAccess } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
@@ -39,7 +46,12 @@ function OwnRights({ name, groups, rights }: OwnAccess): ReactNode {
   return (
     <Panel title="What you may do" flush>
       <Box px="md" py="xs">
-        <Facts items={{ 'Signed in as': name, Groups: groups.length > 0 ? <Holders groups={groups} /> : <Muted>none</Muted> }} />
+        <Facts
+          items={{
+            'Signed in as': name,
+            Groups: groups.length > 0 ? <Holders groups={groups} /> : <Muted>none</Muted>,
+          }}
+        />
       </Box>
       <DataTable
         label="Your rights"
@@ -67,7 +79,8 @@ function Grants(): ReactNode {
         rowKey={({ name }) => name}
         empty={
           <Empty title="No grants yet">
-            A grant gives users or groups a role, on everything or in some namespaces. Without one, only the admin token gets in.
+            A grant gives users or groups a role, on everything or in some namespaces. Without one, only the
+            admin token gets in.
           </Empty>
         }
       />
@@ -88,7 +101,9 @@ export function AccessPage(): ReactNode {
       description="Who may do what, and where."
       actions={
         <DialogButton label="New grant" needs="grant">
-          {(close) => <ResourceDialog kind={grantKind} initial={{ role: 'viewer', namespaces: [''] }} onClose={close} />}
+          {(close) => (
+            <ResourceDialog kind={grantKind} initial={{ role: 'viewer', namespaces: [''] }} onClose={close} />
+          )}
         </DialogButton>
       }
     >

@@ -40,7 +40,12 @@ export function PermissionsPanel({ holders }: { holders: Holder[] }): ReactNode 
   if (holders.length === 0) return null;
   return (
     <Panel title="Permissions" flush actions={<TextLink to="/access">Grants</TextLink>}>
-      <DataTable label="Permissions" columns={holderColumns} rows={holders} rowKey={({ type, name }) => `${type}/${name}`} />
+      <DataTable
+        label="Permissions"
+        columns={holderColumns}
+        rows={holders}
+        rowKey={({ type, name }) => `${type}/${name}`}
+      />
     </Panel>
   );
 }

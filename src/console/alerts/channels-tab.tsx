@@ -52,9 +52,11 @@ export function ChannelsTab(): ReactNode {
         columns={[...columns, actionsColumn(['Test', 'Edit', 'Delete'], setAction, undefined, 'admin')]}
         rowKey={({ name }) => name}
         toolbar={
-          <Allowed to="admin"><Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setAction({ verb: 'Add' })}>
-            New channel
-          </Button></Allowed>
+          <Allowed to="admin">
+            <Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setAction({ verb: 'Add' })}>
+              New channel
+            </Button>
+          </Allowed>
         }
         empty={
           <Empty title="No channels yet">

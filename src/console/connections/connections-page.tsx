@@ -95,9 +95,15 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
     ),
   ];
   const add = (
-    <Allowed to="admin"><Button variant="default" leftSection={<IconPlus size={14} />} onClick={() => setDialog({ verb: 'Add' })}>
-      New {kind.noun}
-    </Button></Allowed>
+    <Allowed to="admin">
+      <Button
+        variant="default"
+        leftSection={<IconPlus size={14} />}
+        onClick={() => setDialog({ verb: 'Add' })}
+      >
+        New {kind.noun}
+      </Button>
+    </Allowed>
   );
   return (
     <Panel flush title={title} actions={add}>

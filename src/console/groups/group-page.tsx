@@ -124,9 +124,11 @@ function GroupView({ name, system }: { name: string; system: string }): ReactNod
       description={data && `Uses the ${data.type} protocol. Broker ${data.coordinator} coordinates it.`}
       actions={
         data && (
-          <Allowed to="operate"><Button variant="default" onClick={() => setResetting(true)}>
-            Reset offsets
-          </Button></Allowed>
+          <Allowed to="operate">
+            <Button variant="default" onClick={() => setResetting(true)}>
+              Reset offsets
+            </Button>
+          </Allowed>
         )
       }
     >

@@ -83,7 +83,8 @@ export function InstanceActions({ instance }: { instance: TaskInstance }): React
   return (Object.keys(actions) as Verb[]).map((verb) => {
     const { Icon, applies } = actions[verb];
     return (
-      <DialogButton needs="operate"
+      <DialogButton
+        needs="operate"
         key={verb}
         variant="default"
         label={sentenceCase(verb)}

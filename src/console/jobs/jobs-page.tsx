@@ -15,9 +15,11 @@ import { jobColumns } from './job-columns.tsx';
 import { jobFilterKeys, JobFilters, useJobFilter } from './job-filters.tsx';
 
 const newJob = (
-  <Allowed to="edit"><Button component={Link} to="/new/job" leftSection={<IconPlus size={14} />}>
-    New job
-  </Button></Allowed>
+  <Allowed to="edit">
+    <Button component={Link} to="/new/job" leftSection={<IconPlus size={14} />}>
+      New job
+    </Button>
+  </Allowed>
 );
 
 function NoJobs({ engines }: { engines: string[] | undefined }): ReactNode {

@@ -164,7 +164,8 @@ export function QuarantineTab(): ReactNode {
         <>
           <ZoneFilter />
           <Box ml="auto">
-            <DialogButton needs="operate"
+            <DialogButton
+              needs="operate"
               label="Retry all"
               variant="default"
               icon={<IconRefresh size={14} />}

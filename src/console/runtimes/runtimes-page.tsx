@@ -73,7 +73,12 @@ function RuntimesTab(): ReactNode {
       width: '32%',
       cell: ({ name }) => runners && <RunnerCount runtime={name} runners={runners} />,
     },
-    actionsColumn<Verb, Row>(({ builtIn }) => (builtIn ? ['Declare'] : ['Edit', 'Delete']), setAction, undefined, 'admin'),
+    actionsColumn<Verb, Row>(
+      ({ builtIn }) => (builtIn ? ['Declare'] : ['Edit', 'Delete']),
+      setAction,
+      undefined,
+      'admin',
+    ),
   ];
   return (
     <>
@@ -106,7 +111,9 @@ export function RuntimesPage(): ReactNode {
       title="Runtimes"
       description="Where tasks run, and which systems they may use there."
       actions={
-        <DialogButton needs="admin" label="New runtime">{(close) => <RuntimeDialog onClose={close} />}</DialogButton>
+        <DialogButton needs="admin" label="New runtime">
+          {(close) => <RuntimeDialog onClose={close} />}
+        </DialogButton>
       }
     >
       <PageTabs

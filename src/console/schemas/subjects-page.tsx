@@ -84,9 +84,11 @@ function SubjectList({ system }: { system: string }): ReactNode {
 export function SubjectsPage(): ReactNode {
   const [registering, setRegistering] = useState(false);
   const register = (
-    <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setRegistering(true)}>
-      New subject
-    </Button></Allowed>
+    <Allowed to="edit">
+      <Button leftSection={<IconPlus size={14} />} onClick={() => setRegistering(true)}>
+        New subject
+      </Button>
+    </Allowed>
   );
   return (
     <SystemPage

@@ -48,7 +48,7 @@ export function useApi<Id extends OperationId>(
     placeholderData: (data, query) => (query?.queryKey[0] === subject ? data : undefined) as never,
     // Each refusal is an entry in the audit trail.
     refetchInterval: ({ state }) =>
- statusOf(state.error) !== 403 && (typeof refresh === 'function' ? refresh(state.data) : refresh),
+      statusOf(state.error) !== 403 && (typeof refresh === 'function' ? refresh(state.data) : refresh),
     refetchOnWindowFocus: refresh !== false,
     enabled,
   });

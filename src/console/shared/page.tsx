@@ -16,37 +16,48 @@ interface PageProps {
   children: ReactNode;
 }
 
-export function Page({ title, parents, namespace, badges, description, actions, children }: PageProps): ReactNode {
+export function Page({
+  title,
+  parents,
+  namespace,
+  badges,
+  description,
+  actions,
+  children,
+}: PageProps): ReactNode {
   return (
-<NamespaceContext value={namespace}>    <Stack gap="md">
-      <title>{`${title} · Heddle`}</title>
-      <Group justify="space-between" align="flex-end" gap="sm">
-        <Stack gap={2} miw={0} flex="1 1 20rem">
-          {parents && (
-            <Breadcrumbs fz="xs" separatorMargin={6} mb={2}>
-              {parents.map(({ label, to }) => (
-                <TextLink key={to} to={to}>
-                  {label}
-                </TextLink>
-              ))}
-            </Breadcrumbs>
-          )}
-          <Group gap="xs">
-            <Title order={1} style={{ overflowWrap: 'anywhere' }}>
-              {title}
-            </Title>
-            {badges}
-          </Group>
-          {description && (
-            <Text component="div" c="dimmed">
-              {description}
-            </Text>
-          )}
-        </Stack>
-        {actions && <Group gap="xs">{actions}</Group>}
-      </Group>
-      {children}
-    </Stack></NamespaceContext>
+    <NamespaceContext value={namespace}>
+      {' '}
+      <Stack gap="md">
+        <title>{`${title} · Heddle`}</title>
+        <Group justify="space-between" align="flex-end" gap="sm">
+          <Stack gap={2} miw={0} flex="1 1 20rem">
+            {parents && (
+              <Breadcrumbs fz="xs" separatorMargin={6} mb={2}>
+                {parents.map(({ label, to }) => (
+                  <TextLink key={to} to={to}>
+                    {label}
+                  </TextLink>
+                ))}
+              </Breadcrumbs>
+            )}
+            <Group gap="xs">
+              <Title order={1} style={{ overflowWrap: 'anywhere' }}>
+                {title}
+              </Title>
+              {badges}
+            </Group>
+            {description && (
+              <Text component="div" c="dimmed">
+                {description}
+              </Text>
+            )}
+          </Stack>
+          {actions && <Group gap="xs">{actions}</Group>}
+        </Group>
+        {children}
+      </Stack>
+    </NamespaceContext>
   );
 }
 

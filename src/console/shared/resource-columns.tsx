@@ -20,10 +20,18 @@ interface RowButtonsProps<V> {
   toWrite: Need;
 }
 
-function RowButtons<V extends string>({ row, verbs, onChoose, noun, toWrite }: RowButtonsProps<V>): ReactNode {
+function RowButtons<V extends string>({
+  row,
+  verbs,
+  onChoose,
+  noun,
+  toWrite,
+}: RowButtonsProps<V>): ReactNode {
   const may = useMay();
   const isOffered = (verb: V): boolean =>
-    WRITES.includes(verb) ? may(toWrite, row.namespace) : !ORDERS.includes(verb) || may('operate', row.namespace);
+    WRITES.includes(verb)
+      ? may(toWrite, row.namespace)
+      : !ORDERS.includes(verb) || may('operate', row.namespace);
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
       {verbs.filter(isOffered).map((verb) => (
@@ -49,7 +57,10 @@ export function actionsColumn<V extends string, R extends { name: string } = { n
   toWrite: Need = 'edit',
 ): Column<R> {
   const cell = (row: R): ReactNode => (
-    <RowButtons {...{ row, onChoose, noun, toWrite }} verbs={typeof verbs === 'function' ? verbs(row) : verbs} />
+    <RowButtons
+      {...{ row, onChoose, noun, toWrite }}
+      verbs={typeof verbs === 'function' ? verbs(row) : verbs}
+    />
   );
   return { header: 'Actions', hideHeader: true, width: 1, cell };
 }

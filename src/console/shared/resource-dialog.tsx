@@ -31,10 +31,14 @@ export interface ResourceDialogProps {
 function formSchema(kind: Kind, creating: boolean, fields?: Record<string, JsonSchema>): JsonSchema {
   const schema = kind.spec as JsonSchema;
   const { name, description, namespace, labels, template, ...own } = schema.properties ?? {};
-  const properties = { name, description, ...own, ...fields, ...(kind.kind !== 'Grant' && { namespace }), labels } as Record<
-    string,
-    JsonSchema
-  >;
+  const properties = {
+    name,
+    description,
+    ...own,
+    ...fields,
+    ...(kind.kind !== 'Grant' && { namespace }),
+    labels,
+  } as Record<string, JsonSchema>;
   return { ...schema, properties: creating ? properties : withKey(properties, 'name', undefined) };
 }
 

@@ -116,7 +116,8 @@ export function WindowTab({ task: { name } }: { task: Task }): ReactNode {
           title={step.auditTrailId === null ? 'Next window' : 'Running window'}
           actions={
             <>
-              <DialogButton needs="operate"
+              <DialogButton
+                needs="operate"
                 variant="default"
                 label="Clear the override"
                 icon={<IconEraser size={14} />}

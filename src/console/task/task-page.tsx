@@ -98,14 +98,16 @@ function Actions({ task }: { task: Task }): ReactNode {
         {(close) => <BackfillDialog task={task} onClose={close} />}
       </DialogButton>
       {task.type === 'dataflow' && <CanvasButton task={task.name} />}
-      <Allowed to="edit"><Button
-        component={Link}
-        to={path('tasks', task.name, 'edit')}
-        variant="default"
-        leftSection={<IconPencil size={14} />}
-      >
-        Edit
-      </Button></Allowed>
+      <Allowed to="edit">
+        <Button
+          component={Link}
+          to={path('tasks', task.name, 'edit')}
+          variant="default"
+          leftSection={<IconPencil size={14} />}
+        >
+          Edit
+        </Button>
+      </Allowed>
       <SwitchableMenu
         kind={taskKind}
         resource={task}

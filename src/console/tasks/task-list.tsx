@@ -18,9 +18,11 @@ import { taskFilterKeys, TaskFilters, useTaskFilter, type TaskScope } from './ta
 export function NewTaskButton({ scope }: { scope?: TaskScope }): ReactNode {
   const to = { pathname: '/new/task', search: new URLSearchParams({ ...scope }).toString() };
   return (
-    <Allowed to="edit"><Button component={Link} to={to} leftSection={<IconPlus size={14} />}>
-      New task
-    </Button></Allowed>
+    <Allowed to="edit">
+      <Button component={Link} to={to} leftSection={<IconPlus size={14} />}>
+        New task
+      </Button>
+    </Allowed>
   );
 }
 

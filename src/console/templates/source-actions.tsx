@@ -10,9 +10,11 @@ import { path } from '../shared/url-state.ts';
 
 export function NewButton({ kind: { noun, permission } }: { kind: Kind }): ReactNode {
   return (
-    <Allowed to={permission}><Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
-      New {noun}
-    </Button></Allowed>
+    <Allowed to={permission}>
+      <Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
+        New {noun}
+      </Button>
+    </Allowed>
   );
 }
 

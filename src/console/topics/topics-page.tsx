@@ -153,9 +153,11 @@ function TopicList(): ReactNode {
 export function TopicsPage(): ReactNode {
   const [creating, setCreating] = useState(false);
   const create = (
-    <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
-      New topic
-    </Button></Allowed>
+    <Allowed to="edit">
+      <Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
+        New topic
+      </Button>
+    </Allowed>
   );
   return (
     <SystemPage title="Topics" description={<ClusterSummary />} actions={() => create}>

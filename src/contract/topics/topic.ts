@@ -67,7 +67,10 @@ export const Topic = Shape({
   ),
   description: Description,
   owner: Owner,
-  permissions: Items(Holder, 'Who may do what in its namespace, by their grants. Empty while sign-in is off.'),
+  permissions: Items(
+    Holder,
+    'Who may do what in its namespace, by their grants. Empty while sign-in is off.',
+  ),
   schemaId: Nullable(Whole('The id of the latest value schema.')),
   schemaName: Nullable(Text('The subject of the latest value schema.')),
   schemaVersion: Nullable(Whole('The version of the latest value schema.')),

@@ -16,7 +16,12 @@ import { allScopes } from './scopes/index.ts';
 import { writeGuard } from './write-guard.ts';
 
 const CONNECT_API = '/connect';
-const GIVES_TOPICS = new Set<OperationId | undefined>(['topics.list', 'topics.get', 'topics.create', 'topics.update']);
+const GIVES_TOPICS = new Set<OperationId | undefined>([
+  'topics.list',
+  'topics.get',
+  'topics.create',
+  'topics.update',
+]);
 
 /** A route that nobody has spoken for is an admin's. */
 function permissionOf(visit: Visit): Permission {
@@ -30,7 +35,9 @@ export function accessFeatures({ config }: Platform, parts: AccessParts): Featur
   const scopes = allScopes(parts);
   const grants = async (): Promise<GrantSpec[]> => (await set.all()).map(({ masked }) => masked);
   const rights = async (identity: Identity): Promise<Right[]> =>
-    identity.admin ? [{ namespace: EVERYTHING, role: 'admin', records: true }] : rightsOf(await grants(), identity);
+    identity.admin
+      ? [{ namespace: EVERYTHING, role: 'admin', records: true }]
+      : rightsOf(await grants(), identity);
 
   const enforce: Interceptor = async (visit, next) => {
     if (visit.isPublic || visit.identity.admin) return next();
@@ -52,7 +59,8 @@ export function accessFeatures({ config }: Platform, parts: AccessParts): Featur
   const showHolders: Interceptor = async ({ id, identity }, next) => {
     if (!GIVES_TOPICS.has(id) || identity.via === 'none') return next();
     const [answer, all] = await Promise.all([next() as Promise<Topic | Page<Topic>>, grants()]);
-    for (const topic of 'items' in answer ? answer.items : [answer]) topic.permissions = holdersOf(all, topic.namespace);
+    for (const topic of 'items' in answer ? answer.items : [answer])
+      topic.permissions = holdersOf(all, topic.namespace);
     return answer;
   };
 

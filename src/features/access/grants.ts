@@ -6,7 +6,8 @@ export const grantRules: KindRules<GrantSpec, Grant> = {
   kind: grantKind,
   destinations: () => null,
   async check({ namespace, users = [], groups = [] }) {
-    if (namespace) throw invalidField('/namespace', 'is not for a grant', 'Say where it holds in `namespaces`.');
+    if (namespace)
+      throw invalidField('/namespace', 'is not for a grant', 'Say where it holds in `namespaces`.');
     if (users.length + groups.length === 0) throw invalidField('/users', 'or groups must name someone');
   },
   list: {

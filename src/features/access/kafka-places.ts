@@ -48,7 +48,9 @@ export class KafkaPlaces {
   group(name: string): Place[] {
     const what = `the consumer group "${name}"`;
     const topics = [...(this.#snapshot?.groups.get(name)?.topics.keys() ?? [])];
-    return topics.length === 0 ? [{ what, namespace: null }] : topics.map((topic) => ({ ...this.topic(topic), what }));
+    return topics.length === 0
+      ? [{ what, namespace: null }]
+      : topics.map((topic) => ({ ...this.topic(topic), what }));
   }
 
   /** A topic's subject lies with its topic, and a record's in the record's namespace. */

@@ -40,8 +40,12 @@ function isShared(kind: ResourceKind, masked: CommonSpec & { type?: unknown }): 
 /** What only admins declare reaches beyond any namespace, except a grant, which lies wherever it holds. */
 function placesOf(kind: ResourceKind, spec: CommonSpec, permission: Granted): Place[] {
   const what = `the ${kind.noun} "${spec.name}"`;
-  if (kind !== grantKind) return [{ what, namespace: permission === 'admin' ? null : (spec.namespace ?? null) }];
-  return (spec as GrantSpec).namespaces.map((scope) => ({ what, namespace: scope === EVERYTHING ? null : scope }));
+  if (kind !== grantKind)
+    return [{ what, namespace: permission === 'admin' ? null : (spec.namespace ?? null) }];
+  return (spec as GrantSpec).namespaces.map((scope) => ({
+    what,
+    namespace: scope === EVERYTHING ? null : scope,
+  }));
 }
 
 /** One caller's rights, for one request. Each `require…` throws `forbidden`. */
@@ -59,7 +63,10 @@ export class Permit {
   }
 
   sees(kind: ResourceKind, masked: CommonSpec): boolean {
-    return isShared(kind, masked) || placesOf(kind, masked, 'view').every(({ namespace }) => this.may('view', namespace));
+    return (
+      isShared(kind, masked) ||
+      placesOf(kind, masked, 'view').every(({ namespace }) => this.may('view', namespace))
+    );
   }
 
   requireSomewhere(permission: Granted): void {

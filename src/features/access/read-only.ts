@@ -7,10 +7,13 @@ import { connectOperation } from './scopes/connect-api.ts';
 
 /** The input has passed its schema, so `dryRun` is there only if the operation honours it. */
 async function changes(visit: Visit): Promise<boolean> {
-  if (visit.id === undefined) return visit.route === '/connect' ? connectOperation(visit).changes : visit.method !== 'GET';
+  if (visit.id === undefined)
+    return visit.route === '/connect' ? connectOperation(visit).changes : visit.method !== 'GET';
   const operation: Operation = operations[visit.id];
   if (!isChange(operation)) return false;
-  const takesDryRun = [operation.query, operation.body].some((schema) => 'dryRun' in ((schema as TObject | undefined)?.properties ?? {}));
+  const takesDryRun = [operation.query, operation.body].some(
+    (schema) => 'dryRun' in ((schema as TObject | undefined)?.properties ?? {}),
+  );
   if (!takesDryRun) return true;
   const { query, body } = await visit.input();
   return !(query.dryRun ?? (body as { dryRun?: boolean } | undefined)?.dryRun);

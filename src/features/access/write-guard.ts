@@ -3,8 +3,7 @@ import { systemKind } from '../../contract/systems.ts';
 import type { Guard } from '../resources/index.ts';
 import type { AccessParts } from './parts.ts';
 import type { Permit } from './permit.ts';
-import { usesOf } from './reach/kinds.ts';
-import { requireUses } from './reach/require.ts';
+import { requireUses, usesOf } from './reach/index.ts';
 
 /** Holds every write of a resource to the caller's rights, whichever route it comes by. */
 export function writeGuard(parts: AccessParts, permit: Permit): Guard {

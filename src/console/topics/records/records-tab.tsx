@@ -39,9 +39,11 @@ export function RecordsTab({ topic: meta }: { topic: Topic }): ReactNode {
       <ViewButton active={live} onClick={() => change({ live: live ? null : 'true' })}>
         <IconActivity size={14} style={{ marginRight: 8 }} aria-hidden /> Follow live
       </ViewButton>
-      <Allowed to="edit"><Button leftSection={<IconPlus size={14} />} onClick={() => setProducing({})}>
-        Produce
-      </Button></Allowed>
+      <Allowed to="edit">
+        <Button leftSection={<IconPlus size={14} />} onClick={() => setProducing({})}>
+          Produce
+        </Button>
+      </Allowed>
     </>
   );
   return (

@@ -19,9 +19,12 @@ export async function endUses(
 ): Promise<Use[]> {
   const system = typeof name === 'string' ? await shown<SystemSpec>(systemKind, name) : undefined;
   if (!system) return [];
-  const touching = (field: string, target: Target): Use[] => ways.map((way) => way(`${path}/${field}`, target));
+  const touching = (field: string, target: Target): Use[] =>
+    ways.map((way) => way(`${path}/${field}`, target));
   if (system.type !== 'kafka') return touching('system', { type: 'system', name: system.name });
-  return typeof topic === 'string' ? touching('topic', { type: 'topic', system: system.name, name: topic }) : [];
+  return typeof topic === 'string'
+    ? touching('topic', { type: 'topic', system: system.name, name: topic })
+    : [];
 }
 
 /** Statements that run on the target's database can read it too, and quote it in their errors. */

@@ -60,7 +60,8 @@ function addressOf(url: string): DatabaseAddress | undefined {
 function escapes(values: Map<string, string>, { direction }: ConnectorManifest, ownKeys: string[]): Use[] {
   const known = [...COMMON_KEYS, ...ownKeys];
   const keys = [...values].flatMap(([key, value]) => {
-    if (PROVIDER.test(value)) return anything(at(key), 'a config provider, which can read whatever the worker can');
+    if (PROVIDER.test(value))
+      return anything(at(key), 'a config provider, which can read whatever the worker can');
     const isKnown = known.some((pattern) => fits(key, pattern)) && !key.endsWith('.route.by.field');
     return isKnown ? [] : anything(at(key), `the key "${key}", whose reach Heddle cannot tell`);
   });
@@ -68,19 +69,26 @@ function escapes(values: Map<string, string>, { direction }: ConnectorManifest, 
     listed(values.get(list)).flatMap((alias) => {
       const type = (/^[\w-]+$/.test(alias) && values.get(`${list}.${alias}.type`)) || '';
       const isKnown = KEEPS_THE_TOPIC.test(type) || (direction === 'sink' && ROUTES.test(type));
-      return isKnown ? [] : anything(at(list), `the transformation "${alias}", which may send records anywhere`);
+      return isKnown
+        ? []
+        : anything(at(list), `the transformation "${alias}", which may send records anywhere`);
     }),
   );
   return [...keys, ...plugins];
 }
 
 function sinkTopics(values: Map<string, string>, system: string): Use[] {
-  const named = listed(values.get('topics')).map((name) => reading(at('topics'), { type: 'topic', system, name }));
+  const named = listed(values.get('topics')).map((name) =>
+    reading(at('topics'), { type: 'topic', system, name }),
+  );
   const pattern = values.get('topics.regex');
   if (!pattern) return named;
   const name = literalStart(pattern);
   const what = 'a pattern of another form than sales\\..*, which may match any topic';
-  return [...named, reading(at('topics.regex'), name ? { type: 'topics-from', system, name } : { type: 'unknown', what })];
+  return [
+    ...named,
+    reading(at('topics.regex'), name ? { type: 'topics-from', system, name } : { type: 'unknown', what }),
+  ];
 }
 
 /**
@@ -94,12 +102,17 @@ export function connectorUses(
 ): Use[] {
   if (!manifest?.reach) return anything(at('connector.class'), 'a connector whose reach Heddle cannot tell');
   const { reach, direction } = manifest;
-  const values = new Map(Object.entries(config).flatMap(([key, value]) => (value === null ? [] : [[key, value.trim()] as const])));
+  const values = new Map(
+    Object.entries(config).flatMap(([key, value]) => (value === null ? [] : [[key, value.trim()] as const])),
+  );
   const filled = (template: string, uses: (text: string, path: string) => Use[]): Use[] => {
     const fields = [...template.matchAll(PLACEHOLDER)];
     const missing = fields.find(([, key, fallback]) => !values.get(key!) && !fallback)?.[1];
     if (missing) return draft ? [] : anything(at(missing), `a connector without "${missing}"`);
-    const text = template.replace(PLACEHOLDER, (_, key: string, fallback: string) => values.get(key) || fallback);
+    const text = template.replace(
+      PLACEHOLDER,
+      (_, key: string, fallback: string) => values.get(key) || fallback,
+    );
     return uses(text, at(fields[0]![1]!));
   };
 

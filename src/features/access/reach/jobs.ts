@@ -22,7 +22,9 @@ export async function transformReads(
 ): Promise<Use[]> {
   if (udfUpload) return anything('/udfUpload', 'a jar, whose code can reach anything');
   const cluster = await systems.kafka(system);
-  const { topics, failures } = await cluster.metadata([...new Set([...namesIn(sql), ...Object.keys(inputs)])]);
+  const { topics, failures } = await cluster.metadata([
+    ...new Set([...namesIn(sql), ...Object.keys(inputs)]),
+  ]);
   return [...topics.keys(), ...failures.keys()].map((name) =>
     reading('/connectorConfig/sql', { type: 'topic', system, name }),
   );
@@ -53,9 +55,17 @@ export async function jobUses(parts: AccessParts, spec: JobSpec, context: Contex
     uses.push(...connectorUses(config, parts.manifests.find(config['connector.class']), { system }));
   } else {
     const connectorConfig = spec.connectorConfig as SqlConfig;
-    uses.push(...(await transformReads(parts, system, { connectorConfig, udfUpload: spec.udfUpload ?? undefined })));
+    uses.push(
+      ...(await transformReads(parts, system, { connectorConfig, udfUpload: spec.udfUpload ?? undefined })),
+    );
     if (!spec.udfUpload)
-      uses.push(writing('/connectorConfig/output/topic', { type: 'topic', system, name: connectorConfig.output.topic }));
+      uses.push(
+        writing('/connectorConfig/output/topic', {
+          type: 'topic',
+          system,
+          name: connectorConfig.output.topic,
+        }),
+      );
   }
 
   const named = (spec.connectorConfig[DEAD_LETTER_TOPIC] as string | null | undefined)?.trim();

@@ -21,7 +21,12 @@ async function zoneFiles({ shown }: Lookup, zone: string): Promise<Use> {
 }
 
 /** The data that a spec would touch. Whatever it `needs` exists. A kind that is not listed here may touch anything. */
-export async function usesOf(parts: AccessParts, kind: ResourceKind, spec: CommonSpec, context: Context): Promise<Use[]> {
+export async function usesOf(
+  parts: AccessParts,
+  kind: ResourceKind,
+  spec: CommonSpec,
+  context: Context,
+): Promise<Use[]> {
   switch (kind.kind) {
     case 'Job':
       return jobUses(parts, spec as JobSpec, context as WriteContext<JobSpec, unknown>);
@@ -38,7 +43,10 @@ export async function usesOf(parts: AccessParts, kind: ResourceKind, spec: Commo
       return readingAndWriting('/system', { type: 'system', name: (spec as ZoneSpec).system });
     case 'Entity': {
       const { landingZone, target } = spec as EntitySpec;
-      return [await zoneFiles(context, landingZone), ...(await endUses(context, '/target', target, [writing]))];
+      return [
+        await zoneFiles(context, landingZone),
+        ...(await endUses(context, '/target', target, [writing])),
+      ];
     }
     case 'Trigger':
       return [await zoneFiles(context, (spec as TriggerSpec).landingZone)];

@@ -18,11 +18,19 @@ function isAt(system: SystemSpec, { type, host, port, database }: DatabaseAddres
 
 /** A system of Heddle's own documents holds those of every namespace. */
 function dataIn({ name, namespace = null, type }: SystemSpec): Place {
-  return { what: `the data in the system "${name}"`, namespace: (type as string) === 'heddle' ? null : namespace };
+  return {
+    what: `the data in the system "${name}"`,
+    namespace: (type as string) === 'heddle' ? null : namespace,
+  };
 }
 
 /** Throws `forbidden` for the first use that the caller may not make. */
-export async function requireUses(permit: Permit, uses: Use[], catalog: Catalog, lookup: Lookup): Promise<void> {
+export async function requireUses(
+  permit: Permit,
+  uses: Use[],
+  catalog: Catalog,
+  lookup: Lookup,
+): Promise<void> {
   const clusters = new Map<string, KafkaPlaces>();
   async function placesOf(use: Use): Promise<Place[]> {
     switch (use.type) {

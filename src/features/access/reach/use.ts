@@ -29,4 +29,5 @@ export const readingAndWriting = (path: string, target: Target): Use[] => [
 ];
 
 /** What cannot be told may be anything. */
-export const anything = (path: string, what: string): Use[] => readingAndWriting(path, { type: 'unknown', what });
+export const anything = (path: string, what: string): Use[] =>
+  readingAndWriting(path, { type: 'unknown', what });

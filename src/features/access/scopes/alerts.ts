@@ -9,10 +9,18 @@ import type { Place } from '../permit.ts';
 import { at, keeping, type Asking, type Scopes } from './scope.ts';
 
 /** An alert or a silence lies with the job, task or topic that it names. One that names none has no namespace. */
-async function subjectPlacer({ resources, systems, catalog }: AccessParts): Promise<(subject: Subject) => Place> {
+async function subjectPlacer({
+  resources,
+  systems,
+  catalog,
+}: AccessParts): Promise<(subject: Subject) => Place> {
   const namespacesOf = async (kind: ResourceKind): Promise<Map<string | undefined, string | null>> =>
     new Map((await resources.setOf(kind).all()).map(({ name, common }) => [name, common.namespace]));
-  const [jobs, tasks, names] = await Promise.all([namespacesOf(jobKind), namespacesOf(taskKind), systems.names()]);
+  const [jobs, tasks, names] = await Promise.all([
+    namespacesOf(jobKind),
+    namespacesOf(taskKind),
+    systems.names(),
+  ]);
   // A cluster that has never been read must not hide the alerts about everything else.
   const unread = (error: unknown): undefined => {
     if (!hasCode(error, 'unavailable')) throw error;
@@ -32,7 +40,9 @@ async function subjectPlacer({ resources, systems, catalog }: AccessParts): Prom
 }
 
 export function alertScopes(parts: AccessParts): Scopes {
-  const visible = async ({ permit }: Asking<unknown, object>): Promise<(item: { subject: Subject }) => boolean> => {
+  const visible = async ({
+    permit,
+  }: Asking<unknown, object>): Promise<(item: { subject: Subject }) => boolean> => {
     const placeOf = await subjectPlacer(parts);
     return ({ subject }) => permit.may('view', placeOf(subject).namespace);
   };

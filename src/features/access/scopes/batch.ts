@@ -7,9 +7,7 @@ import { notFound } from '../../../platform/errors.ts';
 import { isRecord } from '../../resources/index.ts';
 import type { AccessParts } from '../parts.ts';
 import type { Permit, Place } from '../permit.ts';
-import { endUses } from '../reach/batch.ts';
-import { requireUses } from '../reach/require.ts';
-import { reading } from '../reach/use.ts';
+import { endUses, reading, requireUses } from '../reach/index.ts';
 import { requireNamed, seen } from './resources.ts';
 import { after, among, anywhere, at, keeping, type Asking, type Scopes } from './scope.ts';
 
@@ -18,7 +16,9 @@ type ById = Asking<{ id: string }, unknown>;
 /** History, instances and assets lie with what they belong to. Once that is deleted, they have no namespace. */
 export function batchScopes({ resources, catalog, history, instances, assets }: AccessParts): Scopes {
   const each = async (permit: Permit, key: 'id' | 'name', ...kinds: ResourceKind[]): Promise<string[]> =>
-    (await Promise.all(kinds.map((kind) => seen(resources, permit, kind)))).flat().map((resource) => resource[key]);
+    (await Promise.all(kinds.map((kind) => seen(resources, permit, kind))))
+      .flat()
+      .map((resource) => resource[key]);
 
   async function owned(what: string, id: string, ...kinds: ResourceKind[]): Promise<Place> {
     const owners = await Promise.all(kinds.map((kind) => resources.setOf(kind).findById(id)));
@@ -43,7 +43,12 @@ export function batchScopes({ resources, catalog, history, instances, assets }: 
     const { landingZone, system } = await assets.get(params.id);
     permit.require(permission, await inZone(`a file of "${landingZone}"`, landingZone));
     if (permission === 'view' || permission === 'operate') return;
-    await requireUses(permit, [{ type: 'system', name: system, permission, path: '' }], catalog, resources.lookup);
+    await requireUses(
+      permit,
+      [{ type: 'system', name: system, permission, path: '' }],
+      catalog,
+      resources.lookup,
+    );
   });
 
   return {
@@ -68,7 +73,9 @@ export function batchScopes({ resources, catalog, history, instances, assets }: 
     'task-types.validate': anywhere,
     'dataflows.preview': after(async ({ permit, body }) => {
       const sources = Object.entries(body.operators).map(async ([name, { source }]) =>
-        isRecord(source) ? endUses(resources.lookup, pointer(['operators', name, 'source']), source, [reading]) : [],
+        isRecord(source)
+          ? endUses(resources.lookup, pointer(['operators', name, 'source']), source, [reading])
+          : [],
       );
       await requireUses(permit, (await Promise.all(sources)).flat(), catalog, resources.lookup);
     }),

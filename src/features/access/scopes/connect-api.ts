@@ -43,11 +43,19 @@ export async function connectScope(
     const names = new Set(own.filter((job) => engineOf(job) === engine).map(connectorOf));
     const { body, ...reply } = (await next()) as RawReply;
     if (Array.isArray(body)) return { ...reply, body: body.filter((one: string) => names.has(one)) };
-    return { ...reply, body: Object.fromEntries(Object.entries(body ?? {}).filter(([one]) => names.has(one))) };
+    return {
+      ...reply,
+      body: Object.fromEntries(Object.entries(body ?? {}).filter(([one]) => names.has(one))),
+    };
   }
 
-  const job = section === 'connectors' && name !== undefined && (await jobs.set.findByClaim(claimOf(engine, name)));
+  const job =
+    section === 'connectors' && name !== undefined && (await jobs.set.findByClaim(claimOf(engine, name)));
   if (job) permit.requireOn(permission, jobKind, job.masked);
-  else permit.require(permission, { what: section === 'connectors' ? 'a connector that is no job yet' : 'this route', namespace: null });
+  else
+    permit.require(permission, {
+      what: section === 'connectors' ? 'a connector that is no job yet' : 'this route',
+      namespace: null,
+    });
   return next();
 }

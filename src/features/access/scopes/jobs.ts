@@ -7,9 +7,7 @@ import { asText, type TextConfig } from '../../jobs/index.ts';
 import { KafkaPlaces } from '../kafka-places.ts';
 import type { AccessParts } from '../parts.ts';
 import type { Permit } from '../permit.ts';
-import { connectorUses } from '../reach/connectors.ts';
-import { transformReads } from '../reach/jobs.ts';
-import { requireUses } from '../reach/require.ts';
+import { connectorUses, requireUses, transformReads } from '../reach/index.ts';
 import { after, at, type Asking, type Scopes } from './scope.ts';
 
 /** The Kafka system of an engine that the caller may use. */
@@ -21,16 +19,28 @@ async function systemBehind({ resources }: AccessParts, permit: Permit, name: st
 }
 
 /** To validate a config, the worker resolves its providers and connects to its database. */
-export async function requireDraft(parts: AccessParts, permit: Permit, engine: string, config: TextConfig): Promise<void> {
+export async function requireDraft(
+  parts: AccessParts,
+  permit: Permit,
+  engine: string,
+  config: TextConfig,
+): Promise<void> {
   const system = await systemBehind(parts, permit, engine);
-  const uses = connectorUses(config, parts.manifests.find(config['connector.class']), { system, draft: true });
+  const uses = connectorUses(config, parts.manifests.find(config['connector.class']), {
+    system,
+    draft: true,
+  });
   await requireUses(permit, uses, parts.catalog, parts.resources.lookup);
 }
 
 export function jobScopes(parts: AccessParts): Scopes {
   const { jobs, catalog, resources } = parts;
   const transform = after(async ({ permit, permission, body }: Asking<unknown, unknown, TransformDraft>) => {
-    const reads = await transformReads(parts, await systemBehind(parts, permit, body.engine ?? FLINK_ENGINE), body);
+    const reads = await transformReads(
+      parts,
+      await systemBehind(parts, permit, body.engine ?? FLINK_ENGINE),
+      body,
+    );
     // A check shows columns, and no rows.
     const uses = reads.map((use) =>
       permission === 'records' || use.type === 'unknown' ? use : { ...use, permission: 'view' as const },
@@ -42,10 +52,13 @@ export function jobScopes(parts: AccessParts): Scopes {
     'jobs.bulk': after(async ({ permit, body }) => {
       const all = await jobs.set.all();
       const named = new Set(body.names);
-      for (const { masked } of all.filter(({ name }) => named.has(name))) permit.requireOn('operate', jobKind, masked);
+      for (const { masked } of all.filter(({ name }) => named.has(name)))
+        permit.requireOn('operate', jobKind, masked);
       // Names would also get a request that chooses nothing past the handler's refusal of it.
       if (body.label?.replaceAll(',', '').trim() || body.status || body.engine !== undefined)
-        body.names ??= all.filter(({ common }) => permit.may('operate', common.namespace)).map(({ name }) => name);
+        body.names ??= all
+          .filter(({ common }) => permit.may('operate', common.namespace))
+          .map(({ name }) => name);
     }),
 
     // A letter's own headers say where it goes back to, so the replay itself is told where it may write.

@@ -4,13 +4,19 @@ import type { AccessParts } from '../parts.ts';
 import type { Place } from '../permit.ts';
 import { after, at, keeping, type Asking, type Scope, type Scopes } from './scope.ts';
 
-type Of<Param extends string, Body = unknown> = Asking<Record<Param, string>, { system?: string; topicId?: string }, Body>;
+type Of<Param extends string, Body = unknown> = Asking<
+  Record<Param, string>,
+  { system?: string; topicId?: string },
+  Body
+>;
 
 export function kafkaScopes({ catalog }: AccessParts): Scopes {
   const places = ({ system }: { system?: string }): Promise<KafkaPlaces> => KafkaPlaces.of(catalog, system);
   const topic = at(async ({ params, query }: Of<'topic'>) => (await places(query)).topic(params.topic));
   const group = at(async ({ params, query }: Of<'group'>) => (await places(query)).group(params.group));
-  const subject = at(async ({ params, query }: Of<'subject'>) => (await places(query)).subject(params.subject));
+  const subject = at(async ({ params, query }: Of<'subject'>) =>
+    (await places(query)).subject(params.subject),
+  );
   const subjectChange = at(async ({ params, query }: Of<'subject'>) =>
     (await places(query)).subjectToChange(params.subject),
   );
@@ -20,8 +26,12 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
     const snapshot = await catalog.snapshot(query.system);
     const live = snapshot.topics.get(name);
     const fits = ({ id }: { id: string }): boolean => (query.topicId ?? id) === id;
-    const document = live && fits(live) ? live : (await catalog.deletedTopics(snapshot.system, name)).find(fits);
-    return { what: `the topic "${name}"`, namespace: document ? namespaceOf(document, snapshot) : prefixOf(name) || null };
+    const document =
+      live && fits(live) ? live : (await catalog.deletedTopics(snapshot.system, name)).find(fits);
+    return {
+      what: `the topic "${name}"`,
+      namespace: document ? namespaceOf(document, snapshot) : prefixOf(name) || null,
+    };
   });
 
   type WithSchema = Of<'subject', { references?: { subject: string }[] }>;
@@ -29,13 +39,22 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
     (scope: Scope<Of<'subject'>>): Scope<WithSchema> =>
     async (asking, next) => {
       const known = await places(asking.query);
-      for (const { subject: name } of asking.body.references ?? []) asking.permit.require('view', known.subject(name));
+      for (const { subject: name } of asking.body.references ?? [])
+        asking.permit.require('view', known.subject(name));
       return scope(asking, next);
     };
 
   return {
-    'topics.list': keeping(({ permit }) => ({ namespace }) => permit.may('view', namespace)),
-    'topics.namespaces': keeping(({ permit }) => ({ namespace }) => permit.may('view', namespace)),
+    'topics.list': keeping(
+      ({ permit }) =>
+        ({ namespace }) =>
+          permit.may('view', namespace),
+    ),
+    'topics.namespaces': keeping(
+      ({ permit }) =>
+        ({ namespace }) =>
+          permit.may('view', namespace),
+    ),
     async 'topics.cluster'({ permit, query }) {
       const [snapshot, known] = await Promise.all([catalog.snapshot(query.system), places(query)]);
       const sees = ({ namespace }: Place): boolean => permit.may('view', namespace);
@@ -43,7 +62,9 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
         system: snapshot.system,
         cluster: snapshot.cluster,
         topics: new Map([...snapshot.topics].filter(([name]) => sees(known.topic(name)))),
-        groupDocuments: new Map([...snapshot.groupDocuments].filter(([name]) => known.group(name).every(sees))),
+        groupDocuments: new Map(
+          [...snapshot.groupDocuments].filter(([name]) => known.group(name).every(sees)),
+        ),
       });
     },
     'topics.get': topicThatWas,
@@ -54,7 +75,8 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
       const known = await places(query);
       permit.require('edit', { ...known.topic(name), path: '/topic' });
       if (namespace) permit.require('edit', { what: 'a topic there', namespace, path: '/namespace' });
-      for (const reference of schema?.references ?? []) permit.require('view', known.subject(reference.subject));
+      for (const reference of schema?.references ?? [])
+        permit.require('view', known.subject(reference.subject));
     }),
     // Whoever moves a topic decides who reads it, so must be allowed to read it.
     'topics.update': after(async ({ permit, params, query, body }) => {

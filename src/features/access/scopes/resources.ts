@@ -25,7 +25,9 @@ export async function sight(
   permit: Permit,
   kinds: readonly ResourceKind[] = resourceKinds,
 ): Promise<(resource: { kind?: unknown; name?: unknown }) => boolean> {
-  const lists = kinds.map(async (kind) => (await seen(resources, permit, kind)).map(({ name }) => keyOf(kind, name)));
+  const lists = kinds.map(async (kind) =>
+    (await seen(resources, permit, kind)).map(({ name }) => keyOf(kind, name)),
+  );
   const keys = new Set((await Promise.all(lists)).flat());
   return ({ kind, name }) => keys.has(keyOf({ kind: String(kind) }, String(name)));
 }
@@ -43,7 +45,11 @@ export async function requireNamed(
 }
 
 /** Whatever is below `/jobs/{name}` lies where that job does, and so for every kind. The write guard places a new spec. */
-function scopeOf(resources: Resources, kind: ResourceKind, { method, path, permission }: Operation): Scope | undefined {
+function scopeOf(
+  resources: Resources,
+  kind: ResourceKind,
+  { method, path, permission }: Operation,
+): Scope | undefined {
   const [all, one] = [`/${kind.collection}`, `/${kind.collection}/{name}`];
   if (permission === 'admin' && kind !== grantKind) return undefined;
   if (path === all && method === 'GET') {
@@ -82,7 +88,8 @@ export function resourceScopes(resources: Resources): Scopes {
       const sees = await sight(resources, permit, [systemKind, engineKind]);
       const sources = (await next()).sources.filter(
         ({ source, name }) =>
-          source === 'mongodb' || sees({ kind: source === 'kafka' || source === 'registry' ? 'System' : 'Engine', name }),
+          source === 'mongodb' ||
+          sees({ kind: source === 'kafka' || source === 'registry' ? 'System' : 'Engine', name }),
       );
       return { healthy: sources.every(({ up }) => up !== false), sources };
     },

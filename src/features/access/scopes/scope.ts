@@ -15,7 +15,10 @@ export interface Asking<Params = Record<string, string>, Query = Record<string, 
 }
 
 /** Says where a call lies: it refuses the call, or lets it go on and cuts the answer down to what the caller may see. */
-export type Scope<A = Asking, Answer = unknown> = (asking: A, next: () => Promise<Answer>) => Promise<unknown>;
+export type Scope<A = Asking, Answer = unknown> = (
+  asking: A,
+  next: () => Promise<Answer>,
+) => Promise<unknown>;
 
 export type Scopes = {
   [Id in OperationId]?: Scope<
