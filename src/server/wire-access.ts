@@ -9,7 +9,7 @@ import type { WiredTasks } from './wire-tasks.ts';
 
 type Given = Pick<AccessParts, 'resources' | 'systems' | 'catalog' | 'jobs'> & { batch: WiredTasks };
 
-export function wireAccess(platform: Platform, { batch, ...given }: Given): { features: Feature[] } {
+export function wireAccess<G extends Given>(platform: Platform, { batch, ...given }: G): { features: Feature[] } {
   const { db, validator } = platform;
   const features = accessFeatures(platform, {
     ...given,

@@ -40,6 +40,13 @@ export function Identity({
         error={errorAt(errors, '/description')}
         onChange={(event) => onChange({ ...spec, description: event.target.value || null })}
       />
+      <TextInput
+        label="Namespace"
+        autoComplete="off"
+        value={spec.namespace ?? ''}
+        error={errorAt(errors, '/namespace')}
+        onChange={(event) => onChange({ ...spec, namespace: event.target.value || null })}
+      />
       <LabelsField
         label="Labels"
         value={spec.labels}

@@ -97,7 +97,7 @@ export class Permit {
   #refusal(need: string, path?: string): HeddleError {
     const message = `${need}, which "${this.#name}" does not have.`;
     return new HeddleError('forbidden', message, {
-      hint: 'An admin can grant it. `heddle can-i` lists what you may do.',
+      hint: `${path === '/namespace' ? 'Give it a namespace of yours' : 'An admin can grant it'}. \`heddle can-i\` lists what you may do.`,
       errors: path === undefined ? undefined : [{ path, message }],
     });
   }

@@ -1,6 +1,6 @@
 export { endUses } from './batch.ts';
 export { connectorUses } from './connectors.ts';
 export { transformReads } from './jobs.ts';
-export { usesOf } from './kinds.ts';
+export { pipelineUses, usesOf } from './kinds.ts';
 export { requireUses } from './require.ts';
 export { reading } from './use.ts';

@@ -20,6 +20,14 @@ async function zoneFiles({ shown }: Lookup, zone: string): Promise<Use> {
   return reading('/landingZone', { type: 'system', name: system });
 }
 
+/** Its topics are its own: their names hold its id. */
+export function pipelineUses({ source, target }: PipelineSpec): Use[] {
+  return [
+    reading('/source/system', { type: 'system', name: source.system }),
+    writing('/target/system', { type: 'system', name: target.system }),
+  ];
+}
+
 /** The data that a spec would touch. Whatever it `needs` exists. A kind that is not listed here may touch anything. */
 export async function usesOf(
   parts: AccessParts,
@@ -32,13 +40,8 @@ export async function usesOf(
       return jobUses(parts, spec as JobSpec, context as WriteContext<JobSpec, unknown>);
     case 'Task':
       return taskUses(spec as TaskSpec, context);
-    case 'Pipeline': {
-      const { source, target } = spec as PipelineSpec;
-      return [
-        reading('/source/system', { type: 'system', name: source.system }),
-        writing('/target/system', { type: 'system', name: target.system }),
-      ];
-    }
+    case 'Pipeline':
+      return pipelineUses(spec as PipelineSpec);
     case 'LandingZone':
       return readingAndWriting('/system', { type: 'system', name: (spec as ZoneSpec).system });
     case 'Entity': {

@@ -4,6 +4,7 @@ import { alertScopes } from './alerts.ts';
 import { batchScopes } from './batch.ts';
 import { jobScopes } from './jobs.ts';
 import { kafkaScopes } from './kafka.ts';
+import { pipelineScopes } from './pipelines.ts';
 import { resourceScopes } from './resources.ts';
 import type { Scope, Scopes } from './scope.ts';
 
@@ -12,6 +13,7 @@ export function allScopes(parts: AccessParts): Partial<Record<OperationId, Scope
   const scopes: Scopes = {
     ...resourceScopes(parts.resources),
     ...jobScopes(parts),
+    ...pipelineScopes(parts),
     ...batchScopes(parts),
     ...kafkaScopes(parts),
     ...alertScopes(parts),
