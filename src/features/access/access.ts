@@ -11,11 +11,10 @@ import { grantRules } from './grants.ts';
 import type { AccessParts } from './parts.ts';
 import { Permit } from './permit.ts';
 import { refuseChanges } from './read-only.ts';
-import { connectOperation, connectScope } from './scopes/connect-api.ts';
+import { CONNECT_API, connectOperation, connectScope } from './scopes/connect-api.ts';
 import { allScopes } from './scopes/index.ts';
 import { writeGuard } from './write-guard.ts';
 
-const CONNECT_API = '/connect';
 const GIVES_TOPICS = new Set<OperationId | undefined>([
   'topics.list',
   'topics.get',

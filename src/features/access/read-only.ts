@@ -3,20 +3,19 @@ import { isChange, type Operation } from '../../contract/operation.ts';
 import { operations } from '../../contract/operations.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Interceptor, Visit } from '../../platform/http/handlers.ts';
-import { connectOperation } from './scopes/connect-api.ts';
+import { CONNECT_API, connectOperation } from './scopes/connect-api.ts';
 
-/** The input has passed its schema, so `dryRun` is there only if the operation honours it. */
+/** Bad input is no dry run. That of an operation without dry runs is not even read. */
+async function isDryRun(visit: Visit, operation: Operation): Promise<boolean> {
+  const schemas = [operation.query, operation.body] as (Partial<TObject> | undefined)[];
+  if (!schemas.some((schema) => schema?.properties?.dryRun)) return false;
+  const input = await visit.input().catch(() => undefined);
+  return (input?.query.dryRun ?? (input?.body as { dryRun?: boolean } | undefined)?.dryRun) === true;
+}
+
 async function changes(visit: Visit): Promise<boolean> {
-  if (visit.id === undefined)
-    return visit.route === '/connect' ? connectOperation(visit).changes : visit.method !== 'GET';
-  const operation: Operation = operations[visit.id];
-  if (!isChange(operation)) return false;
-  const takesDryRun = [operation.query, operation.body].some(
-    (schema) => 'dryRun' in ((schema as TObject | undefined)?.properties ?? {}),
-  );
-  if (!takesDryRun) return true;
-  const { query, body } = await visit.input();
-  return !(query.dryRun ?? (body as { dryRun?: boolean } | undefined)?.dryRun);
+  if (visit.id) return isChange(operations[visit.id]) && !(await isDryRun(visit, operations[visit.id]));
+  return visit.route === CONNECT_API ? connectOperation(visit).changes : visit.method !== 'GET';
 }
 
 /** Holds for admins too. Signing in and out is no change. */

@@ -1,13 +1,16 @@
 import type { AlertRuleSpec } from '../../../contract/alerts/rule.ts';
 import { taskKind } from '../../../contract/batch/task.ts';
 import { jobKind } from '../../../contract/jobs/job.ts';
+import { zoneKind } from '../../../contract/landing/zone.ts';
+import { pipelineKind } from '../../../contract/pipelines/pipeline.ts';
 import type { ResourceKind } from '../../../contract/resource.ts';
 import { selector } from '../../alerts/index.ts';
 import type { Target, Use } from './use.ts';
 
+const WATCHED = ['jobs', 'tasks', 'pipelines', 'zones', 'topics'] as const;
 const UNBOUNDED: Target = {
   type: 'unknown',
-  what: 'a rule that does not name its jobs or tasks, or the start of its topics',
+  what: 'a rule that does not name the resources that it watches, or the start of its topics',
 };
 
 const named =
@@ -16,14 +19,14 @@ const named =
 
 /** A rule tells its channels about whatever it watches. `kafkaSystems` are all that there are. */
 export function ruleUses({ condition }: AlertRuleSpec, kafkaSystems: string[]): Use[] {
-  const fields = condition as Partial<Record<'jobs' | 'tasks' | 'topics' | 'systems', string[]>>;
+  const fields = condition as Partial<Record<(typeof WATCHED)[number] | 'systems', string[]>>;
   const topics = (pattern: string): Target[] => {
     const [name = '', ...rest] = pattern.split('*');
     const type = rest.length > 0 ? 'topics-from' : 'topic';
     return kafkaSystems.filter(selector(fields.systems)).map((system) => ({ type, system, name }));
   };
-  const finders = { jobs: named(jobKind), tasks: named(taskKind), topics };
-  const uses = (['jobs', 'tasks', 'topics'] as const).flatMap((field) =>
+  const finders = { jobs: named(jobKind), tasks: named(taskKind), pipelines: named(pipelineKind), zones: named(zoneKind), topics };
+  const uses = WATCHED.flatMap((field) =>
     (fields[field] ?? [])
       .filter((pattern) => !pattern.startsWith('!'))
       .flatMap((pattern) => finders[field](pattern))

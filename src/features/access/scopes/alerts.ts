@@ -1,41 +1,44 @@
 import type { Subject } from '../../../contract/alerts/alert.ts';
 import { taskKind } from '../../../contract/batch/task.ts';
 import { jobKind } from '../../../contract/jobs/job.ts';
-import type { ResourceKind } from '../../../contract/resource.ts';
+import { zoneKind } from '../../../contract/landing/zone.ts';
+import { pipelineKind } from '../../../contract/pipelines/pipeline.ts';
 import { hasCode, notFound } from '../../../platform/errors.ts';
 import { KafkaPlaces } from '../kafka-places.ts';
 import type { AccessParts } from '../parts.ts';
 import type { Place } from '../permit.ts';
 import { at, keeping, type Asking, type Scopes } from './scope.ts';
 
-/** An alert or a silence lies with the job, task or topic that it names. One that names none has no namespace. */
-async function subjectPlacer({
-  resources,
-  systems,
-  catalog,
-}: AccessParts): Promise<(subject: Subject) => Place> {
-  const namespacesOf = async (kind: ResourceKind): Promise<Map<string | undefined, string | null>> =>
-    new Map((await resources.setOf(kind).all()).map(({ name, common }) => [name, common.namespace]));
-  const [jobs, tasks, names] = await Promise.all([
-    namespacesOf(jobKind),
-    namespacesOf(taskKind),
-    systems.names(),
-  ]);
-  // A cluster that has never been read must not hide the alerts about everything else.
-  const unread = (error: unknown): undefined => {
-    if (!hasCode(error, 'unavailable')) throw error;
-  };
+const OWNERS = [
+  ['job', jobKind],
+  ['task', taskKind],
+  ['pipeline', pipelineKind],
+  ['zone', zoneKind],
+] as const;
+
+const exact = (name: string | undefined): string | undefined => (name?.includes('*') ? undefined : name);
+
+/** A cluster that has never been read must not hide the alerts about everything else. */
+function unread(error: unknown): undefined {
+  if (!hasCode(error, 'unavailable')) throw error;
+}
+
+/** An alert or a silence lies with the resource or topic that it names. One that names none has no namespace. */
+async function subjectPlacer({ resources, systems, catalog }: AccessParts): Promise<(subject: Subject) => Place> {
+  const namespaces = new Map<string, string | null>();
+  for (const [field, kind] of OWNERS)
+    for (const { name, common } of await resources.setOf(kind).all()) namespaces.set(`${field}/${name}`, common.namespace);
+  const names = await systems.names();
   const clusters = new Map<string | undefined, KafkaPlaces | undefined>();
   for (const name of names) clusters.set(name, await KafkaPlaces.of(catalog, name).catch(unread));
 
-  return ({ job, task, topic, system = names.length === 1 ? names[0] : undefined }) => {
-    const exact = (name: string | undefined): string | undefined => (name?.includes('*') ? undefined : name);
-    const ofTopic = exact(topic) && clusters.get(system)?.topic(topic!).namespace;
-    const name = job ?? task ?? topic;
-    return {
-      what: name === undefined ? 'alerts that name no job, task or topic' : `alerts about "${name}"`,
-      namespace: jobs.get(exact(job)) ?? tasks.get(exact(task)) ?? ofTopic ?? null,
-    };
+  return (subject) => {
+    const [field] = OWNERS.find(([one]) => exact(subject[one])) ?? [];
+    if (field)
+      return { what: `alerts about "${subject[field]}"`, namespace: namespaces.get(`${field}/${subject[field]}`) ?? null };
+    const { topic, system = names.length === 1 ? names[0] : undefined } = subject;
+    const place = exact(topic) && clusters.get(system)?.topic(topic!);
+    return place || { what: 'alerts about no one resource or topic', namespace: null };
   };
 }
 

@@ -1,6 +1,7 @@
 import { taskKind } from '../../../contract/batch/task.ts';
 import { jobKind } from '../../../contract/jobs/job.ts';
 import { zoneKind } from '../../../contract/landing/zone.ts';
+import { pipelineKind } from '../../../contract/pipelines/pipeline.ts';
 import { pointer } from '../../../contract/problem.ts';
 import type { ResourceKind } from '../../../contract/resource.ts';
 import { notFound } from '../../../platform/errors.ts';
@@ -10,6 +11,8 @@ import type { Permit, Place } from '../permit.ts';
 import { endUses, reading, requireUses } from '../reach/index.ts';
 import { requireNamed, seen } from './resources.ts';
 import { after, among, anywhere, at, keeping, type Asking, type Scopes } from './scope.ts';
+
+const WITH_HISTORY = [jobKind, taskKind, pipelineKind];
 
 type ById = Asking<{ id: string }, unknown>;
 
@@ -32,7 +35,7 @@ export function batchScopes({ resources, catalog, history, instances, assets }: 
   const run = at(async ({ params: { id } }: ById) => {
     const record = await history.find(id);
     if (!record) throw notFound('run', id);
-    return owned(`a run of "${record.taskName}"`, record.owner, jobKind, taskKind);
+    return owned(`a run of "${record.taskName}"`, record.owner, ...WITH_HISTORY);
   });
   const instance = at(async ({ params }: ById) => {
     const { taskId, taskName } = await instances.store.get(params.id);
@@ -52,7 +55,7 @@ export function batchScopes({ resources, catalog, history, instances, assets }: 
   });
 
   return {
-    'history.list': among(({ permit }) => each(permit, 'id', jobKind, taskKind)),
+    'history.list': among(({ permit }) => each(permit, 'id', ...WITH_HISTORY)),
     'history.get': run,
     'history.log': run,
     'history.badRows': run,

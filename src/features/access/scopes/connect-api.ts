@@ -9,6 +9,8 @@ import type { Permit } from '../permit.ts';
 import { requireDraft } from './jobs.ts';
 import { requireNamed, seen } from './resources.ts';
 
+export const CONNECT_API = '/connect';
+
 const ORDERS = new Set<string | undefined>(['pause', 'resume', 'stop', 'restart', 'offsets']);
 
 /** What the table of operations would say of a route of Connect's API. */
