@@ -5,6 +5,7 @@ import {
   type ReplayItem,
   type ReplayRequest,
 } from '../../contract/dead-letters/replay.ts';
+import type { Narrowed } from '../../contract/list.ts';
 import { pointer } from '../../contract/problem.ts';
 import { hasCode, HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import type { Records } from '../records/index.ts';
@@ -128,10 +129,10 @@ function byOrigin([{ origin: a }]: Loaded, [{ origin: b }]: Loaded): number {
 /** What a replay would write, and what speaks against it. It writes nothing. */
 export async function planReplay(
   parts: PlanParts,
-  request: ReplayRequest,
+  request: Narrowed<ReplayRequest>,
   signal: AbortSignal,
 ): Promise<ReplayPlan> {
-  const { to, items = [] } = request;
+  const { to, items = [], only } = request;
   if (to !== undefined) await checkTarget(parts.source, to);
   const { loaded, ...counts } = await choose(parts, request);
   const itemsById = new Map(
@@ -142,6 +143,8 @@ export async function planReplay(
     const topic = to ?? origin?.topic;
     if (topic === undefined)
       throw invalidField('/to', `is required, as ${id} does not say where it came from`);
+    if (only && !only.includes(topic))
+      throw new HeddleError('forbidden', `Writing to the topic "${topic}" needs the editor role in its namespace.`);
     const item = itemsById.get(id);
     const mended = item && (await mendedValue(parts, item, topic, raw.value));
     // It gets a new timestamp: with its old one, retention could remove it before it is read.
