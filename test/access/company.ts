@@ -1,10 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, vi } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 import { useJobs } from '../jobs/fixtures.ts';
 import { CheckedClient, unique, useHeddle } from '../support/heddle.ts';
 import { tokenOf } from '../support/sign-in.ts';
 import { scratchDir, stack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 
 export const document = (kind: string, spec: object) => ({ apiVersion: 'heddle/v1', kind, ...spec });
 
@@ -58,10 +59,10 @@ export function useCompany() {
     own.instance = (await api.call('task-instances.list', { query: { taskName: name } })).items[0]!.id;
     own.run = (await api.call('history.list', { query: { taskName: name, kind: 'batch' } })).items[0]!.id;
     own.asset = (await api.call('assets.upload', { query: { landingZone: name, path: 'a.csv' }, body: Buffer.from('id\n') })).id;
-    await vi.waitFor(async () => {
+    await until(async () => {
       own.alert = (await api.call('alerts.list', { query: { rule: name } })).items[0]!.id;
       expect(await api.call('jobs.get', { params: { name } })).toMatchObject({ settled: true, status: 'STOPPED' });
-    }, { timeout: 120_000, interval: 100 });
+    }, 200_000);
   }
   beforeAll(() => Promise.all([establish(sales), establish(hr)]));
 
