@@ -9,9 +9,9 @@ import type { WiredTasks } from './wire-tasks.ts';
 
 type Given = Pick<AccessParts, 'resources' | 'systems' | 'catalog' | 'jobs'> & { batch: WiredTasks };
 
-export function wireAccess<G extends Given>(platform: Platform, { batch, ...given }: G): { features: Feature[] } {
+export function wireAccess(platform: Platform, { batch, ...given }: Given): Feature[] {
   const { db, validator } = platform;
-  const features = accessFeatures(platform, {
+  return accessFeatures(platform, {
     ...given,
     manifests: new Manifests(packagePath('connectors'), validator),
     history: new HistoryStore(db),
@@ -19,5 +19,4 @@ export function wireAccess<G extends Given>(platform: Platform, { batch, ...give
     assets: new AssetStore(db),
     silences: new SilenceStore(db),
   });
-  return { features };
 }

@@ -21,8 +21,8 @@ interface Watched {
   jobs: Jobs;
   batch: WiredTasks;
   landing: Landing;
-  pipelineTables: { tables: PipelineTables };
-  syncDatabases: { slots: Slots };
+  tables: PipelineTables;
+  slots: Slots;
 }
 
 export function wireAlerts(platform: Platform, resources: Resources, watched: Watched): Feature {
@@ -31,8 +31,8 @@ export function wireAlerts(platform: Platform, resources: Resources, watched: Wa
     sources: () => health.sources(),
     jobs: () => jobs.views(),
     tasks: () => batch.views(),
-    slots: () => watched.syncDatabases.slots.watched(),
-    pipelineTables: () => watched.pipelineTables.tables.all(),
+    slots: () => watched.slots.watched(),
+    pipelineTables: () => watched.tables.all(),
     quarantines: () => watched.landing.quarantines(),
     engineSystems: async () =>
       new Map((await engines.all()).map(({ name, masked }) => [name, systemOf(masked)])),

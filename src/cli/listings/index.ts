@@ -4,7 +4,6 @@ import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
 import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
 import { assetListing } from './landing.ts';
-import { pipelineListings } from './pipelines.ts';
 import { resourceListings } from './resources.ts';
 import { signInListings } from './sign-in.ts';
 
@@ -23,6 +22,5 @@ export const listings = [
   subjectListing,
   alertListing,
   silenceListing,
-  ...pipelineListings,
   ...signInListings,
 ];

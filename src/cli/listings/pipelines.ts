@@ -72,4 +72,3 @@ const pipelines: Pick<Listing<'pipelines.list', 'pipelines.get'>, 'columns' | 'd
 };
 
 export const pipelineKindViews = { pipelines };
-export const pipelineListings = [];
