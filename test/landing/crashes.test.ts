@@ -20,7 +20,7 @@ it('loses no file and loads none twice when the server is killed at one step aft
 
   zone.drop('a.csv', 'id\n1\n2\n');
   for (const step of ['planned', 'committed', 'ended']) {
-    const server = spawn(process.execPath, ['--import', 'tsx', 'test/landing/doomed-server.ts', step], {
+    const server = spawn(process.execPath, ['test/landing/doomed-server.mjs', step], {
       env: { ...process.env, ...settings },
       stdio: 'inherit',
     });

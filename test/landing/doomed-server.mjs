@@ -1,5 +1,5 @@
-// A server that kills itself the moment that it logs a step: tsx doomed-server.ts <step>
-import { startServer } from '../../src/server/index.ts';
+// A server that kills itself the moment that it logs a step: node doomed-server.mjs <step>
+import { startServer } from '../../dist/server/index.js';
 
 await startServer(process.env, {
   logStream: {

@@ -155,6 +155,7 @@ export class Catalog {
         {
           name: LOOP,
           passive: true,
+          shared: true,
           everySeconds: config.pollSeconds,
           keys: () => this.#systems(),
           begin: ({ key }) => this.#passFor(key),

@@ -14,6 +14,7 @@ export function engineLoop(parts: SweeperParts & { engines: Engines }, listeners
   const { platform, engines, health } = parts;
   return {
     name: ENGINE_LOOP,
+    shared: true,
     everySeconds: platform.config.pollSeconds,
     keys: async () => [...new Set((await engines.all({ tombstones: true })).map(({ name }) => name))],
     async pending(signal) {

@@ -42,6 +42,7 @@ export function landingFeature(platform: Platform, given: DeclaringParts & Loadi
     loops: [
       {
         name: LOOP,
+        shared: true,
         everySeconds: config.pollSeconds,
         keys: async () => (await zones.all()).map(({ name }) => name),
         begin(tenure) {

@@ -49,6 +49,7 @@ export function registryLoops(context: Context): Loop[] {
   return [
     {
       name: 'subjects',
+      shared: true,
       everySeconds,
       passive: true,
       keys,
