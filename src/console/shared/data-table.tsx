@@ -91,7 +91,7 @@ export function DataTable<T>(props: DataTableProps<T>): ReactNode {
         <Table.Thead>
           <Table.Tr>
             {selection && (
-              <Table.Td w={1} pr={0}>
+              <Table.Td w={1} pr="xs">
                 <Selector keys={rows.map(rowKey)} label="Select all on this page" selection={selection} />
               </Table.Td>
             )}
@@ -104,7 +104,7 @@ export function DataTable<T>(props: DataTableProps<T>): ReactNode {
           {rows.map((row) => (
             <Table.Tr key={rowKey(row)}>
               {selection && (
-                <Table.Td pr={0}>
+                <Table.Td pr="xs">
                   <Selector keys={[rowKey(row)]} label={`Select ${rowKey(row)}`} selection={selection} />
                 </Table.Td>
               )}

@@ -15,6 +15,7 @@ import { IconMoon, IconSun } from '@tabler/icons-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { NavLink, Outlet, useLocation } from 'react-router';
 import { useApi } from '../shared/api.ts';
+import { AccessBanner } from '../access/access-banner.tsx';
 import { navigation } from './navigation.ts';
 import { QuickSearch } from './quick-search.tsx';
 import { Logo } from './sign-in.tsx';
@@ -105,6 +106,7 @@ export function Layout(): ReactNode {
       <AppShell.Main id="content" ref={main} tabIndex={-1} style={{ outline: 'none' }}>
         <Stack maw={1560} mx="auto">
           <StatusBanner />
+          <AccessBanner />
           <Outlet />
         </Stack>
       </AppShell.Main>

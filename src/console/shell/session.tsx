@@ -1,5 +1,5 @@
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import { createContext, useMemo, useState, type ReactNode } from 'react';
+import { createContext, useEffect, useState, type ReactNode } from 'react';
 import { HeddleClient } from '../../client/index.ts';
 import { ClientContext, statusOf, useApi } from '../shared/api.ts';
 import { serverUrl } from './base-path.ts';
@@ -41,32 +41,27 @@ function Gate({ token, refused, onToken, children }: GateProps): ReactNode {
   return children;
 }
 
-/** Provides the API client, and asks to sign in when the server wants that or refuses the session or token. */
-export function Session({ children }: { children: ReactNode }): ReactNode {
-  const [{ token, turn }, setState] = useState(() => ({
-    token: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
-    turn: 0,
-  }));
+function Connected({ onChange, children }: { onChange: () => void; children: ReactNode }): ReactNode {
   const [refused, setRefused] = useState(false);
-  const { client, queries } = useMemo(
-    () => ({
-      client: new HeddleClient({ url: serverUrl, token }),
-      queries: createQueryClient(() => {
-        // A stale token would otherwise hide the session of the next sign-in.
-        sessionStorage.removeItem(TOKEN_KEY);
-        setRefused(true);
-      }),
-    }),
-    [token, turn],
-  );
+  const [{ token, client, queries }] = useState(() => {
+    const kept = sessionStorage.getItem(TOKEN_KEY) ?? undefined;
+    return {
+      token: kept,
+      client: new HeddleClient({ url: serverUrl, token: kept }),
+      queries: createQueryClient(() => setRefused(true)),
+    };
+  });
+  // A stale token would hide the session of the next sign-in.
+  useEffect(() => {
+    if (refused) sessionStorage.removeItem(TOKEN_KEY);
+  }, [refused]);
   const change = (next?: string): void => {
     if (next) sessionStorage.setItem(TOKEN_KEY, next);
     else sessionStorage.removeItem(TOKEN_KEY);
-    setState({ token: next, turn: turn + 1 });
-    setRefused(false);
+    onChange();
   };
   return (
-    <QueryClientProvider client={queries} key={turn}>
+    <QueryClientProvider client={queries}>
       <ClientContext value={client}>
         <SignOutContext value={() => change()}>
           <Gate token={token} refused={refused} onToken={change}>
@@ -75,5 +70,15 @@ export function Session({ children }: { children: ReactNode }): ReactNode {
         </SignOutContext>
       </ClientContext>
     </QueryClientProvider>
+  );
+}
+
+/** Provides the API client, and asks to sign in when the server wants that. Each change of user starts afresh. */
+export function Session({ children }: { children: ReactNode }): ReactNode {
+  const [turn, setTurn] = useState(0);
+  return (
+    <Connected key={turn} onChange={() => setTurn((last) => last + 1)}>
+      {children}
+    </Connected>
   );
 }

@@ -67,14 +67,15 @@ function TopicView({ name, system, topicId }: { name: string; system: string; to
         live && (
           <>
             <LineageButton focus={nodeId('topic', name, system)} />
-          <Allowed to="edit">
-            <Button variant="default" onClick={() => setDialog('describe')}>
-              Edit details
-            </Button>
-            <Button variant="default" c="red" onClick={() => setDialog('delete')}>
-              Delete
-            </Button>
-          </Allowed></>
+            <Allowed to="edit">
+              <Button variant="default" onClick={() => setDialog('describe')}>
+                Edit details
+              </Button>
+              <Button variant="default" c="red" onClick={() => setDialog('delete')}>
+                Delete
+              </Button>
+            </Allowed>
+          </>
         )
       }
     >
