@@ -1,7 +1,10 @@
 import { benchDataflows } from './dataflows.ts';
 import { benchJobs } from './jobs.ts';
 import { benchLanding } from './landing.ts';
+import { benchLineage } from './lineage.ts';
 import { benchLoads } from './loads.ts';
+import { benchPipelines } from './pipelines.ts';
+import { benchTakeover } from './takeover.ts';
 import { benchTicks } from './ticks.ts';
 import { benchTopics } from './topics.ts';
 import { benchTransforms } from './transforms.ts';
@@ -10,7 +13,10 @@ const BENCHMARKS: Record<string, (size?: string) => Promise<void>> = {
   dataflows: () => benchDataflows(),
   jobs: benchJobs,
   landing: benchLanding,
+  lineage: benchLineage,
   loads: benchLoads,
+  pipelines: benchPipelines,
+  takeover: benchTakeover,
   ticks: benchTicks,
   topics: () => benchTopics(),
   transforms: benchTransforms,

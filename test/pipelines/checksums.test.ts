@@ -63,6 +63,9 @@ const VALUES = [
     "''",
   ],
   ['jsonb', `'{"bb":[1,"é"],"a":null}'`, 'json', `'{"a":null,"bb":[1,"é"]}'`, `'{"bb":[1,"é"]}'`],
+  ['inet', "'10.0.0.1'", 'text', "'10.0.0.1'", "'10.0.0.1/8'"],
+  ['bit(10)', "B'0000000110'", 'bit(10)', '6', '3'],
+  ['bit(1)', "B'0'", 'boolean', '0', '1'],
 ] as const;
 
 it('gives equal values equal checksums in both databases, and tells each from its neighbour', async () => {

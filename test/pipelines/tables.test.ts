@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, it, type TestContext } from 'vitest';
 import type { HeddleClient } from '../../src/client/index.ts';
 import { CALM_MS } from '../../src/features/pipeline-tables/decisions.ts';
 import { createDatabase, type DatabaseType } from '../batch/database-fixtures.ts';
@@ -11,16 +11,16 @@ const PASSWORD = 'the-writer-password';
 const TABLES = ['items', 'notes', 'orders'];
 
 /** A pipeline from PostgreSQL to a target that wants positive amounts in `orders`, behind a proxy. */
-async function setUp(type: DatabaseType, whenDone: (work: () => Promise<void>) => void) {
+async function setUp(type: DatabaseType, { expect, onTestFinished }: TestContext) {
   let skipped = 0;
   const options = { connect: true, clock: { now: () => new Date(Date.now() + skipped) } };
   let heddle = await startHeddle(options);
   const [source, target] = [await createDatabase('postgres', heddle), await createDatabase(type)];
   const proxy = await startTcpProxy(stack()[type].port);
   const [name, user] = [unique('tables'), target.name];
-  whenDone(async () => {
+  onTestFinished(async () => {
     proxy.setDown(false);
-    await heddle.api.call('pipelines.delete', { params: { name } });
+    await heddle.api.call('pipelines.delete', { params: { name } }).catch(() => {});
     await expect.poll(() => heddle.db.collection('pipeline_states').countDocuments(), PATIENT).toBe(0);
     await heddle.stop();
     proxy.close();
@@ -83,8 +83,9 @@ async function setUp(type: DatabaseType, whenDone: (work: () => Promise<void>) =
 describe.concurrent('the tables of a pipeline', { timeout: 600_000 }, () => {
   it.for(['postgres', 'mysql'] as const)(
     'set rejected rows aside, stop at the threshold, and retry safely, into %s',
-    async (type, { onTestFinished }) => {
-      const pipeline = await setUp(type, onTestFinished);
+    async (type, context) => {
+      const { expect } = context;
+      const pipeline = await setUp(type, context);
       const { name, source, target, call, until, untilEqual } = pipeline;
       const params = pipeline.params('orders');
       await until('orders').toMatchObject({
@@ -163,8 +164,9 @@ describe.concurrent('the tables of a pipeline', { timeout: 600_000 }, () => {
 
   it.for(['postgres', 'mysql'] as const)(
     'reject no row for an outage or a lost permission, into %s',
-    async (type, { onTestFinished }) => {
-      const pipeline = await setUp(type, onTestFinished);
+    async (type, context) => {
+      const { expect } = context;
+      const pipeline = await setUp(type, context);
       const { name, user, source, target, proxy, call, until, untilEqual } = pipeline;
       await until('notes').toMatchObject({ phase: 'FOLLOWING', rows: 2 });
 

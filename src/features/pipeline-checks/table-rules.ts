@@ -41,8 +41,7 @@ const sameSet = (a: string[], b: string[]): boolean =>
 const folded = ({ type }: Dialect, name: string): string => (type === 'mysql' ? name.toLowerCase() : name);
 
 /** PostgreSQL's log leaves generated columns out. */
-export const isSent = (from: Dialect, column: CatalogColumn): boolean =>
-  from.type === 'mysql' || !column.generated;
+const isSent = (from: Dialect, column: CatalogColumn): boolean => from.type === 'mysql' || !column.generated;
 
 function* sourceFaults(table: CatalogTable, { from, to, added, columns }: Group): Generator<Fault> {
   const shown = printTable(table);

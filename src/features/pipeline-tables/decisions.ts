@@ -1,5 +1,5 @@
 import type { Job } from '../../contract/jobs/job.ts';
-import type { SyncedTable } from '../pipelines/index.ts';
+import { lacksColumn, type SyncedTable } from '../pipelines/index.ts';
 import { isOutage, tableNamedIn } from '../rejected-rows/index.ts';
 import type { Reading } from './reading.ts';
 import type { TableState } from './store.ts';
@@ -10,6 +10,8 @@ export const MAX_OWN_SINKS = 20;
 const GUESSES = 5;
 /** A table that has had no trouble for this long returns to the shared sink. */
 export const CALM_MS = 30 * 60_000;
+/** The pipeline adds a column that the source has gained, and restarts the sink. That is given this long. */
+const ADD_COLUMN_MS = 8000;
 
 export function hasFailed(job: Job | undefined): job is Job & { status: 'FAILED' | 'DEGRADED' } {
   return job?.status === 'FAILED' || job?.status === 'DEGRADED';
@@ -42,6 +44,10 @@ export function suspects(tables: Reading[], trace: string): Reading[] {
     .filter(({ table, progress }) => table.placement === 'shared' && progress && progress.at < progress.end)
     .sort((a, b) => (b.progress?.delaySeconds ?? 0) - (a.progress?.delaySeconds ?? 0))
     .slice(0, GUESSES);
+}
+
+export function awaitsColumn({ error, statusDate }: Pick<Job, 'error' | 'statusDate'>, now: Date): boolean {
+  return lacksColumn(error ?? '') && now.getTime() - Date.parse(statusDate ?? '') < ADD_COLUMN_MS;
 }
 
 export function isTroubleOver({ state: { trouble }, job, progress }: Reading): boolean {

@@ -19,6 +19,11 @@ export interface HandoverParts {
   layout: Layout;
 }
 
+export interface Move {
+  tables: Reading[];
+  make(): Promise<void>;
+}
+
 /** Whether a member of the group reads the topic, or may be about to. */
 async function isRead(kafka: KafkaCluster, group: string, topic: string): Promise<boolean> {
   const { brokers } = await kafka.metadata([]);
@@ -72,7 +77,10 @@ async function enter(parts: HandoverParts, tables: Reading[]): Promise<void> {
   }
   const commit = (): Promise<void> => pRetry(() => kafka.commitOffsets(group, positions), COMMIT_RETRIES);
   await ((await jobs.set.find(job)) ? jobs.whileStopped(job, HOLD, commit) : commit());
-  const changes = tables.map(({ table }): Change => [table.id, { holder: goal, carried: null }]);
+  const changes = tables.map(({ table }, index): Change => [
+    table.id,
+    { holder: goal, carried: null, began: positions[index]!.offset },
+  ]);
   await store.change(layout.pipeline.id, changes);
   for (const { table } of tables) await pipelines.place(layout.pipeline.name, table.id, goal);
 }
@@ -81,25 +89,21 @@ async function enter(parts: HandoverParts, tables: Reading[]): Promise<void> {
  * The next step of each table that is on its way. Any step can be done twice: after a crash, a table that is in no
  * sink has its offset in its holder's group or in `carried`.
  */
-export function movesOf(parts: HandoverParts, tables: Reading[]): (() => Promise<unknown>)[] {
-  const due = (move: ReturnType<typeof nextMove>): Reading[] =>
-    tables.filter(({ table, state }) => nextMove(table.placement, state) === move);
-  const entering = due('enter');
-  const sinkFor = ({ table, state }: Reading): string => sinkOf(table, state.goal as Sink).job;
+export function movesOf(parts: HandoverParts, all: Reading[]): Move[] {
   const { pipelines, layout } = parts;
+  const due = (move: ReturnType<typeof nextMove>): Reading[] =>
+    all.filter(({ table, state }) => nextMove(table.placement, state) === move);
+  const sinkFor = ({ table, state }: Reading): string => sinkOf(table, state.goal as Sink).job;
+  const entering = due('enter');
+  const together = [...new Set(entering.map(sinkFor))].map((job) =>
+    entering.filter((each) => sinkFor(each) === job),
+  );
   return [
-    ...due('leave').map(
-      ({ table }) =>
-        () =>
-          pipelines.place(layout.pipeline.name, table.id, 'none'),
-    ),
-    ...due('take-offset').map((reading) => () => takeOffset(parts, reading)),
-    ...[...new Set(entering.map(sinkFor))].map(
-      (job) => () =>
-        enter(
-          parts,
-          entering.filter((reading) => sinkFor(reading) === job),
-        ),
-    ),
+    ...due('leave').map((one) => ({
+      tables: [one],
+      make: () => pipelines.place(layout.pipeline.name, one.table.id, 'none'),
+    })),
+    ...due('take-offset').map((one) => ({ tables: [one], make: () => takeOffset(parts, one) })),
+    ...together.map((tables) => ({ tables, make: () => enter(parts, tables) })),
   ];
 }

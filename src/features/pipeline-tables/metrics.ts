@@ -25,7 +25,12 @@ export function tableMetrics(pipelines: TablesOfPipeline[]): Promise<string> {
       help: "1 for the table's current phase.",
       series: all.map(({ table: { phase }, labels }) => [{ ...labels, phase }, 1]),
     },
-    family('rows_total', 'Copied rows and changes that the target has taken.', ({ rows }) => rows),
+    // `rows` alone can fall by one while a row is set aside, which Prometheus would take for a reset.
+    family(
+      'handled_rows_total',
+      'Copied rows and changes that were written or set aside.',
+      ({ rows, rejectedRowsTotal }) => (rows === null ? null : rows + rejectedRowsTotal),
+    ),
     family(
       'rejected_rows_total',
       'Rows that were ever set aside.',

@@ -6,7 +6,7 @@ import {
   type TablePage,
   type TableQuery,
 } from '../../contract/pipelines/tables.ts';
-import { HeddleError, notFound } from '../../platform/errors.ts';
+import { hasCode, HeddleError, notFound } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import type { Handlers } from '../../platform/http/handlers.ts';
 import { compareText, listPage } from '../../platform/listing.ts';
@@ -105,7 +105,7 @@ export class PipelineTables {
             (signal) =>
               this.#pass(key, signal),
         },
-        { name: 'pipeline-table-expiry', everySeconds: 3600, begin: () => prune },
+        { name: 'pipeline-table-expiry', everySeconds: 3600, passive: true, begin: () => prune },
       ],
     };
   }
@@ -173,7 +173,9 @@ export class PipelineTables {
     const { platform, store, jobs } = this.#parts;
     const gap = gapOf(state);
     if (gap && !force) throw new HeddleError('conflict', gap);
+    const calm = { trouble: null, calmDate: platform.clock.now() };
     const going = state.goal === 'none' && {
+      ...calm,
       goal: 'own' as const,
       stopReason: null,
       resumedAt: rejected.total,
@@ -185,7 +187,10 @@ export class PipelineTables {
 
   async #pass(name: string, signal: AbortSignal): Promise<void> {
     const { platform, store, pipelines, systems } = this.#parts;
-    const layout = (await pipelines.set.find(name)) && (await pipelines.layoutOf(name));
+    const layout = await pipelines.layoutOf(name).catch((error: unknown) => {
+      if (hasCode(error, 'not_found')) return null;
+      throw error;
+    });
     if (!layout?.tables.length) return;
     const known = new Set(layout.tables.map(({ id }) => id));
     const stored = [...(await store.of(layout.pipeline.id)).keys()];

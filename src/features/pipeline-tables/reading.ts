@@ -37,17 +37,19 @@ export function sinkOf(table: SyncedTable, sink: Sink): SyncedTable['ownSink'] {
 function progressOf(
   snapshot: Snapshot,
   table: SyncedTable,
-  { holder, carried }: TableState,
+  { holder, carried, began }: TableState,
 ): Progress | null {
   const topic = snapshot.topics.get(table.topic);
   const partition = topic?.partitions[0];
   const group = snapshot.groups.get(sinkOf(table, holder).group);
   if (!topic || !partition || group?.document.error) return null;
   const [start, end] = [startOf(partition), endOf(partition)];
-  const commit = group?.topics.get(table.topic)?.commits[0];
-  // Without a commit, a sink is at the start, unless its group's offsets have expired or are not swept yet.
-  const at = commit?.offset ?? carried?.offset ?? (start === 0 && holder === 'shared' ? 0 : null);
-  if (start === null || end === null || at === null) return null;
+  if (start === null || end === null) return null;
+  const floor = carried?.offset ?? began;
+  const commit = group?.topics.get(table.topic)?.commits.find(({ offset }) => offset >= floor);
+  // A group that reads nothing loses its offsets in time, and then nobody knows how far it had got.
+  if (!commit && !carried && began < start) return null;
+  const at = commit?.offset ?? floor;
   const oldest = commit ?? { recordAt: at === 0 ? topic.firstRecordAt : null };
   const delaySeconds = commitLagSeconds(oldest, Math.max(0, end - at), snapshot.time);
   return { start, end: Math.max(end, at), at, delaySeconds, observedAt: snapshot.time };

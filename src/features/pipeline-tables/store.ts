@@ -18,6 +18,10 @@ export interface TableState {
   holder: Sink;
   /** That offset, from when the holder has let go until the next sink has it. */
   carried: { topicId: string; offset: number } | null;
+  /** Where the holder began. Until the next sweep, the catalog may show an older commit of its group. */
+  began: number;
+  /** Why the last step of its move failed. */
+  obstacle: string | null;
   trouble: Trouble | null;
   /** When its last trouble ended. */
   calmDate: Date | null;
@@ -38,6 +42,8 @@ export const FRESH: TableState = {
   goal: 'shared',
   holder: 'shared',
   carried: null,
+  began: 0,
+  obstacle: null,
   trouble: null,
   calmDate: null,
   stopReason: null,

@@ -23,7 +23,7 @@ export function gapOf({ missed, missedAccepted }: TableState): string | null {
 }
 
 function standingOf({ table, state, job, progress }: Reading, around: Surroundings): Standing {
-  const { trouble, copyEnd } = state;
+  const { trouble, obstacle, copyEnd } = state;
   const gap = gapOf(state);
   const isCopied = table.copy === 'done' || table.copy === 'skipped';
   const reader = isCopied ? around.source : around.copy;
@@ -31,6 +31,7 @@ function standingOf({ table, state, job, progress }: Reading, around: Surroundin
   const unknown = [job, reader].find((each) => each?.status === 'UNKNOWN');
   if (unknown) return ['UNKNOWN', unknown.error];
   if (around.paused) return ['PAUSED', null];
+  if (obstacle) return ['FAILED', `It cannot move to another sink: ${obstacle}`];
   if (trouble && !trouble.refusal) return ['FAILED', trouble.reason];
   if (!trouble && hasFailed(job)) return ['FAILED', job.error];
   if (hasFailed(reader)) return ['FAILED', `The source cannot be read: ${reader.error}`];

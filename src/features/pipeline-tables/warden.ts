@@ -10,15 +10,15 @@ import type { Jobs } from '../jobs/index.ts';
 import type { Layout, Pipelines, SyncedTable } from '../pipelines/index.ts';
 import { findingOf, type RejectedRows } from '../rejected-rows/index.ts';
 import {
+  awaitsColumn,
   freeSinks,
   hasFailed,
   isTroubleOver,
   newlyMissed,
-  nextMove,
   recovered,
   suspects,
 } from './decisions.ts';
-import { movesOf } from './handover.ts';
+import { movesOf, type Move } from './handover.ts';
 import type { Reading, ReadingParts } from './reading.ts';
 import type { Change, TableState, Trouble } from './store.ts';
 
@@ -62,7 +62,7 @@ export class Warden {
     this.#tables = tables;
   }
 
-  /** Gives whether a table is on its way from one sink to another. */
+  /** Gives whether a table is getting on with a move from one sink to another. */
   async pass(signal: AbortSignal): Promise<boolean> {
     const tables = this.#tables;
     const inPlace = (sink: string): Reading[] =>
@@ -77,8 +77,17 @@ export class Warden {
       ...inPlace('own').map((reading) => () => this.#watch(reading, signal)),
       () => this.#change(recovered(tables, this.#parts.platform.clock.now()), { goal: 'shared' }),
     ]);
-    await this.#each(signal, movesOf({ ...this.#parts, kafka: this.#kafka, layout: this.#layout }, tables));
-    return tables.some(({ table, state }) => nextMove(table.placement, state) !== null);
+    const moves = movesOf({ ...this.#parts, kafka: this.#kafka, layout: this.#layout }, tables);
+    await this.#each(
+      signal,
+      moves.map((move) => () => this.#make(move)),
+    );
+    return moves.some((move) => move.tables.some(({ state }) => state.obstacle === null));
+  }
+
+  async #make(move: Move): Promise<void> {
+    const obstacle = await move.make().then(() => null, obstacleIn);
+    await this.#change(move.tables, { obstacle });
   }
 
   /** A step that meets an outage or a busy job is left to the next pass, and the others go on. */
@@ -130,9 +139,11 @@ export class Warden {
   }
 
   async #isolate(job: Job, signal: AbortSignal): Promise<void> {
+    if (awaitsColumn(job, this.#parts.platform.clock.now())) return;
     const members = this.#tables.filter(({ table }) => table.sharedSink.job === job.name);
     // Until a table has left, the failure may still be that table's.
-    if (members.some(({ state }) => state.holder === 'shared' && state.goal !== 'shared')) return;
+    if (members.some(({ state }) => state.goal !== 'shared' && state.holder === 'shared' && !state.carried))
+      return;
     const trace = await this.#traceOf(job, signal);
     if (trace === null) return;
     const leaving = suspects(members, trace).slice(0, freeSinks(this.#tables));
@@ -170,8 +181,7 @@ export class Warden {
       if (outcome === 'full') await this.#stop(reading);
       return (await rejectedRows.lastSearch(id))?.error ?? null;
     } catch (error) {
-      if (error instanceof HeddleError) return error.message;
-      throw error;
+      return obstacleIn(error);
     }
   }
 
@@ -179,6 +189,11 @@ export class Warden {
     const stopReason = `Its open rejected rows reached maxBadRows (${thresholdOf(this.#layout)}). Retry or dismiss them, then resume the table.`;
     return this.#change([reading], { goal: 'none', stopReason });
   }
+}
+
+function obstacleIn(error: unknown): string {
+  if (error instanceof HeddleError) return error.message;
+  throw error;
 }
 
 function troubleOf({ progress }: Reading, { error }: Job, trace: string): Trouble {

@@ -54,7 +54,11 @@ function routers(tables: SyncedTable[]): Steps {
 }
 
 /** Writes each table's topic to its target. Either all of the tables have an origin, or none. */
-export function sinkConfig({ pipeline, target }: Setting, tables: SyncedTable[], addsColumns: boolean): Config {
+export function sinkConfig(
+  { pipeline, target }: Setting,
+  tables: SyncedTable[],
+  addsColumns: boolean,
+): Config {
   const merged = tables.filter(({ origin }) => origin !== null);
   const each = (step: (table: SyncedTable, name: string) => Config): Steps =>
     Object.fromEntries(merged.map((table, index) => [`origin${index}`, step(table, `origin${index}`)]));

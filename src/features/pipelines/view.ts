@@ -27,7 +27,11 @@ function statusOf(
   if (broken.length > 0 || state.error || tables.some(({ placement }) => placement === 'none'))
     return 'DEGRADED';
   if (tables.some(({ copy }) => copy === 'copying')) return 'COPYING';
-  const isRunning = isPlanned && state.positioned && !tables.some(isCopyDue) && jobs.every(({ status }) => status === 'RUNNING');
+  const isRunning =
+    isPlanned &&
+    state.positioned &&
+    !tables.some(isCopyDue) &&
+    jobs.every(({ status }) => status === 'RUNNING');
   return isRunning ? 'RUNNING' : 'PENDING';
 }
 

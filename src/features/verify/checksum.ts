@@ -9,7 +9,19 @@ import {
 
 /** How a column is turned into text that both databases print alike. */
 type Form =
-  'boolean' | 'exact' | 'single' | 'double' | 'time' | 'plain' | 'bytes' | 'json' | 'padded' | 'text';
+  | 'boolean'
+  | 'bits'
+  | 'money'
+  | 'interval'
+  | 'exact'
+  | 'single'
+  | 'double'
+  | 'time'
+  | 'plain'
+  | 'bytes'
+  | 'json'
+  | 'padded'
+  | 'text';
 
 /** A column as one side reads it. Null stands for one that the target does not have yet. */
 export type Term = { name: string; form: Form } | null;
@@ -23,6 +35,9 @@ const reprintsJson = ({ declared, native }: CatalogColumn): boolean =>
 
 /** The form of `own`, which is one of the pair. */
 export function formOf(own: CatalogColumn, source: CatalogColumn, target: CatalogColumn): Form {
+  if (/^bit\(\d+\)$/.test(own.declared)) return own.declared === 'bit(1)' ? 'boolean' : 'bits';
+  if (source.declared === 'money') return 'money';
+  if (own.declared.startsWith('interval') && !target.declared.startsWith('interval')) return 'interval';
   if ((isFloat(own) || isExact(own)) && (isFloat(source) || isFloat(target)))
     return source.type === 'FLOAT' ? 'single' : 'double';
   if (isExact(own)) return 'exact';
@@ -54,7 +69,7 @@ function binary(
   return `concat(${whole(digits)}, 'p', ${whole(exponent)})`;
 }
 
-interface Printer extends Record<Form, (column: string) => string> {
+interface Printer extends Partial<Record<Form, (column: string) => string>> {
   /** Sixty bits of the hash of a row's fields, none of which holds a bar. */
   row(fields: string[]): string;
 }
@@ -71,6 +86,13 @@ const pgFloat = (value: string): string =>
      )}
      ELSE ${value}::text END`;
 
+/** As the connector spells one for a target that has no such type. */
+function isoInterval(column: string): string {
+  const part = (unit: string): string => pgTrimmed(`extract(${unit} FROM ${column})::numeric::text`);
+  const date = `${part('year')} || 'Y' || ${part('month')} || 'M' || ${part('day')} || 'D'`;
+  return `'P' || ${date} || 'T' || ${part('hour')} || 'H' || ${part('minute')} || 'M' || ${part('second')} || 'S'`;
+}
+
 const myHash = (text: string): string => `SHA2(CONVERT(${text} USING utf8mb4), 256)`;
 const myTrimmed = (text: string): string =>
   `IF(LOCATE('.', ${text}), TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM ${text})), ${text})`;
@@ -84,6 +106,9 @@ const myFloat = (value: string): string =>
 const PRINTERS: Record<DatabaseType, Printer> = {
   postgres: {
     boolean: (column) => `${column}::int::text`,
+    bits: (column) => `ltrim(${column}::text, '0')`,
+    money: (column) => pgTrimmed(`${column}::numeric::text`),
+    interval: (column) => pgHash(isoInterval(column)),
     exact: (column) => pgTrimmed(`${column}::text`),
     single: (column) => pgFloat(`${column}::float4::float8`),
     double: (column) => pgFloat(`${column}::float8`),
@@ -93,13 +118,16 @@ const PRINTERS: Record<DatabaseType, Printer> = {
     bytes: (column) => `encode(sha256(${column}), 'hex')`,
     json: (column) => pgHash(`${column}::jsonb::text`),
     padded: (column) => pgHash(`rtrim(${column}::text)`),
-    text: (column) => pgHash(`${column}::text`),
+    // As it is printed, which a cast to text is not for every type.
+    text: (column) => pgHash(`CASE WHEN ${column} IS NULL THEN NULL ELSE concat(${column}) END`),
     row: (fields) =>
       `('x' || left(${pgHash(`array_to_string(ARRAY[${fields.join()}]::text[], '|', 'N')`)}, 15))::bit(60)::bigint`,
   },
   mysql: {
     boolean: (column) => `CAST(${column} + 0 AS CHAR)`,
-    // Adding zero turns bits into a number, and drops the padding of ZEROFILL.
+    bits: (column) => `TRIM(LEADING '0' FROM BIN(${column} + 0))`,
+    money: (column) => myTrimmed(`CAST(${column} AS CHAR)`),
+    // Adding zero drops the padding of ZEROFILL.
     exact: (column) => myTrimmed(`CAST(${column} + 0 AS CHAR)`),
     single: (column) => myFloat(`CAST(CAST(${column} AS FLOAT) AS DOUBLE)`),
     double: (column) => myFloat(`CAST(${column} AS DOUBLE)`),
@@ -127,7 +155,7 @@ export interface Selection {
 export function checksumQuery(dialect: Dialect, { table, terms, origin = null, flagged }: Selection): string {
   const { quote, text, type } = dialect;
   const printer = PRINTERS[type];
-  const fields = terms.map((term) => (term ? printer[term.form](quote(term.name)) : 'NULL'));
+  const fields = terms.map((term) => (term ? printer[term.form]!(quote(term.name)) : 'NULL'));
   const conditions = ['TRUE'];
   if (origin !== null) {
     const column = dialect.bytewise({ name: ORIGIN_COLUMN, type: 'VARCHAR', nullable: false });
