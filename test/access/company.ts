@@ -22,10 +22,23 @@ export const copy = (from: string, to: string) => ({
  */
 export function useCompany() {
   const fixtures = useJobs();
-  const heddle = useHeddle({ connect: true, flink: true, registry: true, settings: { HEDDLE_ADMIN_TOKEN: unique('the-admin-token-of-the-tests') } });
+  const heddle = useHeddle({
+    connect: true,
+    flink: true,
+    registry: true,
+    settings: { HEDDLE_ADMIN_TOKEN: unique('the-admin-token-of-the-tests') },
+  });
   const team = (prefix: string) => {
     const name = fixtures.name(prefix);
-    return { name, topic: fixtures.kafka.name(`${name}.rows`), database: `${name}-db`, run: '', instance: '', asset: '', alert: '' };
+    return {
+      name,
+      topic: fixtures.kafka.name(`${name}.rows`),
+      database: `${name}-db`,
+      run: '',
+      instance: '',
+      asset: '',
+      alert: '',
+    };
   };
   const [sales, hr] = [team('sales'), team('hr')];
 
@@ -52,16 +65,29 @@ export function useCompany() {
     };
     const resources = [
       ...Object.entries(specs).map(([kind, spec]) => document(kind, { name, namespace: name, ...spec })),
-      document('System', { name: database, namespace: name, type: 'postgres', config: { ...stack().postgres, database: name } }),
+      document('System', {
+        name: database,
+        namespace: name,
+        type: 'postgres',
+        config: { ...stack().postgres, database: name },
+      }),
     ];
     await api.call('resources.apply', { body: { resources, set: name } });
     await api.call('tasks.startStep', { params: { name } });
     own.instance = (await api.call('task-instances.list', { query: { taskName: name } })).items[0]!.id;
     own.run = (await api.call('history.list', { query: { taskName: name, kind: 'batch' } })).items[0]!.id;
-    own.asset = (await api.call('assets.upload', { query: { landingZone: name, path: 'a.csv' }, body: Buffer.from('id\n') })).id;
+    own.asset = (
+      await api.call('assets.upload', {
+        query: { landingZone: name, path: 'a.csv' },
+        body: Buffer.from('id\n'),
+      })
+    ).id;
     await until(async () => {
       own.alert = (await api.call('alerts.list', { query: { rule: name } })).items[0]!.id;
-      expect(await api.call('jobs.get', { params: { name } })).toMatchObject({ settled: true, status: 'STOPPED' });
+      expect(await api.call('jobs.get', { params: { name } })).toMatchObject({
+        settled: true,
+        status: 'STOPPED',
+      });
     }, 200_000);
   }
   beforeAll(() => Promise.all([establish(sales), establish(hr)]));
@@ -70,7 +96,9 @@ export function useCompany() {
   async function user(...grants: { role: string; namespaces: string[]; records?: boolean }[]) {
     const name = unique('user');
     const groups = [`${name}-group`];
-    const resources = grants.map((grant, index) => document('Grant', { name: `${name}-${index}`, groups, ...grant }));
+    const resources = grants.map((grant, index) =>
+      document('Grant', { name: `${name}-${index}`, groups, ...grant }),
+    );
     await heddle.api.call('resources.apply', { body: { resources } });
     const token = await tokenOf(heddle, name, groups);
     return Object.assign(new CheckedClient({ url: heddle.url, token }), { name, token });

@@ -85,20 +85,28 @@ describe('what a connector reaches', () => {
     const manifest = manifests.find(name)!;
     return connectorUses(asText({ ...manifest.example, ...changes }), manifest, { system: 'default' });
   };
-  const isTold = (name: string, changes?: object) => usesOf(name, changes).every(({ type }) => type !== 'unknown');
+  const isTold = (name: string, changes?: object) =>
+    usesOf(name, changes).every(({ type }) => type !== 'unknown');
   const through = (type: string, more?: object) => ({ transforms: 'a', 'transforms.a.type': type, ...more });
   const ROUTER = 'org.apache.kafka.connect.transforms.RegexRouter';
 
   it('is told for the examples of the database connectors', () => {
     expect(usesOf(SOURCE)).toMatchObject([
-      { permission: 'records', address: { type: 'postgres', host: 'localhost', port: 5432, database: 'shop' } },
+      {
+        permission: 'records',
+        address: { type: 'postgres', host: 'localhost', port: 5432, database: 'shop' },
+      },
       { permission: 'edit', type: 'topics-from', name: 'shop.' },
     ]);
     expect(usesOf(SINK, through(ROUTER))).toMatchObject([
       { permission: 'edit', address: { database: 'warehouse' } },
       { permission: 'records', type: 'topic', name: 'shop.public.customers' },
     ]);
-    for (const name of ['MySqlConnector', 'io.confluent.connect.jdbc.JdbcSinkConnector', 'JdbcSourceConnector'])
+    for (const name of [
+      'MySqlConnector',
+      'io.confluent.connect.jdbc.JdbcSinkConnector',
+      'JdbcSourceConnector',
+    ])
       expect(isTold(name), name).toBe(true);
     expect(isTold(SOURCE, through('org.apache.kafka.connect.transforms.MaskField$Value'))).toBe(true);
   });
@@ -116,22 +124,33 @@ describe('what a connector reaches', () => {
     ['a key passed on to the driver', SOURCE, { 'driver.socketFactory': 'a.Class' }],
     ['a signal topic', SOURCE, { 'signal.kafka.topic': 'hr.people' }],
     ['a router in a source', SOURCE, through(ROUTER)],
-    ['routing by a field', SOURCE, through('io.debezium.transforms.ExtractNewRecordState', { 'transforms.a.route.by.field': 'to' })],
+    [
+      'routing by a field',
+      SOURCE,
+      through('io.debezium.transforms.ExtractNewRecordState', { 'transforms.a.route.by.field': 'to' }),
+    ],
     ['no prefix', SOURCE, { 'topic.prefix': ' ' }],
   ])('cannot be told with %s', (_, name, changes) => {
     expect(isTold(name, changes)).toBe(false);
   });
 
   it('takes a start from a pattern only if every match has it', () => {
-    const pattern = fc.string({ unit: fc.constantFrom('a', 'b', '\\.', '.', '.*', '.+', '|', '?', '*', '^'), maxLength: 5 });
-    const topics = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '.'), maxLength: 5 }), { minLength: 20, maxLength: 20 });
+    const pattern = fc.string({
+      unit: fc.constantFrom('a', 'b', '\\.', '.', '.*', '.+', '|', '?', '*', '^'),
+      maxLength: 5,
+    });
+    const topics = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '.'), maxLength: 5 }), {
+      minLength: 20,
+      maxLength: 20,
+    });
     let told = 0;
     fc.assert(
       fc.property(pattern, topics, (text, names) => {
         const start = literalStart(`${text}.*`);
         if (start === undefined) return;
         told++;
-        for (const name of names) expect(new RegExp(`^(?:${text}.*)$`).test(name)).toBe(name.startsWith(start));
+        for (const name of names)
+          expect(new RegExp(`^(?:${text}.*)$`).test(name)).toBe(name.startsWith(start));
       }),
       runs,
     );

@@ -43,7 +43,8 @@ describe('the table of operations', () => {
       if (permission === 'public') continue;
       const ask = (token?: string) => send(heddle.url, token, method, API_BASE + fillPath(path, () => 'x'));
       if ((await ask()).status !== 401) served.push(`${id} without a token`);
-      if (permission !== 'signed-in' && (await ask(lacking[permission].token)).status !== 403) served.push(id);
+      if (permission !== 'signed-in' && (await ask(lacking[permission].token)).status !== 403)
+        served.push(id);
     }
     expect(served).toEqual([]);
   });
@@ -51,7 +52,18 @@ describe('the table of operations', () => {
   it("refuses each route to another team's things, even to an admin of a namespace", async () => {
     const outsider = await user({ role: 'admin', namespaces: [sales.name] });
     const { name, topic } = hr;
-    const kinds = ['templates', 'systems', 'jobs', 'schedules', 'task-groups', 'tasks', 'landing-zones', 'entities', 'triggers', 'alert-rules'];
+    const kinds = [
+      'templates',
+      'systems',
+      'jobs',
+      'schedules',
+      'task-groups',
+      'tasks',
+      'landing-zones',
+      'entities',
+      'triggers',
+      'alert-rules',
+    ];
     const targets: Record<string, string | undefined> = {
       ...Object.fromEntries([...kinds, 'groups'].map((collection) => [collection, name])),
       topics: topic,
@@ -84,8 +96,13 @@ describe('the table of operations', () => {
       const target = targets[collection];
       if (!target || !parameter.startsWith('{')) continue;
       const verb = id.split('.')[1]!;
-      const own = verb === 'put' && { ...(await callAny(heddle.api, `${collection}.get`, { params: { name } })), namespace: sales.name };
-      const address = fillPath(path, (key) => (parameter === `{${key}}` ? target : '1')) + (verb === 'diff' ? '?from=1&to=1' : '');
+      const own = verb === 'put' && {
+        ...(await callAny(heddle.api, `${collection}.get`, { params: { name } })),
+        namespace: sales.name,
+      };
+      const address =
+        fillPath(path, (key) => (parameter === `{${key}}` ? target : '1')) +
+        (verb === 'diff' ? '?from=1&to=1' : '');
       const body = method === 'GET' ? undefined : own || bodies[verb];
       const { status, text } = await send(heddle.url, outsider.token, method, API_BASE + address, body);
       if (status !== 403) served.push(`${id}: ${text}`);
@@ -109,7 +126,19 @@ describe('the table of operations', () => {
     }
     expect(withOwn).toEqual(
       expect.arrayContaining([
-        ...['jobs', 'tasks', 'systems', 'templates', 'history', 'task-instances', 'assets', 'topics', 'groups', 'alerts', 'grants'].map((group) => `${group}.list`),
+        ...[
+          'jobs',
+          'tasks',
+          'systems',
+          'templates',
+          'history',
+          'task-instances',
+          'assets',
+          'topics',
+          'groups',
+          'alerts',
+          'grants',
+        ].map((group) => `${group}.list`),
         'tasks.grid',
         'topics.namespaces',
         'resources.export',
@@ -120,7 +149,9 @@ describe('the table of operations', () => {
     const page = await member.call('systems.list', { query: { limit: 1, offset: 1 } });
     expect(page).toMatchObject({ total: 3, items: [{ name: sales.name }] });
     expect(await member.call('topics.cluster')).toMatchObject({ topics: 1, groups: 1 });
-    const { items } = await member.call('jobs.bulk', { body: { action: 'stop', engine: 'default', dryRun: true } });
+    const { items } = await member.call('jobs.bulk', {
+      body: { action: 'stop', engine: 'default', dryRun: true },
+    });
     expect(items).toMatchObject([{ name: sales.name }]);
     await forbidden(member.call('jobs.bulk', { body: { action: 'stop', names: [sales.name, hr.name] } }));
   });
@@ -131,22 +162,34 @@ describe('the table of operations', () => {
     const token = heddle.settings.HEDDLE_ADMIN_TOKEN;
     const served = [];
     for (const [id, operation] of table.filter(([, one]) => isChange(one) && one.permission !== 'public')) {
-      const { status, text } = await send(other.url, token, operation.method, API_BASE + fillPath(operation.path, () => 'x'));
+      const { status, text } = await send(
+        other.url,
+        token,
+        operation.method,
+        API_BASE + fillPath(operation.path, () => 'x'),
+      );
       if (status !== 403 || !text.includes('read-only')) served.push(id);
     }
     expect(served).toEqual(['session.end', 'tokens.revoke', 'issued-tokens.revoke', 'users.forget']);
-    expect((await send(other.url, token, 'PUT', `/connect/default/connectors/${hr.name}/resume`)).status).toBe(403);
+    expect(
+      (await send(other.url, token, 'PUT', `/connect/default/connectors/${hr.name}/resume`)).status,
+    ).toBe(403);
     const body = { name: 'hourly', cron: '0 * * * *' };
     await forbidden(other.api.call('schedules.create', { body, query: { dryRun: false } }));
     expect(await other.api.call('schedules.create', { body, query: dryRun })).toMatchObject(body);
-    expect(await other.api.call('systems.test', { params: { name: hr.name } })).toMatchObject({ passed: true });
+    expect(await other.api.call('systems.test', { params: { name: hr.name } })).toMatchObject({
+      passed: true,
+    });
     expect(await other.api.call('access.own')).toMatchObject({ readOnly: true });
   });
 });
 
 describe('grants', () => {
   it('keep records apart from the role, show on the topic, and end at once', async () => {
-    const editor = await user({ role: 'editor', namespaces: [sales.name] }, { role: 'viewer', records: true, namespaces: [hr.name] });
+    const editor = await user(
+      { role: 'editor', namespaces: [sales.name] },
+      { role: 'viewer', records: true, namespaces: [hr.name] },
+    );
     const records = (topic: string) => editor.call('records.list', { params: { topic } });
     expect(await forbidden(records(sales.topic))).toContain('right to read records');
     await forbidden(editor.call('deadLetters.list', { params: { name: sales.name } }));
@@ -163,37 +206,55 @@ describe('grants', () => {
 
   it("are written by a namespace's admin only for that namespace, who declares nothing else", async () => {
     const admin = await user({ role: 'admin', namespaces: [sales.name] });
-    const grant = (namespaces: string[]) => ({ name: 'delegated', role: 'admin' as const, users: ['someone'], namespaces });
+    const grant = (namespaces: string[]) => ({
+      name: 'delegated',
+      role: 'admin' as const,
+      users: ['someone'],
+      namespaces,
+    });
     await admin.call('grants.create', { body: grant([`${sales.name}.eu`]), query: dryRun });
-    for (const wider of ['*', hr.name]) await forbidden(admin.call('grants.create', { body: grant([sales.name, wider]) }));
+    for (const wider of ['*', hr.name])
+      await forbidden(admin.call('grants.create', { body: grant([sales.name, wider]) }));
     const system = { name: 'root', namespace: sales.name, type: 'files' as const, config: { root: 'x' } };
     await forbidden(admin.call('systems.create', { body: system }));
     await forbidden(admin.call('resources.apply', { body: { resources: [document('System', system)] } }));
     await forbidden(admin.call('jars.upload', { query: { name: 'a.jar' }, body: Buffer.from('x') }));
     for (const wrong of [{ namespace: sales.name }, { users: [] }, { namespaces: ['sales.*'] }])
-      expect(await refusal(heddle.api.call('grants.create', { body: { ...grant(['*']), ...wrong } }))).toMatchObject({ status: 422 });
+      expect(
+        await refusal(heddle.api.call('grants.create', { body: { ...grant(['*']), ...wrong } })),
+      ).toMatchObject({ status: 422 });
   });
 
   it('are asked about on the command line', async () => {
     const { token, name } = await user({ role: 'operator', namespaces: [sales.name] });
-    const run = (args: string, as = token) => heddleCommand(args, { env: { HEDDLE_URL: heddle.url, HEDDLE_TOKEN: as } });
+    const run = (args: string, as = token) =>
+      heddleCommand(args, { env: { HEDDLE_URL: heddle.url, HEDDLE_TOKEN: as } });
     expect(await run(`can-i operate -n ${sales.name}.eu`)).toMatchObject({ code: 0, stdout: 'yes\n' });
     expect(await run('can-i operate')).toMatchObject({ code: 1, stdout: 'no\n' });
     expect((await run('can-i')).stdout).toMatch(new RegExp(`${sales.name} +operator +no`));
     expect((await run('get grants')).stdout).toMatch(new RegExp(`${name}-0 +operator +no`));
-    const asked = await run(`can-i view -n ${sales.name} --group ${name}-group`, heddle.settings.HEDDLE_ADMIN_TOKEN);
+    const asked = await run(
+      `can-i view -n ${sales.name} --group ${name}-group`,
+      heddle.settings.HEDDLE_ADMIN_TOKEN,
+    );
     expect(asked.stdout).toBe('yes\n');
   });
 });
 
 describe('a write', () => {
   const apply = (client: HeddleClient, kind: string, spec: object) =>
-    client.call('resources.apply', { body: { resources: [document(kind, { name: 'new', namespace: sales.name, ...spec })], ...dryRun } });
+    client.call('resources.apply', {
+      body: { resources: [document(kind, { name: 'new', namespace: sales.name, ...spec })], ...dryRun },
+    });
 
   it('needs rights on both sides of a move, in an apply and its pruning too', async () => {
     const [editor, both] = [await user(editorOf(sales.name)), await user(editorOf(sales.name, hr.name))];
     const move = (client: HeddleClient, name: string, namespace: string | null) =>
-      client.call('schedules.put', { params: { name }, body: { cron: '0 0 1 1 *', namespace }, query: dryRun });
+      client.call('schedules.put', {
+        params: { name },
+        body: { cron: '0 0 1 1 *', namespace },
+        query: dryRun,
+      });
     expect(await forbidden(move(editor, sales.name, hr.name))).toContain('/namespace');
     await forbidden(move(editor, sales.name, null));
     await forbidden(move(editor, hr.name, sales.name));
@@ -201,21 +262,31 @@ describe('a write', () => {
 
     const own = document('TaskGroup', { name: 'own', namespace: sales.name });
     const resources = [own, document('TaskGroup', { name: 'theirs', namespace: hr.name })];
-    expect(await forbidden(editor.call('resources.apply', { body: { resources } }))).toContain('/resources/1/namespace');
-    await forbidden(editor.call('resources.apply', { body: { resources: [own], set: hr.name, prune: true } }));
-    expect(await refusal(editor.call('task-groups.get', { params: { name: 'own' } }))).toMatchObject({ status: 404 });
+    expect(await forbidden(editor.call('resources.apply', { body: { resources } }))).toContain(
+      '/resources/1/namespace',
+    );
+    await forbidden(
+      editor.call('resources.apply', { body: { resources: [own], set: hr.name, prune: true } }),
+    );
+    expect(await refusal(editor.call('task-groups.get', { params: { name: 'own' } }))).toMatchObject({
+      status: 404,
+    });
 
     const blind = await user(editorOf(sales.name), { role: 'editor', namespaces: [hr.name] });
     const moveTopic = (client: HeddleClient, topic: string, namespace: string | null) =>
       client.call('topics.update', { params: { topic }, body: { namespace } });
     await forbidden(moveTopic(editor, sales.topic, hr.name));
     await forbidden(moveTopic(blind, hr.topic, sales.name));
-    await forbidden(editor.call('topics.create', { body: { topic: `${hr.name}.next`, namespace: sales.name } }));
+    await forbidden(
+      editor.call('topics.create', { body: { topic: `${hr.name}.next`, namespace: sales.name } }),
+    );
     await editor.call('topics.create', { body: { topic: `${sales.name}.next` }, query: dryRun });
 
     await moveTopic(both, sales.topic, hr.name);
     await forbidden(editor.call('records.list', { params: { topic: sales.topic } }));
-    expect(await forbidden(apply(editor, 'Job', sink({ topics: null, 'topics.regex': `${sales.name}\\..*` })))).toContain(sales.topic);
+    expect(
+      await forbidden(apply(editor, 'Job', sink({ topics: null, 'topics.regex': `${sales.name}\\..*` }))),
+    ).toContain(sales.topic);
     await moveTopic(both, sales.topic, null);
   });
 
@@ -257,10 +328,15 @@ describe('a write', () => {
 
     const left = fixtures.kafka.name('heddle.dlq.gone');
     await fixtures.produce(await fixtures.kafka.topic({ topic: left }), ['a letter']);
-    await until(async () => expect(await heddle.api.call('topics.get', { params: { topic: left } })).toMatchObject({ records: 1 }));
-    expect(await forbidden(job({}, { name: left.split('.')[2], jobConfig: { deadLetters: true } }))).toContain(left);
+    await until(async () =>
+      expect(await heddle.api.call('topics.get', { params: { topic: left } })).toMatchObject({ records: 1 }),
+    );
+    expect(
+      await forbidden(job({}, { name: left.split('.')[2], jobConfig: { deadLetters: true } })),
+    ).toContain(left);
 
-    const validate = (body: object) => editor.call('plugins.validate', { params: { name: 'default' }, body: { ...sink(), ...body } });
+    const validate = (body: object) =>
+      editor.call('plugins.validate', { params: { name: 'default' }, body: { ...sink(), ...body } });
     expect(await validate({})).toMatchObject({ valid: true });
     await forbidden(validate({ job: hr.name }));
     await forbidden(validate(sink(url(hr.name))));
@@ -268,14 +344,28 @@ describe('a write', () => {
 
   it('takes a transform, a task, a zone, a pipeline or a rule only where its author may go', async () => {
     const editor = await user(editorOf(sales.name), { role: 'viewer', namespaces: [hr.name] });
-    const sql = (from: string, to: string) => ({ connectorConfig: { sql: `SELECT id FROM ${from}`, output: { topic: to } } });
-    const fromTopic = (topic: string) => ({ ...copy(sales.name, sales.name), source: { system: 'default', topic } });
+    const sql = (from: string, to: string) => ({
+      connectorConfig: { sql: `SELECT id FROM ${from}`, output: { topic: to } },
+    });
+    const fromTopic = (topic: string) => ({
+      ...copy(sales.name, sales.name),
+      source: { system: 'default', topic },
+    });
     const flow = (system: string) => ({
       rows: { type: 'input', source: copy(system, system).source },
       out: { type: 'output', from: 'rows', target: copy(system, sales.name).target },
     });
-    const entity = { landingZone: sales.name, pattern: '.*', format: 'csv', target: copy(hr.name, hr.name).target };
-    const pipeline = (source: string, target: string) => ({ source: { system: source }, target: { system: target }, tables: [{ source: 'public.a' }] });
+    const entity = {
+      landingZone: sales.name,
+      pattern: '.*',
+      format: 'csv',
+      target: copy(hr.name, hr.name).target,
+    };
+    const pipeline = (source: string, target: string) => ({
+      source: { system: source },
+      target: { system: target },
+      tables: [{ source: 'public.a' }],
+    });
     const refused: [string, object, string][] = [
       ['Job', sql(hr.topic, `${sales.name}.out`), '/connectorConfig/sql'],
       ['Job', sql(sales.topic, hr.topic), '/connectorConfig/output/topic'],
@@ -292,29 +382,44 @@ describe('a write', () => {
       ['Pipeline', pipeline(hr.database, sales.database), '/source/system'],
       ['Pipeline', pipeline(sales.database, hr.database), '/target/system'],
       ['AlertRule', { condition: { type: 'job-failed' } }, '/condition'],
-      ['AlertRule', { condition: { type: 'topic-silent', seconds: 1, topics: [`${sales.name}*`] } }, '/condition/topics'],
+      [
+        'AlertRule',
+        { condition: { type: 'topic-silent', seconds: 1, topics: [`${sales.name}*`] } },
+        '/condition/topics',
+      ],
     ];
-    for (const [kind, spec, path] of refused) expect(await forbidden(apply(editor, kind, spec))).toContain(`/resources/0${path} `);
+    for (const [kind, spec, path] of refused)
+      expect(await forbidden(apply(editor, kind, spec))).toContain(`/resources/0${path} `);
     await forbidden(editor.call('transforms.preview', { body: sql(hr.topic, 'out') }));
     await forbidden(editor.call('transforms.columns', { query: { topic: hr.topic } }));
     await forbidden(editor.call('dataflows.preview', { body: { operators: flow(hr.name), show: 'rows' } }));
-    await forbidden(editor.call('pipelines.checkSpec', { body: pipeline(hr.database, sales.database) as never }));
+    await forbidden(
+      editor.call('pipelines.checkSpec', { body: pipeline(hr.database, sales.database) as never }),
+    );
     await forbidden(editor.call('silences.create', { body: { rule: '*', seconds: 60 } }));
 
     await apply(editor, 'Task', fromTopic(sales.topic));
-    await apply(editor, 'AlertRule', { condition: { type: 'topic-silent', seconds: 1, topics: [`${sales.name}.*`] } });
+    await apply(editor, 'AlertRule', {
+      condition: { type: 'topic-silent', seconds: 1, topics: [`${sales.name}.*`] },
+    });
     await editor.call('silences.create', { body: { subject: { job: sales.name }, seconds: 60 } });
-    expect(await editor.call('transforms.columns', { query: { topic: sales.topic } })).toMatchObject({ columns: [{ name: 'id' }] });
+    expect(await editor.call('transforms.columns', { query: { topic: sales.topic } })).toMatchObject({
+      columns: [{ name: 'id' }],
+    });
 
     const params = { name: 'flow' };
-    await editor.call('tasks.put', { params, body: { namespace: sales.name, type: 'dataflow', operators: flow(sales.name) as never } });
+    await editor.call('tasks.put', {
+      params,
+      body: { namespace: sales.name, type: 'dataflow', operators: flow(sales.name) as never },
+    });
     await editor.call('dataflows.saveDraft', { params, body: { operators: flow(hr.name) } });
     await forbidden(editor.call('dataflows.publish', { params }));
   });
 
   it("renders no value of another team's, and hands on no secret of a template without a namespace", async () => {
     const editor = await user(editorOf(sales.name));
-    const made = (name: string, text: string) => apply(editor, 'TaskGroup', { template: { name, parameters: { text } } });
+    const made = (name: string, text: string) =>
+      apply(editor, 'TaskGroup', { template: { name, parameters: { text } } });
     const render = (body: object) => editor.call('templates.render', { params: { name: sales.name }, body });
     const root = (system: string) => `##system/${system}/root##`;
     expect((await made(sales.name, root(sales.name))).items).toMatchObject([{ action: 'create' }]);
@@ -325,18 +430,25 @@ describe('a write', () => {
 
     const body = { description: '##text##' };
     await heddle.api.call('templates.create', { body: { name: 'shared', body } });
-    await heddle.api.call('templates.create', { body: { name: 'secret', body: { description: '##password##' }, defaultValue: { password: 'a secret' } } });
+    await heddle.api.call('templates.create', {
+      body: { name: 'secret', body: { description: '##password##' }, defaultValue: { password: 'a secret' } },
+    });
     await made('shared', 'x');
     await forbidden(made('secret', 'x'));
   });
 });
 
 it("holds Connect's own API to the same rights", async () => {
-  const [operator, editor] = [await user({ role: 'operator', namespaces: [sales.name] }), await user(editorOf(sales.name))];
+  const [operator, editor] = [
+    await user({ role: 'operator', namespaces: [sales.name] }),
+    await user(editorOf(sales.name)),
+  ];
   const ask = ({ token }: { token: string }, method: string, path: string, body?: object) =>
     send(heddle.url, token, method, `/connect/default/${path}`, body);
   expect(JSON.parse((await ask(operator, 'GET', 'connectors')).text)).toEqual([sales.name]);
-  expect(Object.keys(JSON.parse((await ask(operator, 'GET', 'connectors?expand=status')).text))).toEqual([sales.name]);
+  expect(Object.keys(JSON.parse((await ask(operator, 'GET', 'connectors?expand=status')).text))).toEqual([
+    sales.name,
+  ]);
   expect((await ask(operator, 'GET', `connectors/${sales.name}/config`)).status).toBe(200);
   expect((await ask(operator, 'PUT', `connectors/${sales.name}/stop`)).status).toBe(204);
   const { connectorConfig: config } = fixtures.sink(hr.topic);

@@ -6,7 +6,12 @@ import type { Interceptor, Visit } from '../../platform/http/handlers.ts';
 import { CONNECT_API, connectOperation } from './scopes/connect-api.ts';
 
 /** Access can always be taken away. */
-const REVOCATIONS = new Set<OperationId | undefined>(['session.end', 'tokens.revoke', 'issued-tokens.revoke', 'users.forget']);
+const REVOCATIONS = new Set<OperationId | undefined>([
+  'session.end',
+  'tokens.revoke',
+  'issued-tokens.revoke',
+  'users.forget',
+]);
 
 /** Bad input is no dry run. That of an operation without dry runs is not even read. */
 async function isDryRun(visit: Visit, operation: Operation): Promise<boolean> {

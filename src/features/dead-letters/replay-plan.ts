@@ -144,7 +144,10 @@ export async function planReplay(
     if (topic === undefined)
       throw invalidField('/to', `is required, as ${id} does not say where it came from`);
     if (only && !only.includes(topic))
-      throw new HeddleError('forbidden', `Writing to the topic "${topic}" needs the editor role in its namespace.`);
+      throw new HeddleError(
+        'forbidden',
+        `Writing to the topic "${topic}" needs the editor role in its namespace.`,
+      );
     const item = itemsById.get(id);
     const mended = item && (await mendedValue(parts, item, topic, raw.value));
     // It gets a new timestamp: with its old one, retention could remove it before it is read.

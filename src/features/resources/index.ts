@@ -1,5 +1,5 @@
 export { ClientCache } from './client-cache.ts';
-export { refuseDerived, refuseTakenName } from './derived.ts';
+export { refuseTakenName } from './derived.ts';
 export { diffSpecs } from './diff.ts';
 export { hostsOf, isReference, maskEmbedded, spans } from './embedded-secrets.ts';
 export type { Guard } from './guard.ts';

@@ -3,7 +3,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import { hashOf } from './credentials.ts';
 
-export const MAX_ATTEMPTS = 10;
+const MAX_ATTEMPTS = 10;
 const WINDOW_MS = 60_000;
 const MAX_ADDRESSES = 10_000;
 

@@ -25,7 +25,13 @@ export function ruleUses({ condition }: AlertRuleSpec, kafkaSystems: string[]): 
     const type = rest.length > 0 ? 'topics-from' : 'topic';
     return kafkaSystems.filter(selector(fields.systems)).map((system) => ({ type, system, name }));
   };
-  const finders = { jobs: named(jobKind), tasks: named(taskKind), pipelines: named(pipelineKind), zones: named(zoneKind), topics };
+  const finders = {
+    jobs: named(jobKind),
+    tasks: named(taskKind),
+    pipelines: named(pipelineKind),
+    zones: named(zoneKind),
+    topics,
+  };
   const uses = WATCHED.flatMap((field) =>
     (fields[field] ?? [])
       .filter((pattern) => !pattern.startsWith('!'))

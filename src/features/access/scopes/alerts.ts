@@ -24,10 +24,15 @@ function unread(error: unknown): undefined {
 }
 
 /** An alert or a silence lies with the resource or topic that it names. One that names none has no namespace. */
-async function subjectPlacer({ resources, systems, catalog }: AccessParts): Promise<(subject: Subject) => Place> {
+async function subjectPlacer({
+  resources,
+  systems,
+  catalog,
+}: AccessParts): Promise<(subject: Subject) => Place> {
   const namespaces = new Map<string, string | null>();
   for (const [field, kind] of OWNERS)
-    for (const { name, common } of await resources.setOf(kind).all()) namespaces.set(`${field}/${name}`, common.namespace);
+    for (const { name, common } of await resources.setOf(kind).all())
+      namespaces.set(`${field}/${name}`, common.namespace);
   const names = await systems.names();
   const clusters = new Map<string | undefined, KafkaPlaces | undefined>();
   for (const name of names) clusters.set(name, await KafkaPlaces.of(catalog, name).catch(unread));
@@ -35,7 +40,10 @@ async function subjectPlacer({ resources, systems, catalog }: AccessParts): Prom
   return (subject) => {
     const [field] = OWNERS.find(([one]) => exact(subject[one])) ?? [];
     if (field)
-      return { what: `alerts about "${subject[field]}"`, namespace: namespaces.get(`${field}/${subject[field]}`) ?? null };
+      return {
+        what: `alerts about "${subject[field]}"`,
+        namespace: namespaces.get(`${field}/${subject[field]}`) ?? null,
+      };
     const { topic, system = names.length === 1 ? names[0] : undefined } = subject;
     const place = exact(topic) && clusters.get(system)?.topic(topic!);
     return place || { what: 'alerts about no one resource or topic', namespace: null };

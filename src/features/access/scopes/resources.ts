@@ -20,7 +20,7 @@ export async function seen(resources: Resources, permit: Permit, kind: ResourceK
 }
 
 /** Whether the caller may see a resource of one of the kinds. */
-export async function sight(
+async function sight(
   resources: Resources,
   permit: Permit,
   kinds: readonly ResourceKind[] = resourceKinds,
