@@ -17,7 +17,7 @@ interface Parts {
 }
 
 /** Who is to run something. When a member comes or goes, only its own share moves. */
-export function chosenFor(subject: string, ids: string[]): string | undefined {
+function chosenFor(subject: string, ids: string[]): string | undefined {
   const weight = (id: string): string => createHash('sha256').update(`${id}/${subject}`).digest('hex');
   return ids.toSorted((a, b) => weight(a).localeCompare(weight(b)))[0];
 }

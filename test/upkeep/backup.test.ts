@@ -93,7 +93,7 @@ it('restores every collection as it was, and refuses a damaged file or a databas
   expect((await on(target, `restore ${file}`)).stderr).toContain('is not empty');
   expect((await heddleCommand(`restore ${file} --check`)).code).toBe(0);
   expect((await on(target, `restore ${file} --replace`)).code).toBe(0);
-  const changed = ['format', 'members', 'counters'];
+  const changed = ['format', 'members', 'sessions', 'counters'];
   const restored = await contentsOf(target, changed);
   expect(restored).toEqual(await contentsOf(source, changed));
   expect(restored['jars.chunks']!.texts).toHaveLength(3);

@@ -1,5 +1,10 @@
+import { engineKind } from '../../contract/engines.ts';
+import { MASK } from '../../contract/fields.ts';
+import { resourceKinds } from '../../contract/kinds.ts';
+import { pointer } from '../../contract/problem.ts';
+import { systemKind } from '../../contract/systems.ts';
 import type { TemplateBody } from '../../contract/templates.ts';
-import { isReference, soundsSecret, spans, textsOf, type Path } from '../resources/index.ts';
+import { isReference, maskSecrets, soundsSecret, spans, textsOf, type Path } from '../resources/index.ts';
 import { INCLUDE_PARAMETERS, namesIn, wholePlaceholder } from './syntax.ts';
 
 /** By the last key; for `value`, as in `apiKey.value`, by the one before. */
@@ -7,6 +12,21 @@ function isNamedSecret(path: Path): boolean {
   const keys = path.filter((key) => typeof key === 'string');
   const key = keys.at(keys.at(-1) === 'value' ? -2 : -1) ?? '';
   return soundsSecret(key.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
+}
+
+/**
+ * The places in a body that its kind's schema marks as secret, whatever their keys sound like. A template need not say
+ * its kind, so that is told by its `type`; without one, it is taken for a system or an engine.
+ */
+function markedPlaces({ body }: TemplateBody): string[] {
+  const { kind: named, type } = (body ?? {}) as { kind?: unknown; type?: unknown };
+  const told = resourceKinds.filter(({ kind, spec }) => {
+    const types = (spec.properties as { type?: { enum?: unknown[] } }).type?.enum;
+    return named === undefined ? types?.includes(type) : kind === named;
+  });
+  return (told.length > 0 ? told : [systemKind, engineKind])
+    .flatMap(({ spec }) => textsOf(maskSecrets(body, spec, []), ['body']))
+    .flatMap(([text, path]) => (text === MASK ? pointer(path) : []));
 }
 
 const isAmong = (path: Path, names: Set<string>): boolean =>
@@ -24,10 +44,12 @@ function parameterOf(path: Path): Path | undefined {
  */
 export class Secrecy {
   readonly #declared: Set<string>;
+  readonly #marked: Set<string>;
   readonly #names: Set<string>;
 
   constructor(templates: TemplateBody[]) {
     this.#declared = new Set(templates.flatMap(({ secretParameters = [] }) => secretParameters));
+    this.#marked = new Set(templates.flatMap(markedPlaces));
     this.#names = new Set(this.#declared);
     /** The texts that give each parameter its value, by its first key. */
     const values = new Map<unknown, [string, Path][]>();
@@ -36,7 +58,7 @@ export class Secrecy {
     )) {
       if (!text.includes('##')) continue;
       const inSpans = spans(text).map(({ start, end }) => text.slice(start, end));
-      const places = inSpans.length === 0 && isNamedSecret(path) ? [text] : inSpans;
+      const places = inSpans.length === 0 && this.#isSecretPlace(path) ? [text] : inSpans;
       for (const name of places.flatMap(namesIn)) this.#names.add(name);
       const parameter = parameterOf(path);
       if (parameter)
@@ -61,7 +83,7 @@ export class Secrecy {
   ofText(text: string, path: Path): boolean {
     if (text === '' || isReference(text) || wholePlaceholder(text) !== undefined) return false;
     const parameter = parameterOf(path);
-    return parameter ? this.ofParameter(parameter) : isNamedSecret(path) && namesIn(text).length === 0;
+    return parameter ? this.ofParameter(parameter) : this.#isSecretPlace(path) && namesIn(text).length === 0;
   }
 
   /** What to mask in a template's own spec, where it is at `base`. */
@@ -76,5 +98,9 @@ export class Secrecy {
         found.plainPaths.push([...base, ...path]);
     }
     return found;
+  }
+
+  #isSecretPlace(path: Path): boolean {
+    return isNamedSecret(path) || this.#marked.has(pointer(path));
   }
 }

@@ -16,6 +16,8 @@ export interface BackupSummary extends Header {
 }
 
 const BLOCK_BYTES = 2 ** 16;
+/** A browser that has signed out since the backup must not be signed in by it. */
+const SESSIONS = 'sessions';
 
 /** Whether a server or a runner is using the database. Those of format 1's first release show only by their leases. */
 export async function isInUse(db: Db): Promise<boolean> {
@@ -31,7 +33,7 @@ export async function isInUse(db: Db): Promise<boolean> {
 const rankOf = (name: string): number => (name === Leases.COLLECTION ? 2 : Number(name.endsWith('.chunks')));
 
 async function layoutsOf(db: Db): Promise<CollectionLayout[]> {
-  const left = [formats(db).collectionName, Members.COLLECTION];
+  const left = [formats(db).collectionName, Members.COLLECTION, SESSIONS];
   const collections = (await db.listCollections<CollectionInfo>().toArray())
     .filter(({ name, type }) => type !== 'view' && !name.startsWith('system.') && !left.includes(name))
     .sort((a, b) => rankOf(a.name) - rankOf(b.name) || (a.name < b.name ? -1 : 1));
