@@ -1,10 +1,12 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
+import { unescape } from 'node:querystring';
 import type { Readable } from 'node:stream';
 import axios, { type AxiosInstance, type ResponseType } from 'axios';
 import type { HttpEndpoint } from '../contract/connection.ts';
 import { unlessStalled, withDeadline } from './deadline.ts';
 import { HeddleError, messageOf } from './errors.ts';
+import { maskIn } from './masking.ts';
 
 const TIMEOUT_MS = 10_000;
 const MAX_ANSWER_BYTES = 256 * 1024 * 1024;
@@ -36,13 +38,28 @@ export interface OutboundAnswer<T> {
   headers: Record<string, unknown>;
 }
 
+/** Every form in which the endpoint's secrets are sent. */
+function credentialsOf({ url, username, password = '', token }: HttpEndpoint): string[] {
+  const inUrl = new URL(url);
+  const pairs = [
+    ...(username === undefined ? [] : [[username, password]]),
+    ...(inUrl.username || inUrl.password ? [[inUrl.username, inUrl.password].map((part) => unescape(part))] : []),
+  ];
+  const basic = pairs.flatMap((pair) => [pair[1], Buffer.from(pair.join(':')).toString('base64')]);
+  return [token, ...basic].filter((secret): secret is string => Boolean(secret));
+}
+
 /** An HTTP server that Heddle calls. It follows no redirect, since credentials are meant for one host. */
 export class HttpPeer {
   /** For messages: what it is and where, without the path or credentials. */
   readonly label: string;
+  /** A careless server quotes them when it refuses. `send` masks them there, and the reader of a `stream` must. */
+  readonly credentials: string[];
   readonly #http: AxiosInstance;
 
-  constructor(what: string, { url, username, password, token, tls }: HttpEndpoint) {
+  constructor(what: string, endpoint: HttpEndpoint) {
+    const { url, username, password, token, tls } = endpoint;
+    this.credentials = credentialsOf(endpoint);
     this.label = `${what} at ${new URL(url).origin}`;
     const pool = { keepAlive: true, timeout: IDLE_MS };
     this.#http = axios.create({
@@ -59,8 +76,14 @@ export class HttpPeer {
   }
 
   /** Resolves for every status. Throws `unavailable` when there is no answer, or the signal's reason. */
-  send<T = unknown>(request: OutboundRequest = {}): Promise<OutboundAnswer<T>> {
-    return this.#request(request, request.text ? 'text' : undefined, request.maxBytes ?? MAX_ANSWER_BYTES);
+  async send<T = unknown>(request: OutboundRequest = {}): Promise<OutboundAnswer<T>> {
+    const { text, maxBytes = MAX_ANSWER_BYTES } = request;
+    const answer = await this.#request<T>(request, text ? 'text' : undefined, maxBytes);
+    if (answer.status < 400 || this.credentials.length === 0) return answer;
+    const data = JSON.parse(JSON.stringify(answer.data), (_, value: unknown) =>
+      typeof value === 'string' ? maskIn(value, this.credentials) : value,
+    ) as T;
+    return { ...answer, data };
   }
 
   /**

@@ -310,11 +310,11 @@ describe('a write', () => {
     const url = (database: string) => ({ 'connection.url': `jdbc:postgresql://${host}:${port}/${database}` });
     const job = (changes: object, more?: object) => apply(editor, 'Job', { ...sink(changes), ...more });
     expect((await job({}, { jobConfig: { deadLetters: true } })).items).toMatchObject([{ action: 'create' }]);
-    await job({ topics: null, 'topics.regex': `${sales.name}\\..*` });
+    await job({ topics: undefined, 'topics.regex': `${sales.name}\\..*` });
 
     const refused: [object, string][] = [
       [{ topics: `${sales.topic}, ${hr.topic}` }, hr.topic],
-      [{ topics: null, 'topics.regex': '.*' }, '/topics.regex'],
+      [{ topics: undefined, 'topics.regex': '.*' }, '/topics.regex'],
       [{ 'errors.deadletterqueue.topic.name': hr.topic }, hr.topic],
       [{ 'connection.password': '${file:absent:key}' }, 'config provider'],
       [url(hr.name), hr.database],

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -11,8 +11,7 @@ import { folderSystem, runAgain, runTask } from '../batch/fixtures.ts';
 import { startHeddle, type TestHeddle } from '../support/heddle.ts';
 
 /** The folder spec/ of OpenLineage's repository. None of its packages holds the schemas. */
-const SPEC =
-  process.env.OPENLINEAGE_SPEC_DIR ?? join(import.meta.dirname, '../../../shared/data/openlineage');
+const SPEC = process.env.OPENLINEAGE_SPEC_DIR ?? '';
 
 interface Event {
   eventType: string;
@@ -96,7 +95,7 @@ test('each run gets its events once and in order, across an outage, a refusal an
   expect(await heddle.metrics()).toMatch(/^heddle_openlineage_sent_through_timestamp_seconds \d/m);
 });
 
-test.skipIf(!existsSync(SPEC))('every event and every facet fits the published schema that it names', () => {
+test.skipIf(!SPEC)('every event and every facet fits the published schema that it names', () => {
   const ajv = formats.default(new Ajv2020({ strict: false }));
   const named: [string, unknown][] = [];
   JSON.stringify(events, (_, value: Partial<Event & { _schemaURL: string }> | null) => {

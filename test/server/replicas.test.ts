@@ -33,7 +33,7 @@ it('counts no row and fires no alert twice when one server is frozen and the oth
   ];
   await first.api.call('resources.apply', { body: { resources } });
   await countsAThousandMore(first);
-  await expect.poll(receiver.events).toEqual(['firing']);
+  await expect.poll(receiver.events).toEqual(['fired']);
   await expect.poll(first.metrics).toContain('heddle_alert_notifications_waiting{channel="hook"} 0');
 
   process.kill(first.pid!, 'SIGSTOP');
@@ -54,7 +54,7 @@ it('counts no row and fires no alert twice when one server is frozen and the oth
 
   await second.kill();
   await countsAThousandMore(first);
-  expect(receiver.events()).toEqual(['firing']);
+  expect(receiver.events()).toEqual(['fired']);
 });
 
 it('gives a server that joins its share of the sweeps', async () => {

@@ -27,6 +27,7 @@ const PLANTED = /planted\d+secret/g;
 const COMPANIONS: Partial<Record<string, string[]>> = {
   password: ['username'],
   clientSecret: ['tokenUrl', 'clientId'],
+  tokenUrl: ['clientId'],
   key: ['cert'],
   secretAccessKey: ['accessKeyId', 'endpoint'],
   sessionToken: ['accessKeyId', 'secretAccessKey', 'endpoint'],

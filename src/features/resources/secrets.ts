@@ -4,6 +4,7 @@ import { MASK } from '../../contract/fields.ts';
 import { pointer, type FieldError } from '../../contract/problem.ts';
 import { commonSpecFields } from '../../contract/resource.ts';
 import { invalid } from '../../platform/errors.ts';
+import { maskIn } from '../../platform/masking.ts';
 import { embeddedSecrets, hostsOf, isReference, maskEmbedded, replaceEmbedded } from './embedded-secrets.ts';
 import { mapTexts, valueAt, type Path } from './leaves.ts';
 
@@ -100,22 +101,9 @@ export function secretsOf({ spec, masked }: SpecPair): string[] {
   return secrets;
 }
 
-/** A short secret is masked only as a word of its own: inside another word, the gap would give it away. */
-const SHORT = 12;
-
 /** Masks secrets in an engine's own words, such as a trace. */
 export function scrub(text: string, secrets: string[]): string {
-  const forms = secrets.flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())]);
-  return [...new Set(forms)]
-    .sort((a, b) => b.length - a.length)
-    .reduce(
-      (result, secret) =>
-        result.replaceAll(secret, (_, at: number) => {
-          const neighbours = (result[at - 1] ?? '') + (result[at + secret.length] ?? '');
-          return secret.length < SHORT && /[a-z\d]/i.test(neighbours) ? secret : MASK;
-        }),
-      maskEmbedded(text),
-    );
+  return maskIn(maskEmbedded(text), secrets);
 }
 
 /** Scrubs every text of a JSON document. */

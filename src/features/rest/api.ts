@@ -80,9 +80,7 @@ export class Api {
       const url = follow(headers.location, request.url, 'redirect');
       return this.#succeed({ ...next, url }, redirects + 1, renewed);
     }
-    const { username, password = '', apiKey } = this.#config;
-    const basic = username && Buffer.from(`${username}:${password}`).toString('base64');
-    const secrets = [token, this.#config.token, password, basic, apiKey?.value];
+    const secrets = [token, this.#config.apiKey?.value, ...this.#peer.credentials];
     throw await refusalOf(
       request,
       answer,
