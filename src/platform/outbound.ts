@@ -43,7 +43,9 @@ function credentialsOf({ url, username, password = '', token }: HttpEndpoint): s
   const inUrl = new URL(url);
   const pairs = [
     ...(username === undefined ? [] : [[username, password]]),
-    ...(inUrl.username || inUrl.password ? [[inUrl.username, inUrl.password].map((part) => unescape(part))] : []),
+    ...(inUrl.username || inUrl.password
+      ? [[inUrl.username, inUrl.password].map((part) => unescape(part))]
+      : []),
   ];
   const basic = pairs.flatMap((pair) => [pair[1], Buffer.from(pair.join(':')).toString('base64')]);
   return [token, ...basic].filter((secret): secret is string => Boolean(secret));

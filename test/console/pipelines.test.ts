@@ -58,6 +58,8 @@ test('the wizard lists tables, suggests targets, shows a fix, and creates the pi
   await page.getByText('5 of 5 selected').waitFor();
   expect(await accessibilityViolations(page)).toEqual([]);
   await button(page, 'Add a pattern').click();
+  expect(await button(page, 'Next').isDisabled()).toBe(true);
+  await button(page, 'Remove the pattern').click();
   await button(page, 'Next').click();
 
   expect(await textbox(page, 'Target of public.=total').inputValue()).toBe('_total');

@@ -221,7 +221,8 @@ describe('tables', () => {
   it('must fit a target that exists', () => {
     expect(faults('postgres>mysql', [[ID], [ID]], ['*id int', '!extra int'])).toEqual(
       matching([
-        /^primary-keys!.*needs \(id, _origin\).*ADD `_origin` .*DROP PRIMARY KEY, ADD PRIMARY KEY/,
+        /^columns!.*ADD `_origin` /,
+        /^primary-keys!.*needs \(id, _origin\).*DROP PRIMARY KEY, ADD PRIMARY KEY/,
         /^columns! s.t.extra needs a value/,
       ]),
     );
@@ -241,6 +242,18 @@ describe('tables', () => {
     ['*x character varying(9)', '*x varchar(9) COLLATE utf8mb4_0900_ai_ci', /overwrite each other/],
   ])('lose something from %s into %s: %s', (source, target, expected) => {
     expect(faults('postgres>mysql', [[ID, source]], ['*id int', target])).toEqual(
+      matching(expected ? [expected] : []),
+    );
+  });
+
+  it.each([
+    ['postgres>postgres', 'x int4multirange', /^types\?.*arrives as NULL/],
+    ['postgres>postgres', 'x date[]', /^types\?.*stops the table/],
+    ['postgres>mysql', 'x jsonb', /^types\?.*rounds a fraction/],
+    ['postgres>postgres', 'x interval', undefined],
+    ['mysql>postgres', 'x tinyint(1)', undefined],
+  ])('warn of what the connectors do, for %s and %s', (pair, column, expected) => {
+    expect(faults(pair, [[pair.startsWith('mysql') ? '*id int' : ID, column]])).toEqual(
       matching(expected ? [expected] : []),
     );
   });

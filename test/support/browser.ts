@@ -21,14 +21,16 @@ export function useBrowser() {
       timezoneId: 'UTC',
       ...options,
     });
-    context.setDefaultTimeout(40_000);
+    context.setDefaultTimeout(Number(process.env.PT ?? 40_000));
     const page = await context.newPage();
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       if (message.text().includes('Content Security Policy')) faults.push(message.text());
     });
-    onTestFinished(async () => {
+    onTestFinished(async ({ task }) => {
+      if (task.result?.state === 'fail')
+        console.error(`${page.url()} showed:\n${await page.locator('body').innerText()}`);
       await context.close();
       expect(faults).toEqual([]);
     });

@@ -2,7 +2,6 @@ import type { PipelineSpec } from '../../contract/pipelines/pipeline.ts';
 import type { FieldError } from '../../contract/problem.ts';
 
 export const steps = ['databases', 'tables', 'targets', 'settings', 'checks'] as const;
-export type Step = (typeof steps)[number];
 
 export interface StepProps {
   spec: PipelineSpec;
@@ -15,5 +14,5 @@ export interface StepProps {
 /** The index of the first step that lacks something, or else of the last. */
 export function furthestStep({ name, source, target, tables }: PipelineSpec): number {
   if (!name || !source.system || !target.system) return 0;
-  return tables.length === 0 ? 1 : steps.length - 1;
+  return tables.length === 0 || tables.some(({ pattern }) => pattern === '') ? 1 : steps.length - 1;
 }

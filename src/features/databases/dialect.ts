@@ -24,6 +24,8 @@ export interface TableColumn extends Column {
 export interface CatalogColumn extends TableColumn {
   /** The type as the database prints it. A domain is given as its base type. */
   declared: string;
+  /** Set for one of PostgreSQL's row types. */
+  composite?: true;
 }
 
 /** A table that holds rows, whole: no view, and no partition of another. */

@@ -95,12 +95,15 @@ export function* mysqlTargetFaults(
   for (const [{ source: table, target }] of byTarget(tables)) {
     const needed = ['SELECT', 'INSERT', 'UPDATE'];
     if (deletes === 'physical') needed.push('DELETE');
-    if (!find(target)) needed.unshift('CREATE');
+    const creation = find(target) ? [] : ['CREATE'];
+    needed.unshift(...creation);
     const lacking = needed.filter((right) => !may(right, target));
     if (lacking.length > 0) yield { ...grant(facts, name, lacking, 'write it', target), table };
     if (!may('ALTER', target))
       yield {
         ...grant(facts, name, ['ALTER'], 'add the columns that its source gains', target),
+        // MySQL takes a grant on a table that is not there yet only together with CREATE.
+        sql: grant(facts, name, [...creation, 'ALTER'], '', target).sql,
         table,
         warning: true,
       };

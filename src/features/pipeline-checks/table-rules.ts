@@ -8,6 +8,7 @@ import {
   type TableName,
 } from '../databases/index.ts';
 import { byTarget, lookUp, type Fault, type Intent, type PlannedTable } from './plan.ts';
+import { targetType } from './target-types.ts';
 import { lossInto, lossOnTheWay } from './type-rules.ts';
 
 /** The tables that one side has. */
@@ -82,8 +83,16 @@ function* sourceFaults(table: CatalogTable, { from, to, added, columns }: Group)
       };
     } else {
       const loss = lossOnTheWay(column, from.type, to.type);
+      const fix =
+        'Nothing, if the target can do without such values. Otherwise give the column another type.';
       if (loss)
-        yield { name: 'types', table, ...loss, detail: `${place} is ${column.declared}: ${loss.detail}.` };
+        yield {
+          name: 'types',
+          table,
+          warning: true,
+          detail: `${place} is ${column.declared}: ${loss}.`,
+          fix,
+        };
     }
   }
 }
@@ -129,14 +138,23 @@ function* newTargetFaults({ sources: [table], columns, target, origin, to }: Gro
     const keys = table.primaryKey.includes(column.name)
       ? table.primaryKey.length + Number(origin)
       : undefined;
-    const declared = to.declare(column, keys);
-    const loss = lossInto(column, { ...to.typeOf(declared), declared });
+    const declared = targetType(column, to, keys);
+    const isChosenToFit = declared !== to.declare(column, keys);
+    const loss = !isChosenToFit && lossInto(column, { ...to.typeOf(declared), declared });
     if (!loss) continue;
     const detail = `${printTable(table)}.${column.name} is ${column.declared}, and becomes ${declared}: ${loss}.`;
     const fix =
       'Nothing, if it holds no such values. Otherwise create the target yourself, with another type.';
     yield { name: 'types', table, warning: true, detail, fix };
   }
+}
+
+/** None for PostgreSQL's existing key, which is dropped by a name that the catalog does not have. */
+function keySql(target: CatalogTable, key: string[], to: Dialect): string | undefined {
+  const hasKey = target.primaryKey.length > 0;
+  if (hasKey && to.type === 'postgres') return undefined;
+  const drop = hasKey ? 'DROP PRIMARY KEY, ' : '';
+  return `ALTER TABLE ${qualified(to, target)} ${drop}ADD PRIMARY KEY (${key.map(to.quote).join(', ')});`;
 }
 
 function* existingTargetFaults(target: CatalogTable, group: Group): Generator<Fault> {
@@ -156,7 +174,10 @@ function* existingTargetFaults(target: CatalogTable, group: Group): Generator<Fa
   });
 
   for (const name of added.filter((each) => !there(each)))
-    yield lacks(name, name === ORIGIN_COLUMN ? 'varchar(255)' : 'boolean NOT NULL DEFAULT false');
+    yield lacks(
+      name,
+      name === ORIGIN_COLUMN ? "varchar(255) NOT NULL DEFAULT ''" : 'boolean NOT NULL DEFAULT false',
+    );
   const key = [...table.primaryKey, ...(origin ? [ORIGIN_COLUMN] : [])];
   if (table.primaryKey.length > 0 && !sameSet(fold(key), fold(target.primaryKey))) {
     const has =
@@ -166,7 +187,7 @@ function* existingTargetFaults(target: CatalogTable, group: Group): Generator<Fa
       table,
       detail: `The target ${shown} has ${has}, and needs (${key.join(', ')}).`,
       fix: `${target.primaryKey.length > 0 ? 'Drop its key and add' : 'Add'} that one, or choose a target that does not exist yet.`,
-      sql: alter(`ADD PRIMARY KEY (${key.map(to.quote).join(', ')})`),
+      sql: keySql(target, key, to),
     };
   }
   const written = fold([...namesOf(columns), ...added]);
@@ -182,8 +203,8 @@ function* existingTargetFaults(target: CatalogTable, group: Group): Generator<Fa
   }
   for (const column of columns) {
     const into = there(column.name);
-    // The sink adds a column that may be NULL.
-    if (!into && !column.nullable) yield lacks(column.name, to.declare(column));
+    // The pipeline adds one that may be NULL.
+    if (!into && !column.nullable) yield lacks(column.name, targetType(column, to));
     for (const source of into ? sources : []) {
       const own = columnOf(source, column.name)!;
       const loss =
@@ -191,7 +212,7 @@ function* existingTargetFaults(target: CatalogTable, group: Group): Generator<Fa
         (own.nullable && !into!.nullable && 'a NULL is rejected');
       if (!loss) continue;
       const detail = `${printTable(source)}.${own.name} is ${own.declared}, and ${into!.declared} in ${shown}: ${loss}.`;
-      const fix = `Nothing, if it holds no such values. Otherwise make the target's column ${to.declare(own)}${own.nullable ? ' NULL' : ''}.`;
+      const fix = `Nothing, if it holds no such values. Otherwise make the target's column ${targetType(own, to)}${own.nullable ? ' NULL' : ''}.`;
       yield { name: 'types', table: source, warning: true, detail, fix };
     }
   }

@@ -1,32 +1,48 @@
 import type { CatalogColumn, DatabaseType } from '../databases/index.ts';
-import type { Fault } from './plan.ts';
 
 type Typed = Omit<CatalogColumn, 'name' | 'nullable'>;
 
-const LEAVE_OUT = 'Give the column another type, or leave the table out.';
-const UNLESS_HELD = 'Nothing, if it holds no such values.';
+const AS_NULL = 'the source connector does not know the type, and it arrives as NULL';
+const FAILS = 'the sink cannot write it, so any value but NULL stops the table';
 
 /** What the connectors do to a type, by its declaration. The first that matches counts. */
-const LOSSES: { from: DatabaseType; to?: DatabaseType; type: RegExp; detail: string; blocks?: true }[] = [
-  { from: 'postgres', type: /^interval/, detail: 'months and days arrive as a fixed number of seconds' },
+const LOSSES: { from: DatabaseType; to?: DatabaseType; type: RegExp; detail: string }[] = [
+  { from: 'postgres', type: /^(name|pg_lsn|tsquery|\w+multirange)$/, detail: AS_NULL },
+  { from: 'postgres', type: /^(circle|date\[\])$/, detail: FAILS },
+  {
+    from: 'postgres',
+    type: /^(box|line|lseg|path|polygon|point|tsvector|jsonpath|reg[a-z]+|geo(metry|graphy).*)$|^time.*\[\]$/,
+    detail: 'the type has not been tried, so verify the table after its copy',
+  },
   {
     from: 'postgres',
     type: /^time(\(\d\))? with time zone/,
     detail: 'it arrives in UTC, without its own offset',
   },
-  { from: 'mysql', type: /^time\b/, detail: 'a value below 00:00 or from 24:00 on does not arrive as it is' },
+  {
+    from: 'postgres',
+    to: 'mysql',
+    type: /^jsonb?$/,
+    detail: 'MySQL prints the document anew, and rounds a fraction of over 17 digits',
+  },
+  { from: 'mysql', type: /^time\b/, detail: 'a value below 00:00 or from 24:00 on stops the table' },
+  {
+    from: 'mysql',
+    to: 'postgres',
+    type: /^(geom|\w*(point|linestring|polygon))/,
+    detail: `without PostGIS in the target, ${FAILS}`,
+  },
 ];
 
 /** What is lost of a column between the source's log and the sink, whatever the target's column is. */
 export function lossOnTheWay(
-  { declared }: Typed,
+  { declared, composite }: Typed,
   from: DatabaseType,
   to: DatabaseType,
-): Pick<Fault, 'detail' | 'fix' | 'warning'> | undefined {
-  const loss = LOSSES.find(
-    (each) => each.from === from && (each.to ?? to) === to && each.type.test(declared),
-  );
-  return loss && { detail: loss.detail, warning: !loss.blocks, fix: loss.blocks ? LEAVE_OUT : UNLESS_HELD };
+): string | undefined {
+  if (composite) return AS_NULL;
+  return LOSSES.find((each) => each.from === from && (each.to ?? to) === to && each.type.test(declared))
+    ?.detail;
 }
 
 const INTEGER_BITS: Record<string, number> = {
@@ -63,6 +79,10 @@ function fractionOf({ declared, native }: Typed): number {
 
 const ignoresCase = ({ native }: Typed): boolean => native?.type.endsWith('_ci') ?? false;
 
+/** MySQL's, for a text. */
+const charsetOf = ({ native }: Typed): string =>
+  / COLLATE ([^_]+)/.exec(native?.type ?? '')?.[1] ?? 'utf8mb4';
+
 function familyOf({ type, numeric }: Typed): string {
   if (numeric || /INT|^DECIMAL/.test(type)) return 'number';
   return { FLOAT: 'DOUBLE', TIMESTAMPTZ: 'TIMESTAMP', JSON: 'VARCHAR', UUID: 'VARCHAR' }[type] ?? type;
@@ -81,6 +101,8 @@ export function lossInto(from: Typed, into: Typed, inKey = false): string | unde
     return `times are rounded to ${fractionOf(into)} digits of a second`;
   if (into.maxLength && into.maxLength < (from.type === 'UUID' ? 36 : (from.maxLength ?? Infinity)))
     return `a text of over ${into.maxLength} characters is rejected`;
+  if (charsetOf(into) !== 'utf8mb4' && charsetOf(into) !== charsetOf(from))
+    return `a character that ${charsetOf(into)} lacks is rejected`;
   if (inKey && ignoresCase(into) && !ignoresCase(from) && from.type === 'VARCHAR')
     return 'keys that differ only in case or accents overwrite each other';
   return undefined;

@@ -12,17 +12,17 @@ const REFUSALS = [
 
 /** The target takes no row of any table. */
 const OUTAGES = [
-  /^org\.hibernate\.exception\.(JDBCConnection|Auth)Exception\b/,
+  /^org\.hibernate\.exception\.JDBCConnectionException\b/,
   /^org\.hibernate\.service\.spi\.ServiceException\b/,
   /^java\.(net\.\w+|io\.EOF|sql\.SQL((Non)?TransientConnection|Recoverable))Exception\b/,
   /^org\.postgresql\.util\.PSQLException: (FATAL: |ERROR: cannot execute \w+ in a read-only|.*No space left on device)/,
-  /^java\.sql\.SQLException: (The MySQL server is running with the --|Sorry, acquisition timeout|Connection is closed)/,
+  /^java\.sql\.SQLException: (The MySQL server is running with the --|Access denied for user|Sorry, acquisition timeout|Connection is closed)/,
 ];
 
 /** The target is not well, or is not ready for any row like this one. These outweigh a refusal in the same trace. */
 const NOT_THE_ROW = [
   ...OUTAGES,
-  /^org\.hibernate\.exception\.(SQLGrammar|LockAcquisition)Exception\b/,
+  /^org\.hibernate\.exception\.(Auth|SQLGrammar|LockAcquisition)Exception\b/,
   /^java\.sql\.SQL(Transient|Timeout)\w*Exception\b/,
   /^java\.sql\.SQLException: Field '.*' doesn't have a default value/,
   /: ERROR: no partition of relation\b/,

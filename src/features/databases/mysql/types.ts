@@ -8,7 +8,7 @@ const MAX_VARCHAR = 255;
 
 /** The first that matches a declaration gives its type. */
 const TYPES: [RegExp, string][] = [
-  [/^(tinyint|bit)\(1\)$/, 'BOOLEAN'],
+  [/^((tinyint|bit)\(1\)|boolean)$/, 'BOOLEAN'],
   [/^(bigint.* unsigned|bit)/, 'UBIGINT'],
   [/^(bigint|int.* unsigned)/, 'BIGINT'],
   [/^(int|mediumint|smallint.* unsigned)/, 'INTEGER'],

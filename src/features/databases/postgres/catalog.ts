@@ -7,11 +7,11 @@ import { typeOf } from './types.ts';
 const columnsWhere = (condition: string): string =>
   `SELECT attrelid, attname,
      CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END,
-     attnotnull OR typnotnull, atthasdef OR attidentity <> '' OR typdefault IS NOT NULL, attgenerated <> ''
+     attnotnull OR typnotnull, atthasdef OR attidentity <> '' OR typdefault IS NOT NULL, attgenerated <> '', typtype = 'c'
    FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
    WHERE ${condition} AND attnum > 0 AND NOT attisdropped ORDER BY attnum`;
 
-function columnOf([, name, declared, required, filled, generated]: Row): CatalogColumn {
+function columnOf([, name, declared, required, filled, generated, composite]: Row): CatalogColumn {
   return {
     name: name!,
     declared: declared!,
@@ -19,6 +19,7 @@ function columnOf([, name, declared, required, filled, generated]: Row): Catalog
     nullable: required === 'f',
     hasDefault: filled === 't',
     generated: generated === 't',
+    ...(composite === 't' && { composite: true }),
   };
 }
 
