@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const UNIT = 'test/**/*.unit.test.ts';
 const HEAVY = 'test/**/*.heavy.test.ts';
+const CHAOS = 'test/chaos/*.test.ts';
 
 const common = {
   // Keeps the AWS SDK from looking for credentials at a metadata address.
@@ -25,7 +26,7 @@ export default defineConfig({
           ...withStack,
           name: 'stack',
           include: ['test/**/*.test.ts'],
-          exclude: [UNIT, HEAVY],
+          exclude: [UNIT, HEAVY, CHAOS],
           maxWorkers: 2,
           sequence: { groupOrder: 2 },
         },
@@ -38,6 +39,15 @@ export default defineConfig({
           testTimeout: 300_000,
           maxWorkers: 1,
           sequence: { groupOrder: 3 },
+        },
+      },
+      {
+        test: {
+          ...common,
+          name: 'chaos',
+          include: [CHAOS],
+          testTimeout: 900_000,
+          sequence: { groupOrder: 4 },
         },
       },
     ],
