@@ -3,7 +3,7 @@
 FROM node:22-bookworm-slim AS packages
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci
+RUN npm ci --ignore-scripts
 
 FROM packages AS maven
 RUN apt-get update && apt-get install -y --no-install-recommends maven default-jdk-headless
@@ -21,7 +21,7 @@ CMD ["/opt/kafka/bin/connect-distributed.sh", "/etc/worker.properties"]
 
 FROM maven AS build
 COPY . .
-RUN npm run build && npm prune --omit=dev
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim AS heddle
 WORKDIR /app

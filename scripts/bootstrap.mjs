@@ -47,7 +47,8 @@ function buildInputs() {
 
 if (!isInstalled()) {
   console.error('Installing packages');
-  npm('ci', '--include=dev', '--loglevel=error');
+  // The `prepare` script is this file.
+  npm('ci', '--include=dev', '--ignore-scripts', '--loglevel=error');
 }
 
 const inputs = buildInputs();
