@@ -6,6 +6,7 @@ import {
   type Filter,
   ObjectId,
 } from 'mongodb';
+import { isDuplicateKey } from '../../platform/mongo.ts';
 import type { ClusterDocument, GroupDocument, SweepRequest, TopicDocument, TopicNotes } from './documents.ts';
 
 const DAY_MS = 86_400_000;
@@ -115,13 +116,18 @@ export class CatalogStore {
       this.#groups.write(system, sweep, changes.groups),
     ]);
     for (const write of writes) if (write.status === 'rejected') throw write.reason;
-    await this.#clusters.updateOne(
-      { _id: system, sweep: { $not: { $gte: sweep } } },
-      {
-        $set: { sweep, observedAt, clusterId, brokers },
-        $pull: { requests: { id: { $in: served.map(({ id }) => id) } } },
-      },
-      { upsert: true },
+    const summarize = (): Promise<unknown> =>
+      this.#clusters.updateOne(
+        { _id: system, sweep: { $not: { $gte: sweep } } },
+        {
+          $set: { sweep, observedAt, clusterId, brokers },
+          $pull: { requests: { id: { $in: served.map(({ id }) => id) } } },
+        },
+        { upsert: true },
+      );
+    // A request or a note may insert the document at the same moment. MongoDB repeats only an upsert by id alone.
+    await summarize().catch((error: unknown) =>
+      isDuplicateKey(error) ? summarize() : Promise.reject(error),
     );
   }
 
