@@ -1,23 +1,20 @@
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { openStatuses, type InstanceStatus } from '../../src/contract/batch/instance.ts';
 import type { TaskSpec } from '../../src/contract/batch/task.ts';
 import { unique, type TestHeddle } from '../support/heddle.ts';
 import { scratchDir } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 
 type Api = Pick<TestHeddle, 'api'>;
 
 /** Waits until the instance has ended, or has the given status. */
 export async function untilInstance({ api }: Api, id: string, status?: InstanceStatus) {
-  // Unlike expect.poll, this works in concurrent tests.
-  return vi.waitFor(
-    async () => {
-      const instance = await api.call('task-instances.get', { params: { id } });
-      if (status) expect(instance.status).toBe(status);
-      else expect(openStatuses).not.toContain(instance.status);
-      return instance;
-    },
-    { interval: 25, timeout: 60_000 },
-  );
+  return until(async () => {
+    const instance = await api.call('task-instances.get', { params: { id } });
+    if (status) expect(instance.status).toBe(status);
+    else expect(openStatuses).not.toContain(instance.status);
+    return instance;
+  });
 }
 
 /** Runs a task to its end, whatever that is. `run` is the history document of its last execution. */

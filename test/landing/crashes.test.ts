@@ -5,7 +5,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { createDatabase } from '../batch/database-fixtures.ts';
 import { startHeddle } from '../support/heddle.ts';
 import { openDatabase } from '../../src/platform/mongo.ts';
-import { folderZone, until } from './fixtures.ts';
+import { folderZone } from './fixtures.ts';
+import { until } from '../support/until.ts';
 
 it('loses no file and loads none twice when the server is killed at one step after another', async () => {
   const first = await startHeddle({ kafka: false });

@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { folderSystem, runAgain } from '../batch/fixtures.ts';
 import { refusal, startHeddle, unique, useHeddle } from '../support/heddle.ts';
-import { folderZone, until } from './fixtures.ts';
+import { folderZone } from './fixtures.ts';
+import { until } from '../support/until.ts';
 
 const heddle = useHeddle({ kafka: false });
 

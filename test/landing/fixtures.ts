@@ -1,17 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import type { AssetStatus } from '../../src/contract/landing/asset.ts';
 import type { EntitySpec } from '../../src/contract/landing/entity.ts';
 import type { ZoneSpec } from '../../src/contract/landing/zone.ts';
 import { folderSystem } from '../batch/fixtures.ts';
 import { unique, type TestHeddle } from '../support/heddle.ts';
+import { until } from '../support/until.ts';
 
 type Api = Pick<TestHeddle, 'api'>;
-
-/** Unlike expect.poll, this works in concurrent tests. */
-export const until = <T>(check: () => T | Promise<T>) =>
-  vi.waitFor(check, { interval: 150, timeout: 60_000 });
 
 /** A zone that takes a file as soon as it sees it, unless `spec` says otherwise. */
 export async function zoneOn({ api }: Api, system: string, spec: Partial<ZoneSpec> = {}) {

@@ -6,7 +6,8 @@ import { useDatabase } from '../batch/database-fixtures.ts';
 import { folderSystem } from '../batch/fixtures.ts';
 import { useKafka } from '../kafka/fixtures.ts';
 import { refusal, unique, useHeddle } from '../support/heddle.ts';
-import { folderZone, tableName, until, zoneOn } from './fixtures.ts';
+import { folderZone, tableName, zoneOn } from './fixtures.ts';
+import { until } from '../support/until.ts';
 
 const heddle = useHeddle();
 const db = useDatabase('postgres', heddle);

@@ -4,7 +4,8 @@ import { openStorage } from '../../src/adapters/storage/index.ts';
 import { useFolder } from '../batch/end-fixtures.ts';
 import { storeStarters } from '../batch/storage-stores.ts';
 import { unique, useHeddle } from '../support/heddle.ts';
-import { until, zoneOn } from './fixtures.ts';
+import { zoneOn } from './fixtures.ts';
+import { until } from '../support/until.ts';
 
 const heddle = useHeddle({ kafka: false });
 const dir = useFolder();

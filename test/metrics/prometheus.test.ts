@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/platform/package-files.ts';
 import { addChannel, addRule, setSystem } from '../alerts/fixtures.ts';
 import { useJobs } from '../jobs/fixtures.ts';
 import { startHeddle, unique, type TestHeddle } from '../support/heddle.ts';
 import { tool } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 import { monitoringFile, startPrometheus } from './prometheus.ts';
 
 const SERIES_NAME = /\b(?:heddle|kafka|process)_\w+/g;
@@ -36,7 +37,6 @@ function filled(expr: string, job: string): string {
 
 const jobs = useJobs();
 const { kafka } = jobs;
-const until = (check: () => Promise<unknown>) => vi.waitFor(check, { timeout: 60_000, interval: 200 });
 const own = unique('metrics');
 // A name that needs every escape of the text format.
 const group = `${own} "é\\\n`;
