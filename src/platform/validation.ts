@@ -76,6 +76,8 @@ export class Validator {
       strict: false,
       discriminator: true,
       validateSchema: false,
+      // Ajv's own pass over the code that it writes takes half the time to compile, and V8 does the same.
+      code: { optimize: false },
       coerceTypes: coerce && 'array',
       useDefaults: coerce,
     });
