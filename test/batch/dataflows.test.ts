@@ -137,28 +137,28 @@ describe.concurrent('a dataflow', () => {
   });
 
   it.for([
-    ['is plain to its end', '', '40000,799980000,BIGINT,DATE', 0, null],
+    ['is plain to its end', '', '8000,31996000,BIGINT,DATE', 0, null],
     [
       'ends with a decimal and another spelling',
       '0.5,31.12.2024,x\n',
-      '40001,799980000.5,"DECIMAL(38,1)",DATE',
+      '8001,31996000.5,"DECIMAL(38,1)",DATE',
       0,
-      40_001,
+      8001,
     ],
     [
       'ends with a leading zero and a blank row',
       '007,2024-01-01,x\n,,\n',
-      '40001,799980007,VARCHAR,DATE',
+      '8001,31996007,VARCHAR,DATE',
       0,
-      40_001,
+      8001,
     ],
-    ['ends with a malformed line', '1,2024-01-01,x,y\n', '40000,799980000,BIGINT,DATE', 1, 40_001],
+    ['ends with a malformed line', '1,2024-01-01,x,y\n', '8000,31996000,BIGINT,DATE', 1, 8001],
   ] as const)(
     'reads a long CSV file that %s as a copy would',
     async ([, ending, summary, rowsBad, rowsRead]) => {
       const fileName = `${unique('long')}.csv`;
       const lines = Array.from(
-        { length: 40_000 },
+        { length: 8000 },
         (_, n) => `${n},2024-01-01,"a note, with ""quotes"" in it"\n`,
       );
       writeFileSync(join(folder.root, fileName), `n,day,note\n${lines.join('')}${ending}`);

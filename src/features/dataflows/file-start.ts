@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { FileSet, LocalFile } from '../loads/index.ts';
 
-const START_BYTES = 2 ** 20;
+const START_BYTES = 256 * 1024;
 
 export const isPacked = ({ name }: LocalFile): boolean => /\.gz$/i.test(name);
 

@@ -76,7 +76,6 @@ async function run(
   };
 
   const sources: DatasetRef[] = [];
-  db.start();
   for (const name of names) {
     const operator = operators[name]!;
     if (operator.type !== 'input') continue;
@@ -135,7 +134,10 @@ export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
     const target = driverOf(drivers, system).target!(end, { system, order, context });
     const db = duckDbOf(order.engine, context);
     return {
-      settle: (instanceId) => target.settle(instanceId),
+      settle(instanceId) {
+        if (instanceId === order.instanceId) db.start();
+        return target.settle(instanceId);
+      },
       async run() {
         await run(operators, { end, target }, { drivers, order, context, db });
         await target.commit(await context.beforeCommit());
