@@ -25,6 +25,8 @@ export function openDatabase(url: string): Db {
     const client = new MongoClient(url, {
       appName: 'heddle',
       ignoreUndefined: true,
+      // By default a standalone server answers before its journal is written, and a crash loses those writes.
+      ...(!/[?&]w=/i.test(url) && { writeConcern: { w: 'majority' } }),
       serverSelectionTimeoutMS: 3000,
       connectTimeoutMS: 5000,
       socketTimeoutMS: 120_000,
