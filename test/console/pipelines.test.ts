@@ -205,24 +205,24 @@ test('the commands describe and check it, and warn of its slot', LONG, async () 
     code: 1,
     stdout: expect.stringMatching(/FAILED +primary-keys .*visits/),
   });
-  const warned = { code: 0, stderr: expect.stringMatching(/^warning: .*slot/) };
-  expect(await heddle(`stop ${name}-source --dry-run`)).toMatchObject(warned);
-  expect(await heddle(`pipeline pause ${name} --wait`)).toMatchObject({
-    ...warned,
+  expect((await heddle(`pause pipeline ${name} --dry-run`)).stdout).toBe(
+    `Would have paused pipeline ${name}\n`,
+  );
+  expect(await heddle(`pause pipeline ${name} --wait`)).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^warning: .*slot/),
     stdout: `Paused pipeline ${name}\n`,
   });
 });
 
-test('its job names it and warns of the slot; it is edited, found and deleted', LONG, async () => {
+test('its job names it and shows the slot; it is edited, found and deleted', LONG, async () => {
   const page = await open(`${server.url}/pipelines/${name}?tab=details`);
   await page.getByText('by the slot').waitFor();
   await page.getByRole('link', { name: `${name}-source` }).click();
   await page.getByText('This job belongs to the pipeline').waitFor();
   expect(await page.locator('dt:text-is("Log held back") + dd').innerText()).toMatch(/B by the slot/);
   expect(await page.getByRole('link', { name: 'Edit' }).count()).toBe(0);
-  await button(page, 'Stop').click();
-  expect(await page.getByRole('dialog').innerText()).toContain('slot');
-  await confirm(page, 'Cancel');
+  expect(await button(page, 'Stop').count()).toBe(0);
 
   await page.keyboard.press('Control+K');
   await page.getByRole('dialog').getByRole('combobox').fill(name);

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
+import pLimit from 'p-limit';
 import { expect, it, onTestFinished } from 'vitest';
 import { resourceKinds } from '../../src/contract/kinds.ts';
 import { fillPath, type Operation } from '../../src/contract/operation.ts';
@@ -116,6 +117,7 @@ it('lets no planted secret out in an answer, a log, a metric, an export, a backu
   const secretSettings = {
     HEDDLE_MONGO_URL: `${stack().mongoUrl}/${unique('heddle')}?appName=${secret()}`,
     HEDDLE_CONNECT_URL: inUrl(stack().connectUrl),
+    HEDDLE_POLL_SECONDS: '10',
     ...Object.fromEntries(
       ['REGISTRY_URL', 'CONNECT_METRICS_URLS', 'FLINK_URL', 'OPENLINEAGE_URL'].map((name) => [
         `HEDDLE_${name}`,
@@ -152,6 +154,8 @@ it('lets no planted secret out in an answer, a log, a metric, an export, a backu
   const marked = (schema: unknown) => JSON.stringify(schema ?? {}).includes('"format":"password"');
   const takers = Object.entries<Operation>(operations).filter(([, { body }]) => marked(body));
   expect(takers.map(([id]) => id).filter((id) => !/\.(create|put)$/.test(id))).toEqual([]);
+  // What cannot be reached is tried again for some seconds, so these are waited for together.
+  const slow: Promise<unknown>[] = [];
   for (const { collection, spec: schema } of resourceKinds) {
     for (const [index, { value, path }] of plantings(schema as SchemaNode).entries()) {
       const name = `${index}.${path.join('.')}`;
@@ -160,7 +164,7 @@ it('lets no planted secret out in an answer, a log, a metric, an export, a backu
       await store(collection, name, spec);
       await store('templates', `${collection}.${name}`, { body: { ...spec, name: undefined } });
       await send('POST', `/templates/${collection}.${name}/render`, {});
-      await send('POST', `/${collection}/${name}/test`, {});
+      slow.push(send('POST', `/${collection}/${name}/test`, {}));
     }
   }
   expect(stored.length).toBeGreaterThan(100);
@@ -201,12 +205,13 @@ it('lets no planted secret out in an answer, a log, a metric, an export, a backu
     history: [run.id],
     'task-instances': [instance.id],
   };
-  for (const { method, path, stream, query } of Object.values<Operation>(operations)) {
-    if (method !== 'GET' || stream) continue;
+  const reads = Object.values<Operation>(operations).flatMap(({ method, path, stream, query }) => {
+    if (method !== 'GET' || stream) return [];
     const all = query && 'limit' in query.properties ? '?limit=1000' : '';
-    for (const name of path.includes('{') ? (subjects[path.split('/')[1]!] ?? []) : [''])
-      await send('GET', fillPath(path, () => name) + all);
-  }
+    const named = path.includes('{') ? (subjects[path.split('/')[1]!] ?? []) : [''];
+    return named.map((name) => fillPath(path, () => name) + all);
+  });
+  await Promise.all([...slow, pLimit(8).map(reads, (path) => send('GET', path))]);
   const file = join(folderWith(), 'backup');
   await writeBackup(heddle.settings, file);
   seen.set('the backup, and so the database', gunzipSync(readFileSync(file)).toString());

@@ -79,6 +79,7 @@ export function JobActions({ job }: { job: Job }): ReactNode {
       <Action job={job} action="restart" />
     </>
   );
+  if (job.ownedBy) return restart;
   if (access === 'operate') {
     return (
       <>
@@ -92,14 +93,10 @@ export function JobActions({ job }: { job: Job }): ReactNode {
       <Action job={job} action={job.desiredState === 'RUNNING' ? 'pause' : 'resume'} />
       {restart}
       {job.desiredState !== 'STOPPED' && <Action job={job} action="stop" />}
-      {!job.ownedBy && (
-        <>
-          <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
-            Edit
-          </Button>
-          <MoreMenu onDelete={() => setDeleting(true)} />
-        </>
-      )}
+      <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
+        Edit
+      </Button>
+      <MoreMenu onDelete={() => setDeleting(true)} />
       {deleting && (
         <DeleteResourceDialog
           kind={jobKind}
