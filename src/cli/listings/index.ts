@@ -2,7 +2,7 @@ import { alertListing, silenceListing } from './alerts.ts';
 import { instanceListing, runnerListing, windowListing } from './batch.ts';
 import { runListing } from './history.ts';
 import { jarListing } from './jars.ts';
-import { groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
+import { fieldListing, groupListing, namespaceListing, subjectListing, topicListing } from './kafka.ts';
 import { assetListing } from './landing.ts';
 import { resourceListings } from './resources.ts';
 import { signInListings } from './sign-in.ts';
@@ -20,6 +20,7 @@ export const listings = [
   namespaceListing,
   groupListing,
   subjectListing,
+  fieldListing,
   alertListing,
   silenceListing,
   ...signInListings,

@@ -78,3 +78,16 @@ export const subjectListing = listing({
     return [...fields({ ...subject, topics: undefined }), ...section('Used by', rows(items))];
   },
 });
+
+export const fieldListing = listing({
+  singular: 'field',
+  plural: 'fields',
+  list: 'subjects.fields',
+  key: 'path',
+  columns: {
+    FIELD: (field) => field.path,
+    TYPE: (field) => field.type,
+    SUBJECT: (field) => field.subject,
+    TOPICS: (field) => inline(field.topics),
+  },
+});

@@ -9,10 +9,12 @@ import type { Column } from '../shared/data-table.tsx';
 import { TopicLink } from '../shared/datasets.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
 import { List, useListQuery } from '../shared/list.tsx';
+import { PageTabs } from '../shared/page.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Quantity, Unknown } from '../shared/values.tsx';
 import { Names } from '../shared/names.tsx';
 import { SystemPage } from '../topics/system.tsx';
+import { FieldList } from './field-list.tsx';
 import { RegisterDialog } from './register-dialog.tsx';
 import { NoRegistry, SubjectLink, typeLabels } from './subject-values.tsx';
 
@@ -98,7 +100,17 @@ export function SubjectsPage(): ReactNode {
     >
       {({ name, config }) => (
         <>
-          {config.registry ? <SubjectList key={name} system={name} /> : <NoRegistry />}
+          {config.registry ? (
+            <PageTabs
+              keep={['system']}
+              tabs={[
+                { id: 'subjects', label: 'Subjects', content: <SubjectList key={name} system={name} /> },
+                { id: 'fields', label: 'Fields', content: <FieldList key={name} system={name} /> },
+              ]}
+            />
+          ) : (
+            <NoRegistry />
+          )}
           {registering && <RegisterDialog system={name} onClose={() => setRegistering(false)} />}
         </>
       )}

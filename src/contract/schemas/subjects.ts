@@ -54,6 +54,18 @@ const SubjectQuery = Shape({
 });
 export type SubjectQuery = Static<typeof SubjectQuery>;
 
+const FoundField = Shape({
+  path: SchemaField.properties.path,
+  type: SchemaField.properties.type,
+  system: SubjectSummary.properties.system,
+  subject: SubjectName,
+  topics: Items(Text('A topic.'), 'The topics that use the subject.'),
+});
+export type FoundField = Static<typeof FoundField>;
+
+const FieldQuery = Shape({ ...listQuery(['path', 'type', 'subject']), ...systemQuery });
+export type FieldQuery = Static<typeof FieldQuery>;
+
 const SubjectAndVersion = Shape({ subject: SubjectName, version: VersionNumber });
 
 const SubjectVersion = Shape({
@@ -118,6 +130,15 @@ export const subjectOperations = operationGroup('subjects', {
     permission: 'view',
     query: SubjectQuery,
     response: PageOf(SubjectSummary),
+  },
+  fields: {
+    method: 'GET',
+    path: '/schema-fields',
+    summary: 'Find the fields of schemas by name, with their topics',
+    description: "It looks in the first 2,000 fields of each subject's latest version.",
+    permission: 'view',
+    query: FieldQuery,
+    response: PageOf(FoundField),
   },
   get: {
     method: 'GET',

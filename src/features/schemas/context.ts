@@ -39,6 +39,7 @@ export async function remember(
   { before, now }: { before: KnownSubject | null; now: RegisteredSchema | null },
 ): Promise<void> {
   if (!now) return before ? store.remove(system, subject) : undefined;
-  if (digestOf(now) === before?.latest?.digest) return;
-  await store.setLatest(system, subject, latestOf(now), platform.clock.now());
+  const isSame = digestOf(now) === before?.latest?.digest;
+  if (isSame && before.latest!.hasFields) return;
+  await store.setLatest(system, subject, latestOf(now), isSame ? before.updateDate : platform.clock.now());
 }

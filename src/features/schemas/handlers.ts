@@ -3,6 +3,8 @@ import { Reply, type Handlers } from '../../platform/http/handlers.ts';
 import { wholeList } from '../../platform/listing.ts';
 import { deleteSubject, examine, register, setCompatibility } from './changes.ts';
 import type { Context } from './context.ts';
+import { findFields } from './field-search.ts';
+import { requireSwept } from './first-sweep.ts';
 import type { Registry } from './registries.ts';
 import { listSubjects, readSubject, usageOf } from './subject-reads.ts';
 import { diffVersions, readSchema, readVersion } from './version-reads.ts';
@@ -10,11 +12,16 @@ import { diffVersions, readSchema, readVersion } from './version-reads.ts';
 export function subjectHandlers(context: Context): Handlers {
   const registryOf = ({ system = DEFAULT_NAME }: { system?: string }): Promise<Registry> =>
     context.registries.get(system);
+  /** Lists come from stored state, so they answer while a registry that was once read is down, and without one. */
+  async function listedSystem({ system: named }: { system?: string }): Promise<string> {
+    if (named !== undefined) await context.registries.find(named);
+    const system = named ?? DEFAULT_NAME;
+    if ((await context.registries.names()).includes(system)) await requireSwept(context, 'registry', system);
+    return system;
+  }
   return {
-    'subjects.list': async ({ query }) => {
-      if (query.system !== undefined) await context.registries.find(query.system);
-      return listSubjects(context, query.system ?? DEFAULT_NAME, query);
-    },
+    'subjects.list': async ({ query }) => listSubjects(context, await listedSystem(query), query),
+    'subjects.fields': async ({ query }) => findFields(context, await listedSystem(query), query),
     'subjects.get': async ({ params, query }) =>
       readSubject(context, await registryOf(query), params.subject),
     'subjects.version': async ({ params, query }) =>

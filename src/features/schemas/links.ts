@@ -2,7 +2,11 @@ import { createHash } from 'node:crypto';
 import type { RegisteredSchema } from '../../adapters/registry/index.ts';
 import type { TopicLink } from '../../contract/schemas/subjects.ts';
 import { outlineOf } from './formats/index.ts';
-import type { KnownSubject, Latest } from './store.ts';
+import type { KnownSubject, Latest, StoredField } from './store.ts';
+
+/** These keep a subject within the size of a document. */
+const MAX_FIELDS = 2000;
+const MAX_FIELD_TEXT = 500;
 
 export interface TopicSchema {
   schemaId: number;
@@ -15,11 +19,11 @@ export function digestOf({ version, schemaId, schema }: RegisteredSchema): strin
   return createHash('sha256').update(`${version}/${schemaId}/${schema}`).digest('base64url').slice(0, 16);
 }
 
-export function latestOf(registered: RegisteredSchema): Latest {
+export function latestOf(registered: RegisteredSchema): { latest: Latest; fields: StoredField[] } {
   const { subject, type, version, schemaId, references } = registered;
-  const { recordNames = [], namespace = null } = outlineOf(registered) ?? {};
+  const { recordNames = [], namespace = null, fields = [] } = outlineOf(registered) ?? {};
   const own = recordNames.find((name) => subject === name || subject.endsWith(`-${name}`));
-  return {
+  const latest: Latest = {
     type,
     version,
     schemaId,
@@ -28,6 +32,12 @@ export function latestOf(registered: RegisteredSchema): Latest {
     namespace,
     naming: own === undefined ? null : own === subject ? 'record' : 'topic-record',
     references: references.map((reference) => reference.subject),
+    hasFields: true,
+  };
+  const cut = (text: string): string => text.slice(0, MAX_FIELD_TEXT);
+  return {
+    latest,
+    fields: fields.slice(0, MAX_FIELDS).map((field) => ({ path: cut(field.path), type: cut(field.type) })),
   };
 }
 

@@ -14,6 +14,13 @@ export interface Latest {
   naming: 'record' | 'topic-record' | null;
   /** The subjects that it refers to. */
   references: string[];
+  /** Absent if it was stored without its fields, which the next reading then adds. */
+  hasFields?: true;
+}
+
+export interface StoredField {
+  path: string;
+  type: string;
 }
 
 export interface KnownSubject {
@@ -25,7 +32,7 @@ export interface KnownSubject {
   updateDate: Date;
 }
 
-const projection = { _id: 0, system: 0 };
+const projection = { _id: 0, system: 0, fields: 0 };
 
 /** What is known of each registry's subjects. The schemas' texts stay in the registry. */
 export class SubjectStore {
@@ -47,6 +54,14 @@ export class SubjectStore {
     return this.#subjects.findOne({ system, subject }, { projection });
   }
 
+  /** The subjects that have a field whose path contains the text, each with all its fields. */
+  withFields(system: string, text = ''): Promise<(KnownSubject & { fields: StoredField[] })[]> {
+    return this.#subjects
+      .find({ system, 'fields.path': containing(text) }, { sort: { subject: 1 } })
+      .project<KnownSubject & { fields: StoredField[] }>({ _id: 0, system: 0 })
+      .toArray();
+  }
+
   /** Records subjects by name alone. Those already known are left as they are. */
   async add(system: string, subjects: string[], updateDate: Date): Promise<void> {
     if (subjects.length === 0) return;
@@ -57,8 +72,13 @@ export class SubjectStore {
     );
   }
 
-  async setLatest(system: string, subject: string, latest: Latest, updateDate: Date): Promise<void> {
-    const update = { $set: { latest, updateDate }, $setOnInsert: { seenIn: [] } };
+  async setLatest(
+    system: string,
+    subject: string,
+    read: { latest: Latest; fields: StoredField[] },
+    updateDate: Date,
+  ): Promise<void> {
+    const update = { $set: { ...read, updateDate }, $setOnInsert: { seenIn: [] } };
     await this.#subjects.updateOne({ system, subject }, update, { upsert: true });
   }
 

@@ -8,7 +8,7 @@ import { dependentLinks, linksOf } from './links.ts';
 import type { Registry } from './registries.ts';
 import type { KnownSubject } from './store.ts';
 
-async function liveTopicNames({ topics }: Context, system: string): Promise<Set<string>> {
+export async function liveTopicNames({ topics }: Context, system: string): Promise<Set<string>> {
   return new Set((await topics.liveTopics(system)).map(({ topic }) => topic));
 }
 
@@ -19,13 +19,11 @@ function summaryOf(system: string, known: KnownSubject, live: Set<string>): Subj
   return { system, subject: known.subject, type, version, schemaId, recordName, topics, updateDate };
 }
 
-/** From stored state, so it answers while a registry that was once read is down. Empty for a system without one. */
 export async function listSubjects(
   context: Context,
   system: string,
   query: SubjectQuery,
 ): Promise<Page<SubjectSummary>> {
-  if ((await context.registries.names()).includes(system)) await requireSwept(context, 'registry', system);
   const [subjects, live] = await Promise.all([context.store.all(system), liveTopicNames(context, system)]);
   const found = subjects
     .map((known) => summaryOf(system, known, live))

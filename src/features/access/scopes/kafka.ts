@@ -34,6 +34,14 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
     };
   });
 
+  const seesSubject = async ({
+    permit,
+    query,
+  }: Of<never>): Promise<(one: { subject: string }) => boolean> => {
+    const known = await places(query);
+    return (one) => permit.may('view', known.subject(one.subject).namespace);
+  };
+
   type WithSchema = Of<'subject', { references?: { subject: string }[] }>;
   const withReferences =
     (scope: Scope<Of<'subject'>>): Scope<WithSchema> =>
@@ -103,10 +111,8 @@ export function kafkaScopes({ catalog }: AccessParts): Scopes {
       return [...known.group(params.group), ...(body.topic === undefined ? [] : [known.topic(body.topic)])];
     }),
 
-    'subjects.list': keeping(async ({ permit, query }) => {
-      const known = await places(query);
-      return (one) => permit.may('view', known.subject(one.subject).namespace);
-    }),
+    'subjects.list': keeping(seesSubject),
+    'subjects.fields': keeping(seesSubject),
     'subjects.get': subject,
     'subjects.version': subject,
     'subjects.diff': subject,
