@@ -28,6 +28,7 @@ import { registerRunnerSwitch } from './commands/runner-switch.ts';
 import { registerSchema } from './commands/schema.ts';
 import { registerSetAside } from './commands/set-aside.ts';
 import { registerSilence } from './commands/silence.ts';
+import { registerStatus } from './commands/status.ts';
 import { registerStep } from './commands/step.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTest } from './commands/test.ts';
@@ -52,7 +53,7 @@ import type { Terminal } from './terminal.ts';
 /** The commands, under the headings and in the order that --help shows them. */
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
   'Run Heddle:': [registerServe, registerDev, registerRunner, registerUpkeep],
-  'Look:': [registerGet, registerDescribe, registerLineage],
+  'Look:': [registerStatus, registerGet, registerDescribe, registerLineage],
   'Configure:': [registerApply, registerRender, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
   'Operate tasks:': [

@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
-import { Navigate, type RouteObject } from 'react-router';
-import { JobsPage } from './jobs/jobs-page.tsx';
+import type { RouteObject } from 'react-router';
+import { OverviewPage } from './overview/overview-page.tsx';
 import { Loading } from './shared/states.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { Layout } from './shell/layout.tsx';
@@ -15,8 +15,8 @@ function page<N extends string>(
 }
 
 const pages: RouteObject[] = [
-  { index: true, element: <Navigate to="/jobs" replace /> },
-  { path: 'jobs', element: <JobsPage /> },
+  { index: true, element: <OverviewPage /> },
+  page('jobs', 'JobsPage', () => import('./jobs/jobs-page.tsx')),
   page('jobs/:name', 'JobPage', () => import('./job/job-page.tsx')),
   page('jobs/:name/edit', 'EditJobPage', () => import('./job-editor/editor-pages.tsx')),
   page('new/job', 'NewJobPage', () => import('./job-editor/editor-pages.tsx')),

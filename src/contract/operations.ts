@@ -17,6 +17,7 @@ import { signInOperations } from './sign-in.ts';
 import { accessOperations } from './access.ts';
 import { auditOperations } from './audit.ts';
 import { upkeepOperations } from './upkeep.ts';
+import { overviewOperations } from './overview.ts';
 import { pluginOperations } from './plugins.ts';
 import { schemaOperations } from './schemas/index.ts';
 import { statusOperations } from './status.ts';
@@ -27,6 +28,7 @@ import { transformOperations } from './transforms.ts';
 
 /** Every route of the API. The server, OpenAPI, the client, the CLI and the console all derive from this table. */
 export const operations = {
+  ...overviewOperations,
   ...jobOperations,
   ...transformOperations,
   ...jarOperations,

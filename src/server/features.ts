@@ -11,6 +11,7 @@ import { landingFeature } from '../features/landing/index.ts';
 import { LineageGraph } from '../features/lineage/index.ts';
 import { driverOf } from '../features/loads/index.ts';
 import { openLineageFeature } from '../features/open-lineage/index.ts';
+import { overviewFeature } from '../features/overview/index.ts';
 import { Records } from '../features/records/index.ts';
 import { RejectedRows } from '../features/rejected-rows/index.ts';
 import { Resources } from '../features/resources/index.ts';
@@ -92,6 +93,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     deadLetters.feature(),
     rejectedRows.feature(),
     ...syncFeatures,
+    overviewFeature(platform, all),
     lineage.feature(),
     openLineageFeature(platform, new HistoryStore(platform.db)),
     // Guards run in this order: the audit sees what sign-in and access refuse, and its recorder what they let by.

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { jobKind } from '../../contract/jobs/job.ts';
 import type { Page } from '../../contract/list.ts';
 import type { OperationId } from '../../contract/operations.ts';
 import type { Change, CommonView, Revision } from '../../contract/resource.ts';
@@ -34,10 +33,10 @@ export function registerRevisions(program: Command, session: Session): void {
       .argument(`<${type.singular}>`)
       .argument('<revision>', 'The revision whose spec becomes the next one.', wholeNumber)
       .option('--dry-run', 'Shows what would change and changes nothing.');
-    const wait = type.kind === jobKind.kind ? waitFlags(command, session) : undefined;
+    const wait = ['job', 'pipeline'].includes(type.singular) ? waitFlags(command, session) : undefined;
     command.action(async (name: string, revision: number, { dryRun }: { dryRun?: boolean }) => {
       await history.rollBack(name, revision, dryRun);
-      await wait?.({ job: [name] });
+      await wait?.({ [type.singular]: [name] });
     });
   }
 }

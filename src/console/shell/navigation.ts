@@ -10,6 +10,7 @@ import {
   IconHistory,
   IconInbox,
   IconKey,
+  IconLayoutDashboard,
   IconListSearch,
   IconLock,
   IconRoute,
@@ -34,6 +35,7 @@ interface Destination {
 
 export const navigation: Record<string, Destination[]> = {
   Operate: [
+    { label: 'Overview', to: '/', icon: IconLayoutDashboard },
     { label: 'Jobs', to: '/jobs', icon: IconArrowsExchange },
     {
       label: 'Pipelines',
@@ -74,7 +76,13 @@ export const navigation: Record<string, Destination[]> = {
     { label: 'Lineage', to: '/lineage', icon: IconRoute },
     { label: 'Topics', to: '/topics', icon: IconStack2, perSystem: true },
     { label: 'Consumer groups', to: '/groups', icon: IconUsersGroup, perSystem: true },
-    { label: 'Schemas', to: '/schemas', icon: IconBraces, perSystem: true },
+    {
+      label: 'Schemas',
+      to: '/schemas',
+      icon: IconBraces,
+      perSystem: true,
+      views: [{ label: 'Schema fields', to: '/schemas?tab=fields' }],
+    },
   ],
   'Set up': [
     { label: 'Systems and engines', to: '/connections', icon: IconServer2 },

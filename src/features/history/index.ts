@@ -5,7 +5,7 @@ import { runView } from './run.ts';
 import type { HistoryStore } from './store.ts';
 
 export { datasetMap, runView, throughputOf, type RunRecord } from './run.ts';
-export { HistoryStore, type RunWrite } from './store.ts';
+export { HistoryStore, type RunTotals, type RunWrite } from './store.ts';
 
 const DAY_MS = 86_400_000;
 

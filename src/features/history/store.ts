@@ -21,6 +21,8 @@ export interface RunWrite {
   stored?: RunRecord;
 }
 
+export type RunTotals = Record<'succeeded' | 'failed' | 'rows' | 'rowsBad', number>;
+
 function filterOf({
   q,
   taskName,
@@ -93,6 +95,25 @@ export class HistoryStore {
     const filter = { endDate: time && { $gte: time }, status: { $ne: null } };
     const options = { sort: { endDate: 1 }, projection: { ledger: 0 }, batchSize: BATCH } as const;
     for await (const document of this.#runs.find(filter, options)) yield toRecord(document);
+  }
+
+  /** For each task, of its runs that have ended since a time. Only those that succeeded have moved rows. */
+  async batchTotals(since: Date): Promise<Map<string, RunTotals>> {
+    const sumIf = (status: string, value: unknown): object => ({
+      $sum: { $cond: [{ $eq: ['$status', status] }, value, 0] },
+    });
+    const sums = {
+      succeeded: sumIf('SUCCEEDED', 1),
+      failed: sumIf('FAILED', 1),
+      rows: sumIf('SUCCEEDED', '$rows'),
+      rowsBad: sumIf('SUCCEEDED', '$rowsBad'),
+    };
+    const pipeline = [
+      { $match: { endDate: { $gte: since }, kind: 'batch' } },
+      { $group: { _id: '$owner', ...sums } },
+    ];
+    const totals = await this.#runs.aggregate<RunTotals & { _id: string }>(pipeline).toArray();
+    return new Map(totals.map(({ _id, ...rest }) => [_id, rest]));
   }
 
   /** The run that holds each owner's ledger. */

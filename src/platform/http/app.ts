@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import compression from 'compression';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import helmet from 'helmet';
 import { Histogram, Registry } from 'prom-client';
@@ -152,7 +153,7 @@ export function createApp(platform: Platform, site: Site): Express {
   app.use('/api', noRoute);
   const setHeaders = (response: express.Response): void =>
     void response.set('cache-control', 'max-age=31536000, immutable');
-  app.use('/assets', express.static(join(site.consoleDir, 'assets'), { setHeaders }), noRoute);
+  app.use('/assets', compression(), express.static(join(site.consoleDir, 'assets'), { setHeaders }), noRoute);
   app.use(express.static(site.consoleDir, { index: false }));
   app.get('/{*page}', consolePage(site.consoleDir, config.basePath));
   app.use(noRoute, onError);
