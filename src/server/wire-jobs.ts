@@ -1,7 +1,7 @@
 import { Connect, ConnectEngine, connectOffsets } from '../features/connect/index.ts';
 import { connectApi } from '../features/connect-api/index.ts';
 import type { Datasets } from '../features/datasets/index.ts';
-import { registerEngines, type AllEngines, type Engines } from '../features/engines/index.ts';
+import { registerEngines, runsJobs, type AllEngines, type Engines } from '../features/engines/index.ts';
 import type { Health } from '../features/health/index.ts';
 import { historyFeature, HistoryStore } from '../features/history/index.ts';
 import { jarsFeature, JarStore } from '../features/jars/index.ts';
@@ -12,7 +12,7 @@ import type { Resources } from '../features/resources/index.ts';
 import type { Samples } from '../features/samples/index.ts';
 import type { Schemas } from '../features/schemas/index.ts';
 import type { Systems } from '../features/systems/index.ts';
-import { FlinkEngine, flinkOffsets, testFlink, transformsFeature } from '../features/transforms/index.ts';
+import { FlinkEngine, flinkOffsets, transformsFeature } from '../features/transforms/index.ts';
 import type { Feature, Platform } from '../platform/feature.ts';
 import type { Handler } from '../platform/http/handlers.ts';
 
@@ -37,16 +37,15 @@ export function wireJobs(
   const jars = new JarStore(platform.db);
   const type = new ConnectEngine(platform, systems, health);
   const flink = new FlinkEngine(platform, { systems, schemas, jars });
-  const jobs = new Jobs(platform, { ...foundations, engines, history, jobEngines: { connect: type, flink } });
+  const jobEngines = { connect: type, flink };
+  const jobs = new Jobs(platform, { ...foundations, engines, history, jobEngines });
   const connect = new Connect({ type, engines, jobs, systems, health });
 
   const testEngine: Handler<'engines.test'> = async ({ params, signal }) => {
-    if ((await allEngines.get(params.name)).masked.type === 'embedded') {
-      const detail = "It runs on each runner's host, so there is no connection to test.";
-      return { passed: true, checks: [{ name: 'connection', passed: true, detail, hint: null }] };
-    }
-    const engine = await engines.get(params.name);
-    return engine.masked.type === 'flink' ? testFlink(flink, engine, signal) : connect.test(engine, signal);
+    const { spec } = await allEngines.get(params.name);
+    if (runsJobs(spec)) return jobEngines[spec.type].test(spec, signal);
+    const detail = "It runs on each runner's host, so there is no connection to test.";
+    return { passed: true, checks: [{ name: 'connection', passed: true, detail, hint: null }] };
   };
   const features = [
     historyFeature(platform, history),

@@ -1,4 +1,5 @@
 import { ConnectClient, PROBE_PREFIX, unaddressable } from '../../adapters/connect/index.ts';
+import type { ConnectionTest } from '../../contract/connection.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import { Shape } from '../../contract/fields.ts';
 import { ConnectorConfig, type Job, type JobSpec } from '../../contract/jobs/job.ts';
@@ -21,6 +22,7 @@ import {
   TOLERANCE,
   type Direction,
 } from './config.ts';
+import { testConnect } from './connection-test.ts';
 import { Manifests } from './manifests.ts';
 import { otherType, Plugins } from './plugins.ts';
 import { secretDestinations } from './secret-keys.ts';
@@ -129,6 +131,10 @@ export class ConnectEngine implements JobEngine {
 
   absorb(spec: JobSpec, observed: TextConfig): JobSpec {
     return absorbConfig(spec, this.#direction(observed), observed);
+  }
+
+  test(engine: EngineSpec, signal: AbortSignal): Promise<ConnectionTest> {
+    return testConnect(engine, this.#parts.systems, signal);
   }
 
   open(engine: EngineResource): EngineSession {

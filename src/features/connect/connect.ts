@@ -1,6 +1,5 @@
-import { ConnectClient, MetricsAgent } from '../../adapters/connect/index.ts';
+import { ConnectClient } from '../../adapters/connect/index.ts';
 import type { KafkaCluster } from '../../adapters/kafka/index.ts';
-import type { ConnectionTest } from '../../contract/connection.ts';
 import type { ConnectorManifest } from '../../contract/connector-manifest.ts';
 import type { ConnectorConfig } from '../../contract/jobs/job.ts';
 import type { ConfigField } from '../../contract/plugins.ts';
@@ -8,7 +7,7 @@ import { HeddleError } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { wholeList } from '../../platform/listing.ts';
 import { kafkaSystemOf, systemOf, type EngineResource, type Engines } from '../engines/index.ts';
-import { testConnection, type Health } from '../health/index.ts';
+import type { Health } from '../health/index.ts';
 import {
   asText,
   connectorOf,
@@ -21,7 +20,6 @@ import { ClientCache, restoreSecrets } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { groupOf } from './config.ts';
 import type { ConnectEngine } from './connect-engine.ts';
-import { agentUrls } from './counting/counter-reader.ts';
 import { Plugins } from './plugins.ts';
 
 /** Everything needed to work on one job's connector directly. */
@@ -78,14 +76,14 @@ export class Connect {
 
   /** Throws `conflict` if Heddle does not know the engine's Kafka cluster. */
   async siteOf(job: JobResource): Promise<Site> {
-    const { type, jobs } = this.#parts;
+    const { type, jobs, systems } = this.#parts;
     const engine = await jobs.engineOf(job);
     const connector = connectorOf(job.masked);
     const config = type.render(job.spec, null);
     return {
       client: this.open(engine).client,
       system: systemOf(engine.masked),
-      kafka: await this.#requireKafka(engine),
+      kafka: systems.clusterOf(await kafkaSystemOf(systems, engine.masked)),
       connector,
       config,
       group: groupOf(connector, config),
@@ -107,11 +105,6 @@ export class Connect {
     };
   }
 
-  async #requireKafka(engine: EngineResource): Promise<KafkaCluster> {
-    const { systems } = this.#parts;
-    return systems.clusterOf(await kafkaSystemOf(systems, engine.masked));
-  }
-
   async #validate(
     engine: EngineResource,
     draft: { connectorConfig: ConnectorConfig; job?: string },
@@ -128,43 +121,5 @@ export class Connect {
     );
     const name = job ? connectorOf(job.masked) : input.name;
     return (await this.open(engine).plugins.validate({ name, ...spec.connectorConfig }, signal)).fields;
-  }
-
-  async test(engine: EngineResource, signal: AbortSignal): Promise<ConnectionTest> {
-    const { client } = this.open(engine);
-    const { metricsUrls = [], metricsAuth } = engine.spec.config;
-    return testConnection({
-      connect: async () => {
-        const [{ version }, names] = await Promise.all([client.about(signal), client.names(signal)]);
-        return `Connect ${version} answers, with ${names.length} connectors.`;
-      },
-      kafka: async () => {
-        const kafka = await this.#requireKafka(engine);
-        const [about, { clusterId }] = await Promise.all([client.about(signal), kafka.metadata([])]);
-        if (about.kafka_cluster_id === clusterId)
-          return `The workers use the cluster of the system "${systemOf(engine.masked)}".`;
-        throw new HeddleError(
-          'conflict',
-          `The workers use the cluster ${about.kafka_cluster_id}, and the system "${systemOf(engine.masked)}" is ${clusterId}.`,
-          {
-            hint: "Name the workers' cluster in the engine's config.system.",
-          },
-        );
-      },
-      counters: async () => {
-        if (metricsUrls.length === 0) return 'There is no metrics URL, so rows are counted from offsets.';
-        const tasks = Object.values(await client.expanded(signal)).flatMap(
-          ({ status }) => status?.tasks ?? [],
-        );
-        const urls = agentUrls(
-          metricsUrls,
-          tasks.flatMap(({ worker_id }) => worker_id ?? []),
-        );
-        await Promise.all(urls.map((url) => new MetricsAgent({ ...metricsAuth, url }).read(signal)));
-        return urls.length > 0
-          ? 'Every metrics URL answers.'
-          : 'No worker runs a task, so there is no host to try.';
-      },
-    });
   }
 }

@@ -1,3 +1,4 @@
+import type { ConnectionTest } from '../../contract/connection.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef, Run } from '../../contract/history.ts';
 import type { DesiredState, Job, JobSpec, JobStatus } from '../../contract/jobs/job.ts';
@@ -97,6 +98,7 @@ export interface JobEngine {
   render(spec: JobSpec, observed: TextConfig | null): TextConfig;
   /** The spec that renders to what the engine holds. */
   absorb(spec: JobSpec, observed: TextConfig): JobSpec;
+  test(engine: EngineSpec, signal: AbortSignal): Promise<ConnectionTest>;
   open(engine: EngineResource): EngineSession;
 }
 

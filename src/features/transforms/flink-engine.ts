@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ConnectionTest } from '../../contract/connection.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { Job, JobSpec } from '../../contract/jobs/job.ts';
 import { transformTypes, type JarConfig } from '../../contract/transforms.ts';
@@ -12,7 +14,7 @@ import {
   type Jobs,
   type TextConfig,
 } from '../jobs/index.ts';
-import { ClientCache, hostsOf, type Findings } from '../resources/index.ts';
+import { hostsOf, type Findings } from '../resources/index.ts';
 import { checkTransform } from './blueprint.ts';
 import {
   deadLetterTopicOf,
@@ -23,6 +25,7 @@ import {
   secretArguments,
   typeOf,
 } from './config.ts';
+import { testFlink } from './connection-test.ts';
 import { startAfterEdit } from './edits.ts';
 import { FlinkSession } from './session.ts';
 import { Site, type SiteParts } from './site.ts';
@@ -35,7 +38,7 @@ export class FlinkEngine implements JobEngine {
   readonly deployments: DeploymentStore;
   readonly #platform: Platform;
   readonly #parts: SiteParts;
-  readonly #sites = new ClientCache<Site>();
+  readonly #sites = new Map<string, Site>();
 
   constructor(platform: Platform, parts: SiteParts) {
     this.deployments = new DeploymentStore(platform.db, platform.secrets);
@@ -43,8 +46,13 @@ export class FlinkEngine implements JobEngine {
     this.#parts = parts;
   }
 
-  siteOf(engine: EngineResource): Site {
-    return this.#sites.get(engine, () => new Site(engine.spec, this.#parts));
+  /** Kept for as long as the spec is the same, since a new site hashes the runner's jar again. The spec need not be stored. */
+  siteOf(engine: EngineSpec): Site {
+    const known = this.#sites.get(engine.name);
+    if (known && isDeepStrictEqual(known.engine, engine)) return known;
+    const site = new Site(engine, this.#parts);
+    this.#sites.set(engine.name, site);
+    return site;
   }
 
   /** The jars of the jobs' specs, and those that still run while an edit is carried out. */
@@ -81,7 +89,7 @@ export class FlinkEngine implements JobEngine {
     if (previous) this.requireReachable(previous.masked);
     const deployment = previous && (await this.deployments.find(previous.id));
     if (deployment?.definition !== definitionOf(spec)) {
-      const { blueprint } = await checkTransform(new Site(engine, this.#parts), spec);
+      const { blueprint } = await checkTransform(this.siteOf(engine), spec);
       startAfterEdit(deployment, blueprint, spec);
     }
     // A join on `a.token = b.token` only looks like a secret.
@@ -110,7 +118,11 @@ export class FlinkEngine implements JobEngine {
     return FOREIGN_ID in observed ? { ...spec, connectorConfig: observed } : spec;
   }
 
+  test(engine: EngineSpec, signal: AbortSignal): Promise<ConnectionTest> {
+    return testFlink(this.siteOf(engine), signal);
+  }
+
   open(engine: EngineResource): EngineSession {
-    return new FlinkSession(this.siteOf(engine), this.deployments);
+    return new FlinkSession(this.siteOf(engine.spec), this.deployments);
   }
 }

@@ -10,4 +10,4 @@ export { runnerCall, type Origin, type Program, type ProgramInput, type TypeTree
 export { NoColumns } from './schema-columns.ts';
 export { Site, type SiteParts } from './site.ts';
 export { namesIn, placeholdersIn, SqlText } from './sql-text.ts';
-export { testFlink, transformsFeature } from './transforms.ts';
+export { transformsFeature } from './transforms.ts';

@@ -13,7 +13,7 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
     type.requireReachable(job.masked);
     const deployment = await type.deployments.find(job.id);
     if (!deployment) throw new HeddleError('conflict', `The job "${job.name}" is not on its engine.`);
-    return [type.siteOf(await jobs.engineOf(job)), deployment];
+    return [type.siteOf((await jobs.engineOf(job)).spec), deployment];
   }
 
   async function read(job: JobResource): Promise<Position[]> {

@@ -1,11 +1,8 @@
 import pLimit from 'p-limit';
-import type { ConnectionTest } from '../../contract/connection.ts';
 import { FLINK_ENGINE, type TopicColumns } from '../../contract/transforms.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
-import { allows, requireAccess, type EngineResource, type Engines } from '../engines/index.ts';
-import { testConnection } from '../health/index.ts';
-import { kafkaAccess } from './access.ts';
+import { requireAccess, type Engines } from '../engines/index.ts';
 import type { FlinkEngine } from './flink-engine.ts';
 import { topicSchema } from './inputs.ts';
 import { preview } from './preview.ts';
@@ -44,30 +41,6 @@ async function columnsOf(site: Site, topic: string): Promise<TopicColumns> {
   }
 }
 
-export function testFlink(
-  type: FlinkEngine,
-  engine: EngineResource,
-  signal: AbortSignal,
-): Promise<ConnectionTest> {
-  const site = type.siteOf(engine);
-  const manages = allows(engine.masked, 'manage') || undefined;
-  return testConnection({
-    flink: async () => {
-      const overview = await site.flink.overview(signal);
-      if (overview['slots-total'] === 0)
-        throw new HeddleError('unavailable', 'Flink answers, and has no TaskManager.');
-      return `Flink ${overview['flink-version']} answers, with ${overview['slots-available']} of ${overview['slots-total']} slots free.`;
-    },
-    submission:
-      manages &&
-      (async () => `It takes jars, and keeps checkpoints in ${await site.checkpointRoot(signal)}.`),
-    kafka:
-      manages &&
-      (async () =>
-        `Transforms are sent to ${kafkaAccess((await site.kafka()).config, engine.spec.config)['bootstrap.servers']}.`),
-  });
-}
-
 /** The routes for writing SQL. */
 export function transformsFeature(type: FlinkEngine, engines: Engines): Feature {
   const inTurn = pLimit(PREVIEWS_AT_ONCE);
@@ -80,7 +53,7 @@ export function transformsFeature(type: FlinkEngine, engines: Engines): Feature 
         'Set HEDDLE_FLINK_URL, or create one at /engines.',
       );
     requireAccess(engine.masked, 'manage');
-    return type.siteOf(engine);
+    return type.siteOf(engine.spec);
   }
   return {
     handlers: {
