@@ -5,7 +5,7 @@ import type { KafkaSystemConfig } from '../../contract/systems.ts';
 import type { Logger } from '../../platform/log.ts';
 import { changeSettings, commitOffsets, createTopic, deleteTopic, growTopic } from './admin-writes.ts';
 import { Brokers } from './brokers.ts';
-import { KafkaError, refusal } from './errors.ts';
+import { failureOf, KafkaError, refusal } from './errors.ts';
 import { GroupLeader } from './group-leader.ts';
 import { committedOffsets, groupMembers, groupState, listGroups } from './group-reads.ts';
 import { listOffsets, replicaSizes } from './partition-reads.ts';
@@ -136,6 +136,13 @@ export class KafkaCluster {
   /** Every group asked for is in the result. Pass listings from `groups` to save looking up their coordinators. */
   committedOffsets(groups: (string | T.GroupListing)[]): Promise<Map<string, T.GroupOffsets>> {
     return committedOffsets(this.#brokers, groups);
+  }
+
+  /** The partitions on which one group has a commit. Throws if they cannot all be read. */
+  async commitsOf(group: string): Promise<T.Position[]> {
+    const { offsets, error } = (await this.committedOffsets([group])).get(group)!;
+    if (error !== null) throw failureOf(`The commits of the group "${group}" cannot be read`, error);
+    return offsets;
   }
 
   /**

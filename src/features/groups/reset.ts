@@ -1,9 +1,4 @@
-import {
-  type KafkaCluster,
-  KafkaError,
-  type OffsetQuery,
-  type TopicPartition,
-} from '../../adapters/kafka/index.ts';
+import type { KafkaCluster, TopicPartition } from '../../adapters/kafka/index.ts';
 import type { OffsetMove, OffsetReset, OffsetResetResult } from '../../contract/topics/group.ts';
 import { HeddleError, invalidField, notFound } from '../../platform/errors.ts';
 
@@ -60,18 +55,6 @@ async function chosenPartitions(
   return all.filter(({ partition }) => wanted?.has(partition) ?? true);
 }
 
-async function offsetsAt(
-  kafka: KafkaCluster,
-  partitions: TopicPartition[],
-  query: OffsetQuery,
-): Promise<(number | null)[]> {
-  return (await kafka.offsets(partitions, query)).map(({ topic, partition, offset, error }) => {
-    if (error !== null)
-      throw new HeddleError('unavailable', `Partition ${partition} of ${topic} cannot be read: ${error}`);
-    return offset;
-  });
-}
-
 /** Works from what Kafka says now, not from the last sweep. Kafka itself refuses the change if a member joins meanwhile. */
 export async function resetOffsets(
   kafka: KafkaCluster,
@@ -79,22 +62,21 @@ export async function resetOffsets(
   request: OffsetReset,
 ): Promise<OffsetResetResult> {
   checkRequest(request);
-  const [state, commits] = await Promise.all([kafka.groupState(group), kafka.committedOffsets([group])]);
+  const state = await kafka.groupState(group);
   if (state === null) throw notFound('consumer group', group);
-  const { offsets, error } = commits.get(group)!;
-  if (error !== null)
-    throw new KafkaError(`The commits of the group "${group}" cannot be read: ${error}`, error);
+  const offsets = await kafka.commitsOf(group);
 
   const partitions = await chosenPartitions(kafka, request, offsets);
   const [starts, ends, atTimes] = await Promise.all([
-    offsetsAt(kafka, partitions, 'earliest'),
-    offsetsAt(kafka, partitions, 'latest'),
-    request.time === undefined ? [] : offsetsAt(kafka, partitions, { time: Date.parse(request.time) }),
+    kafka.edges(partitions, 'earliest'),
+    kafka.edges(partitions, 'latest'),
+    request.time === undefined ? [] : kafka.allOffsets(partitions, { time: Date.parse(request.time) }),
   ]);
   const committed = new Map(offsets.map(({ topic, partition, offset }) => [`${partition}/${topic}`, offset]));
   const moves = partitions.flatMap(({ topic, partition }, index): OffsetMove[] => {
-    const [from, end] = [committed.get(`${partition}/${topic}`) ?? null, ends[index]!];
-    const to = targetOf(request, { start: starts[index]!, end, from, atTime: atTimes[index] ?? null });
+    const [from, end] = [committed.get(`${partition}/${topic}`) ?? null, ends[index]!.offset];
+    const [start, atTime] = [starts[index]!.offset, atTimes[index]?.offset ?? null];
+    const to = targetOf(request, { start, end, from, atTime });
     return to === null ? [] : [{ topic, partition, from, to, lag: end - to }];
   });
   if (moves.length === 0) throw invalidField('/topic', 'the group has no commit to move there');

@@ -2,7 +2,7 @@ import type { KafkaCluster, OffsetQuery } from '../../adapters/kafka/index.ts';
 import type { EngineSpec } from '../../contract/engines.ts';
 import type { Job } from '../../contract/jobs/job.ts';
 import type { JobOffsets, OffsetRequest, OffsetResult } from '../../contract/jobs/offsets.ts';
-import { HeddleError, invalidField } from '../../platform/errors.ts';
+import { invalidField } from '../../platform/errors.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { systemOf, unknownCluster } from '../engines/index.ts';
 import type { JobResource, Jobs } from '../jobs/index.ts';
@@ -122,14 +122,12 @@ async function preview(subject: Subject, { offsets, time }: OffsetRequest): Prom
   if (!time) return sinkChanges(new Map(partitions.map((at) => [at, null])));
 
   if (!kafka) throw unknownCluster(subject.view.engine);
-  const found = await kafka.offsets(partitions, { time: Date.parse(time) });
-  const failed = found.find(({ error }, index) => error !== null || partitions[index]!.end === null);
-  if (failed)
-    throw new HeddleError(
-      'unavailable',
-      `Partition ${failed.partition} of ${failed.topic} cannot be read: ${failed.error}`,
-    );
-  return sinkChanges(new Map(partitions.map((at, index) => [at, found[index]!.offset ?? at.end])));
+  // The ends come first, so that a record that is written in between is not skipped.
+  const ends = await kafka.edges(partitions, 'latest');
+  const found = await kafka.allOffsets(partitions, { time: Date.parse(time) });
+  return sinkChanges(
+    new Map(partitions.map((at, index) => [at, found[index]!.offset ?? ends[index]!.offset])),
+  );
 }
 
 /** Every partition of the job's topics, with or without a commit. Without a Kafka system, only those with one. */

@@ -1,5 +1,4 @@
 import type { Position, RawRecord, TopicPartition } from '../../adapters/kafka/index.ts';
-import { HeddleError } from '../../platform/errors.ts';
 import type { Site } from '../connect/index.ts';
 
 const DEFAULT_POLL_RECORDS = 500;
@@ -14,9 +13,7 @@ export async function nextOffsets(
   { kafka, group, config }: Site,
   partitions: TopicPartition[],
 ): Promise<Position[]> {
-  const { offsets, error } = (await kafka.committedOffsets([group])).get(group)!;
-  if (error !== null)
-    throw new HeddleError('unavailable', `The offsets of ${group} cannot be read: ${error}`);
+  const offsets = await kafka.commitsOf(group);
   const startsAtEnd = config['consumer.override.auto.offset.reset']?.trim() === 'latest';
   const starts = await kafka.edges(partitions, startsAtEnd ? 'latest' : 'earliest');
   return starts.map((start) => {

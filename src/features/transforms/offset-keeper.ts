@@ -19,12 +19,8 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
   async function read(job: JobResource): Promise<Position[]> {
     const [site, { blueprint }] = await open(job);
     if (blueprint.kind === 'jar') return [];
-    const { offsets, error } = (await (await site.kafka()).cluster.committedOffsets([blueprint.group])).get(
-      blueprint.group,
-    )!;
-    if (error !== null)
-      throw new HeddleError('unavailable', `The group ${blueprint.group} cannot be read: ${error}`);
-    return offsets
+    const { cluster } = await site.kafka();
+    return (await cluster.commitsOf(blueprint.group))
       .filter(({ topic }) => blueprint.reads.includes(topic))
       .map((at) => sinkPosition(at, at.offset));
   }
