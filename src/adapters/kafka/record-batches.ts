@@ -1,6 +1,6 @@
 import { Reader, readRecord } from '@platformatic/kafka';
 import { decompress } from './codecs.ts';
-import type { RawRecord } from './types.ts';
+import type { NewRecord, RawRecord } from './types.ts';
 
 // Byte positions in a record batch of format 2.
 const LENGTH = 8;
@@ -74,8 +74,10 @@ function* recordsOf({ bytes, firstOffset }: Batch): Generator<RawRecord> {
   }
 }
 
-function sizeOf({ key, value, headers }: RawRecord): number {
-  return headers.reduce((sum, h) => sum + (h.value?.length ?? 0), (key?.length ?? 0) + (value?.length ?? 0));
+/** The bytes of its key, value and headers, without Kafka's own framing. */
+export function sizeOf({ key, value, headers = [] }: NewRecord): number {
+  const own = (key?.length ?? 0) + (value?.length ?? 0);
+  return headers.reduce((sum, header) => sum + header.key.length + (header.value?.length ?? 0), own);
 }
 
 /** What a read-committed consumer positioned at `from` would be handed, and where it would then stand. */

@@ -1,5 +1,6 @@
 import {
   KafkaError,
+  sizeOf,
   type KafkaCluster,
   type NewRecord,
   type Position,
@@ -19,21 +20,13 @@ export interface Outgoing {
   mended: boolean;
 }
 
-export function sizeOf({ key, value, headers = [] }: NewRecord): number {
-  const headerBytes = headers.reduce(
-    (sum, header) => sum + header.key.length + (header.value?.length ?? 0),
-    0,
-  );
-  return RECORD_OVERHEAD + (key?.length ?? 0) + (value?.length ?? 0) + headerBytes;
-}
-
 /** Consecutive records of one topic, in their order. */
 function batchesOf(outgoing: Outgoing[]): Outgoing[][] {
   const batches: Outgoing[][] = [];
   let bytes = 0;
   for (const item of outgoing) {
     const batch = batches.at(-1);
-    const size = sizeOf(item.record);
+    const size = RECORD_OVERHEAD + sizeOf(item.record);
     const fits = batch?.[0]!.topic === item.topic && bytes + size <= BATCH_BYTES;
     if (fits) batch.push(item);
     else batches.push([item]);

@@ -1,4 +1,4 @@
-import type { RawRecord } from '../../adapters/kafka/index.ts';
+import { sizeOf, type RawRecord } from '../../adapters/kafka/index.ts';
 import {
   MAX_REPLAY,
   type Conflict,
@@ -9,7 +9,7 @@ import type { Narrowed } from '../../contract/list.ts';
 import { pointer } from '../../contract/problem.ts';
 import { hasCode, HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import type { Records } from '../records/index.ts';
-import { sizeOf, type Outgoing } from './delivery.ts';
+import type { Outgoing } from './delivery.ts';
 import type { Letter, LetterStore } from './letter-store.ts';
 import { newerRecords, type RowOf } from './newer-records.ts';
 import { otherReaders } from './other-readers.ts';

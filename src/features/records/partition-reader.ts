@@ -1,13 +1,8 @@
-import type { KafkaCluster, RawRecord, Span } from '../../adapters/kafka/index.ts';
+import { sizeOf, type KafkaCluster, type RawRecord, type Span } from '../../adapters/kafka/index.ts';
 import { messageOf } from '../../platform/errors.ts';
 import type { Direction } from './cursor.ts';
 
 const MAX_RECORDS = 2000;
-
-export function sizeOf({ key, value, headers }: RawRecord): number {
-  const own = (key?.length ?? 0) + (value?.length ?? 0);
-  return headers.reduce((sum, header) => sum + header.key.length + (header.value?.length ?? 0), own);
-}
 
 function totalSize(records: RawRecord[]): number {
   return records.reduce((sum, record) => sum + sizeOf(record), 0);

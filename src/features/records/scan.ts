@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import type { KafkaCluster, RawRecord, Span } from '../../adapters/kafka/index.ts';
+import { sizeOf, type KafkaCluster, type RawRecord, type Span } from '../../adapters/kafka/index.ts';
 import type { RecordPage } from '../../contract/schemas/records.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import type { Cursor } from './cursor.ts';
-import { PartitionReader, sizeOf } from './partition-reader.ts';
+import { PartitionReader } from './partition-reader.ts';
 
 const MIB = 1024 * 1024;
 const PARALLEL_FETCHES = 8;
