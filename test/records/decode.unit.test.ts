@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { MASK } from '../../src/contract/fields.ts';
 import { PLAIN_FORMATS, type PlainFormat } from '../../src/contract/schemas/payload.ts';
-import { decodeContent, shorten } from '../../src/features/records/decode.ts';
+import { decodeContent, shorten, timestampOf } from '../../src/features/records/decode.ts';
 import { encodePlain } from '../../src/features/records/encode.ts';
 
 const decode = (value: Buffer | string, valueFormat?: PlainFormat) =>
@@ -86,4 +86,12 @@ describe('decoding without a schema', () => {
     expect(value).toHaveLength(256 * 1024);
     expect(valueInfo).toMatchObject({ format: 'json', truncated: true, size: 300_011 });
   });
+});
+
+it.each([
+  [0, '1970-01-01T00:00:00.000Z'],
+  [-1, null],
+  [1_700_000_000_000_000, null],
+])('shows the timestamp %d as %s', (timestamp, shown) => {
+  expect(timestampOf({ timestamp })).toBe(shown);
 });

@@ -1,6 +1,6 @@
 import type { RawRecord, RecordHeader } from '../../adapters/kafka/index.ts';
 import type { DeadLetter } from '../../contract/dead-letters/letter.ts';
-import type { Decoder } from '../records/index.ts';
+import { timestampOf, type Decoder } from '../records/index.ts';
 import type { Letter } from './letter-store.ts';
 import { ownHeaders } from './sighting.ts';
 
@@ -31,7 +31,7 @@ export async function letterView(
     topic: origin?.topic ?? null,
     partition: origin?.partition ?? null,
     offset: origin?.offset ?? null,
-    timestamp: record.timestamp < 0 ? null : new Date(record.timestamp).toJSON(),
+    timestamp: timestampOf(record),
     reason,
     stage,
     cause,

@@ -4,12 +4,10 @@ import type { RecordPage, RecordQuery, TopicRecord } from '../../contract/schema
 import { HeddleError } from '../../platform/errors.ts';
 import type { Codecs } from '../schemas/index.ts';
 import { readCursor, writeCursor } from './cursor.ts';
-import { decodeContent, shorten } from './decode.ts';
+import { decodeContent, shorten, timestampOf } from './decode.ts';
 import { recordFilter } from './filter.ts';
 import { PAGE_BUDGET, scan, type ScanRequest } from './scan.ts';
 import { edgesOf, narrowSpans, readSpans } from './spans.ts';
-
-const LAST_DATE = Date.parse('9999-12-31T23:59:59.999Z');
 
 export interface TopicAccess {
   topic: string;
@@ -23,9 +21,7 @@ export function selecting(query: RecordQuery, codecs: Codecs | null): ScanReques
   return async (raw, partition) => {
     const content = await decodeContent(raw, codecs, query);
     if (!filter(content)) return null;
-    // A producer may put any number there, even one that is no date.
-    const timestamp =
-      raw.timestamp < 0 || raw.timestamp > LAST_DATE ? null : new Date(raw.timestamp).toISOString();
+    const timestamp = timestampOf(raw);
     return { partition, offset: raw.offset, timestamp, ...(query.limit === 1 ? content : shorten(content)) };
   };
 }

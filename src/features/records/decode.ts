@@ -10,6 +10,7 @@ const SHOWN_LENGTH = 256 * 1024;
 
 /** Any control character but tab and the line ends. Text has none. */
 const BINARY = /[^\t\n\r\x20-\uffff]/;
+const LAST_DATE = Date.parse('9999-12-31T23:59:59.999Z');
 
 export type RawContent = Pick<RawRecord, 'key' | 'value' | 'headers'>;
 
@@ -23,6 +24,11 @@ type Payload = Partial<PayloadInfo> & { format: PayloadInfo['format']; value: un
 export function textOf(bytes: Buffer): string | null {
   const text = isUtf8(bytes) ? bytes.toString() : null;
   return text === null || BINARY.test(text) ? null : text;
+}
+
+/** A producer may put any number there, even one that is no date. */
+export function timestampOf({ timestamp }: Pick<RawRecord, 'timestamp'>): string | null {
+  return timestamp < 0 || timestamp > LAST_DATE ? null : new Date(timestamp).toISOString();
 }
 
 function asBytes(bytes: Buffer, problem: string | null): Payload {
