@@ -32,6 +32,13 @@ export class ConnectError extends HeddleError {
   }
 }
 
+/** For `catch`: passes over Connect's refusal with one of these statuses, and throws anything else. */
+export function ifRefused(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof ConnectError && statuses.includes(error.status))) throw error;
+  };
+}
+
 function isPassing({ error }: { error: Error }): boolean {
   if (!(error instanceof ConnectError) || error.reason.endsWith('already exists')) return false;
   return (error.status === 409 || error.status === 500) && PASSING_TROUBLE.test(error.reason);
@@ -108,9 +115,7 @@ export class ConnectClient {
 
   /** Succeeds if it is gone already. */
   async delete(connector: string, signal?: AbortSignal): Promise<void> {
-    await this.request({ method: 'DELETE', path: at(connector), signal }).catch((error: unknown) => {
-      if (!(error instanceof ConnectError && error.status === 404)) throw error;
-    });
+    await this.request({ method: 'DELETE', path: at(connector), signal }).catch(ifRefused(404));
   }
 
   async change(connector: string, verb: 'pause' | 'resume' | 'stop', signal?: AbortSignal): Promise<void> {

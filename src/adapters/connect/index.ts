@@ -1,4 +1,4 @@
-export { ConnectClient, ConnectError, unaddressable } from './client.ts';
+export { ConnectClient, ConnectError, ifRefused, unaddressable } from './client.ts';
 export { ERROR_HEADER_PREFIX, PROBE_PREFIX, readDeadLetter } from './dead-letter-headers.ts';
 export { MetricsAgent } from './metrics-agent.ts';
 export type { TaskCounters, WorkerCounters } from './task-counters.ts';

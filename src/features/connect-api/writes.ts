@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pRetry from 'p-retry';
 import {
   ConnectError,
+  ifRefused,
   type ConnectConfig,
   type ConnectorInfo,
   type ConnectorStatus,
@@ -33,8 +34,6 @@ const CreateRequest = Shape({
   initial_state: Optional(Nullable(Text('RUNNING, PAUSED or STOPPED, in any letter case.'))),
 });
 const InitialState = Choice(['RUNNING', 'PAUSED', 'STOPPED'], 'The state to create it in.');
-
-const isMissing = (error: unknown): boolean => error instanceof ConnectError && error.status === 404;
 
 /** Puts errors by key into the one message that Connect has for them. */
 function asConnectWould(error: unknown): never {
@@ -173,9 +172,7 @@ export class ConnectorWrites {
     await this.#jobs.reassert(resource.name, caller);
     let info: ConnectorInfo | undefined;
     await this.#jobs.untilSettled(resource.name, signal, async () => {
-      info = await read<ConnectorInfo>(exchange).catch((error: unknown) =>
-        isMissing(error) ? undefined : Promise.reject(error as Error),
-      );
+      info = await read<ConnectorInfo>(exchange).catch(ifRefused(404));
       return (
         info !== undefined && isDeepStrictEqual(info.config, this.#type.render(resource.spec, info.config))
       );

@@ -1,5 +1,6 @@
 import {
   ConnectError,
+  ifRefused,
   type ConnectClient,
   type KeyDefinition,
   type ValidationResult,
@@ -51,12 +52,10 @@ export class Plugins {
 
   async secretKeys(config: TextConfig, signal?: AbortSignal): Promise<string[]> {
     const name = config['connector.class']?.trim();
-    try {
-      if (name && !this.#definitions.has(name))
-        this.#definitions.set(name, await this.#client.definitions(name, signal));
-    } catch (error) {
-      // The plugin is gone, or the worker is older than this route. Either may change, so it is asked again next time.
-      if (!(error instanceof ConnectError && [400, 404].includes(error.status))) throw error;
+    if (name && !this.#definitions.has(name)) {
+      // The plugin may be gone, or the worker older than this route. Either may change, so a refusal is not kept.
+      const definitions = await this.#client.definitions(name, signal).catch(ifRefused(400, 404));
+      if (definitions) this.#definitions.set(name, definitions);
     }
     return this.#secretKeys(config, this.#definitions.get(name ?? '') ?? []);
   }

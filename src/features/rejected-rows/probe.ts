@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ConnectError, PROBE_PREFIX, type ConnectConfig } from '../../adapters/connect/index.ts';
+import { ifRefused, PROBE_PREFIX, type ConnectConfig } from '../../adapters/connect/index.ts';
 import type { GroupLeader, Position, TopicPartition } from '../../adapters/kafka/index.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Site } from '../connect/index.ts';
@@ -112,10 +112,7 @@ export class Probe {
   }
 
   async #status(): Promise<{ running: boolean; trace: string | null }> {
-    const status = await this.#site.client.status(this.#name, this.#signal).catch((error: unknown) => {
-      if (error instanceof ConnectError && error.status === 404) return null;
-      throw error;
-    });
+    const status = await this.#site.client.status(this.#name, this.#signal).catch(ifRefused(404));
     const failed = status && [status.connector, ...status.tasks].find(({ state }) => state === 'FAILED');
     return { running: status?.tasks[0]?.state === 'RUNNING', trace: failed ? (failed.trace ?? '') : null };
   }
