@@ -1,6 +1,7 @@
 import { MASK } from '../../contract/fields.ts';
 import { jobKind, type Drift, type JobSpec } from '../../contract/jobs/job.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { same } from '../../platform/same.ts';
 import { diffSpecs, maskSecrets, type Path } from '../resources/index.ts';
 import type { EngineSession, JobEngine, Observed } from './job-engine.ts';
 import { claimOf, newControl, type JobResource, type TextConfig } from './job.ts';
@@ -40,6 +41,12 @@ export async function observedPair(
     spec,
     masked: maskSecrets(spec, jobKind.spec, await secretPaths(engine, connectorConfig, job, signal)),
   };
+}
+
+/** True also while the engine has no config to compare. */
+export function hasConfigOf({ type }: OpenEngine, job: JobResource, observed: Observed | undefined): boolean {
+  const config = observed?.config;
+  return !config || same(type.render(job.spec, config), config);
 }
 
 /** How the engine differs from a job that is owed nothing. */

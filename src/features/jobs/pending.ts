@@ -3,9 +3,8 @@ import { engineKind, type Access } from '../../contract/engines.ts';
 import type { PendingChange } from '../../contract/upkeep.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { isMongoDown } from '../../platform/mongo.ts';
-import { same } from '../../platform/same.ts';
 import type { EngineResource } from '../engines/index.ts';
-import { findDrift } from './drift.ts';
+import { findDrift, hasConfigOf } from './drift.ts';
 import type { SweeperParts } from './engine-sweeper.ts';
 import { connectorOf, engineOf, type JobResource } from './job.ts';
 import { NOTHING_APPLIED, plan } from './plan.ts';
@@ -41,8 +40,7 @@ async function onEngine(
 
   async function outlookOf(job: JobResource): Promise<Outlook | undefined> {
     const observed = observations.get(connectorOf(job.masked));
-    const config = observed?.config;
-    const configMatches = !config || same(engine.type.render(job.spec, config), config);
+    const configMatches = hasConfigOf(engine, job, observed);
     const { jobConfig = {} } = job.masked;
     // With safe counts, the plan gives the step itself and not the pause before it.
     const { next } = plan({

@@ -3,7 +3,7 @@ import type { Drift, JobTask } from '../../contract/jobs/job.ts';
 import { same } from '../../platform/same.ts';
 import type { RunRecord, RunWrite } from '../history/index.ts';
 import { scrub, secretsOf } from '../resources/index.ts';
-import { findDrift, observedPair, type OpenEngine } from './drift.ts';
+import { findDrift, hasConfigOf, observedPair, type OpenEngine } from './drift.ts';
 import type { Count, Observed } from './job-engine.ts';
 import { activeHold, type JobResource } from './job.ts';
 import {
@@ -101,12 +101,11 @@ export class TrackedJob {
     const { engine, access, steps, now, signal } = context;
     const before = this.#state;
     const desired = desiredOf(job, now);
-    const config = observed?.config;
-    const configMatches = !config || same(engine.type.render(job.spec, config), config);
+    const configMatches = hasConfigOf(engine, job, observed);
     const busy = steps.isBusy(job.id);
     const situation = { desired, applied: this.#applied, observed, configMatches, access };
     const { applied, next }: Plan =
-      busy || (observed && !config && !job.deleted)
+      busy || (observed && !observed.config && !job.deleted)
         ? { applied: this.#applied }
         : plan({ ...situation, counts: count.restart, postponed: steps.postponed(job), now: now.getTime() });
 

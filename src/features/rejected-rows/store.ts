@@ -1,7 +1,7 @@
 import type { Collection, Db } from 'mongodb';
 import type { RejectedRow, SetAside } from '../../contract/dead-letters/set-aside.ts';
 import type { DesiredState } from '../../contract/jobs/job.ts';
-import { isDuplicateKey } from '../../platform/mongo.ts';
+import { insertNew } from '../../platform/mongo.ts';
 
 const KEEP_SECONDS = 90 * 86_400;
 
@@ -45,13 +45,7 @@ export class SearchStore {
 
   /** False if the job has a running search already. */
   async begin(search: StoredSearch): Promise<boolean> {
-    try {
-      await this.#searches.insertOne(search);
-      return true;
-    } catch (error) {
-      if (isDuplicateKey(error)) return false;
-      throw error;
-    }
+    return (await insertNew(this.#searches, [search])) > 0;
   }
 
   async update(id: string, fields: Partial<StoredSearch>): Promise<void> {
