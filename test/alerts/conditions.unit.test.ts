@@ -37,6 +37,17 @@ describe('a job', () => {
     expect(jobFailed({ name: 'a', status, error: null, tasks: [] }).is).toBe(is);
   });
 
+  it.each([
+    ['FAILED', 'Job a has lost 1 of its 1 tasks: Boom'],
+    ['RESTARTING', 'Job a is restarting after a failure: Boom'],
+  ])('that is DEGRADED with a %s task says so', (state, summary) => {
+    const tasks = [{ id: 0, state, worker: null, error: null, trace: null }];
+    expect(jobFailed({ name: 'a', status: 'DEGRADED', error: 'Boom', tasks })).toEqual({
+      is: 'holds',
+      summary,
+    });
+  });
+
   const job = { name: 'a', rows: 1093, rowsBad: 507, exact: true, managed: true };
   const before = { rows: 1000, rowsBad: 500 };
   const limit = (abovePercent: number, minRows?: number) =>

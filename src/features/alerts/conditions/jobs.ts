@@ -32,7 +32,10 @@ export function jobFailed({
   if (status === 'LOST') return holds('is gone from its engine');
   if (status !== 'DEGRADED') return CLEAR;
   const failed = tasks.filter(({ state }) => state === 'FAILED').length;
-  return holds(`has lost ${failed} of its ${tasks.length} tasks`);
+  // Flink restarts a job by itself, so a transform is DEGRADED without a failed task.
+  return holds(
+    failed > 0 ? `has lost ${failed} of its ${tasks.length} tasks` : 'is restarting after a failure',
+  );
 }
 
 /** `before` is the job's totals at the start of the window; undefined if it had none yet. */
