@@ -13,18 +13,14 @@ export function flinkOffsets(type: FlinkEngine, jobs: Jobs): OffsetKeeper {
     type.requireReachable(job.masked);
     const deployment = await type.deployments.find(job.id);
     if (!deployment) throw new HeddleError('conflict', `The job "${job.name}" is not on its engine.`);
-    return [type.siteOf(await jobs.engineOf(job)), deployment];
+    return [type.siteOf((await jobs.engineOf(job)).spec), deployment];
   }
 
   async function read(job: JobResource): Promise<Position[]> {
     const [site, { blueprint }] = await open(job);
     if (blueprint.kind === 'jar') return [];
-    const { offsets, error } = (await (await site.kafka()).cluster.committedOffsets([blueprint.group])).get(
-      blueprint.group,
-    )!;
-    if (error !== null)
-      throw new HeddleError('unavailable', `The group ${blueprint.group} cannot be read: ${error}`);
-    return offsets
+    const { cluster } = await site.kafka();
+    return (await cluster.commitsOf(blueprint.group))
       .filter(({ topic }) => blueprint.reads.includes(topic))
       .map((at) => sinkPosition(at, at.offset));
   }
