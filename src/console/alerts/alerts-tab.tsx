@@ -5,10 +5,10 @@ import { severities, type Severity } from '../../contract/alerts/rule.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, UrlSelect, useUrlChoice, ViewButton } from '../shared/filters.tsx';
-import { formatDuration, sentenceCase } from '../shared/format.ts';
+import { formatDuration, sentenceCase, wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Empty } from '../shared/states.tsx';
-import { useUrlState } from '../shared/url-state.ts';
+import { useOpened, useUrlState } from '../shared/url-state.ts';
 import { Ago } from '../shared/values.tsx';
 import { AlertDrawer } from './alert-drawer.tsx';
 import { AlertStateBadges, SubjectLinks } from './alert-values.tsx';
@@ -57,7 +57,7 @@ function NoAlerts(): ReactNode {
 }
 
 function Summary({ alert: { id, summary, subject, notifications } }: { alert: Alert }): ReactNode {
-  const [search, change] = useUrlState();
+  const [, open] = useOpened('alert');
   const undelivered = notifications.find(({ status, error }) => status !== 'SENT' && error);
   return (
     <>
@@ -67,7 +67,7 @@ function Summary({ alert: { id, summary, subject, notifications } }: { alert: Al
         fw={550}
         ta="left"
         style={{ overflowWrap: 'anywhere' }}
-        onClick={() => change({ alert: id, page: search.get('page') })}
+        onClick={() => open(id)}
       >
         {summary}
       </Anchor>
@@ -84,13 +84,12 @@ function Summary({ alert: { id, summary, subject, notifications } }: { alert: Al
 }
 
 export function AlertsTab(): ReactNode {
-  const [search, change] = useUrlState();
   const filter = useAlertFilter();
   const resolved = filter.state?.[0] === 'RESOLVED';
   const state = useListQuery(resolved ? '-endDate' : 'severity');
   const query = useApi('alerts.list', { query: { ...state, ...filter } });
   const [silencing, setSilencing] = useState<Alert>();
-  const opened = search.get('alert');
+  const [opened, open] = useOpened('alert');
   const lasted: Column<Alert> = {
     header: 'Lasted',
     numeric: true,
@@ -123,12 +122,7 @@ export function AlertsTab(): ReactNode {
   ];
   const toolbar = (
     <>
-      <UrlSelect
-        name="severity"
-        label="Severity"
-        unset="Any severity"
-        options={severities.map((value) => ({ value, label: sentenceCase(value) }))}
-      />
+      <UrlSelect name="severity" label="Severity" unset="Any severity" options={wordOptions(severities)} />
       <FilterPill name="rule" label="Rule" />
       <Button.Group ml="auto" aria-label="State">
         {[undefined, ...states].map((one) => (
@@ -147,11 +141,7 @@ export function AlertsTab(): ReactNode {
         empty={<NoAlerts />}
       />
       {opened && !silencing && (
-        <AlertDrawer
-          id={opened}
-          onSilence={setSilencing}
-          onClose={() => change({ alert: null, page: search.get('page') })}
-        />
+        <AlertDrawer id={opened} onSilence={setSilencing} onClose={() => open(null)} />
       )}
       {silencing && <SilenceDialog alert={silencing} onClose={() => setSilencing(undefined)} />}
     </>

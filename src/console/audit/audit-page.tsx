@@ -6,18 +6,18 @@ import { AUDIT_OUTCOMES, type AuditEntry } from '../../contract/audit.ts';
 import { useApi, useClient } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, TimeFilter, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { plural, sentenceCase } from '../shared/format.ts';
+import { plural, wordOptions } from '../shared/format.ts';
 import { List, UrlInput, useListQuery } from '../shared/list.tsx';
 import { Page } from '../shared/page.tsx';
 import { saveFile } from '../shared/save-file.ts';
 import { Empty, ProblemAlert } from '../shared/states.tsx';
-import { useUrlState } from '../shared/url-state.ts';
+import { useOpened, useUrlState } from '../shared/url-state.ts';
 import { Ago, StatusNote } from '../shared/values.tsx';
 import { EntryDrawer, OutcomeBadge } from './entry-drawer.tsx';
 
 const TEXT_FILTERS = ['by', 'action', 'kind', 'name', 'from', 'to'];
 const FORMATS = { csv: 'CSV', jsonl: 'JSON Lines' } as const;
-const outcomes = AUDIT_OUTCOMES.map((value) => ({ value, label: sentenceCase(value) }));
+const outcomes = wordOptions(AUDIT_OUTCOMES);
 
 function Subject({ entry: { kind, name, effect, changes } }: { entry: AuditEntry }): ReactNode {
   return (
@@ -59,7 +59,7 @@ function columnsOf(open: (id: string) => void): Column<AuditEntry>[] {
 }
 
 export function AuditPage(): ReactNode {
-  const [search, change] = useUrlState();
+  const [search] = useUrlState();
   const state = useListQuery('-date');
   const filter = {
     ...Object.fromEntries(TEXT_FILTERS.map((key) => [key, search.get(key) ?? undefined])),
@@ -77,8 +77,7 @@ export function AuditPage(): ReactNode {
     mutationFn: (format: keyof typeof FORMATS) =>
       saveFile(client.download('audit.export', { query: { ...filter, format } }), `audit.${format}`),
   });
-  const opened = search.get('entry');
-  const open = (entry: string | null): void => change({ entry, page: search.get('page') });
+  const [opened, open] = useOpened('entry');
   const actions =
     query.data &&
     (['csv', 'jsonl'] as const).map((format) => (

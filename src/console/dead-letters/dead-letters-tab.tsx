@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { letterStatuses } from '../../contract/dead-letters/letter.ts';
 import { useApi } from '../shared/api.ts';
 import { useUrlChoice } from '../shared/filters.tsx';
-import { formatCount, sentenceCase } from '../shared/format.ts';
+import { formatCount, wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Panel } from '../shared/page.tsx';
 import { Empty } from '../shared/states.tsx';
-import { path, useUrlState } from '../shared/url-state.ts';
+import { path, useOpened, useUrlState } from '../shared/url-state.ts';
 import { TextLink } from '../shared/values.tsx';
 import { Causes } from './causes.tsx';
 import { letterColumns } from './letter-columns.tsx';
@@ -26,7 +26,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
     params: { name },
     query: { ...state, status: [status], cause },
   });
-  const open = (letter: string | null): void => change({ letter, page: search.get('page') });
+  const [opened, open] = useOpened('letter');
 
   if (query.data?.deadLetterTopic === null) {
     return (
@@ -42,7 +42,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
     <>
       <SegmentedControl
         aria-label="Status"
-        data={letterStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
+        data={wordOptions(letterStatuses)}
         value={status}
         onChange={(next) => change({ status: next === 'OPEN' ? null : next })}
       />
@@ -86,7 +86,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
       <PastActions name={name} />
       <LetterDrawer
         name={name}
-        id={search.get('letter')}
+        id={opened}
         onClose={() => open(null)}
         onAction={(next) => {
           open(null);

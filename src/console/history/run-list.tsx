@@ -4,7 +4,7 @@ import type { Run } from '../../contract/history.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { TimeFilter, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { formatTime, sentenceCase } from '../shared/format.ts';
+import { formatTime, wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { measureColumns } from '../shared/measures.tsx';
 import { Empty } from '../shared/states.tsx';
@@ -69,12 +69,7 @@ export function RunList({ taskId }: { taskId?: string }): ReactNode {
   const query = useApi('history.list', { query: { ...state, taskId, kind, status, from, to } });
   const toolbar = (
     <>
-      <UrlSelect
-        name="status"
-        label="Status"
-        unset="Any status"
-        options={runStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
-      />
+      <UrlSelect name="status" label="Status" unset="Any status" options={wordOptions(runStatuses)} />
       {!taskId && (
         <UrlSelect
           name="kind"

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { openStatuses, type TaskInstance } from '../../contract/batch/instance.ts';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
-import { formatTime, sentenceCase } from '../shared/format.ts';
+import { formatTime, sentenceCase, wordOptions } from '../shared/format.ts';
 import { TextField } from '../shared/forms/inputs.tsx';
 import { DialogButton } from '../shared/resource-actions.tsx';
 
@@ -63,7 +63,7 @@ function ActionDialog({
       {verb === 'mark' && (
         <NativeSelect
           label="New status"
-          data={marks.map((value) => ({ value, label: sentenceCase(value) }))}
+          data={wordOptions(marks)}
           value={status}
           onChange={({ target }) => setStatus(target.value as typeof status)}
         />

@@ -15,7 +15,7 @@ import type { ReactNode } from 'react';
 import { instanceStatuses, type InstanceStatus } from '../../contract/batch/instance.ts';
 import { runTones } from '../history/run-status.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { sentenceCase } from '../shared/format.ts';
+import { sentenceCase, wordOptions } from '../shared/format.ts';
 import { StatusBadge, type Tone } from '../shared/values.tsx';
 
 const tones: Record<InstanceStatus, Tone> = {
@@ -73,8 +73,9 @@ export function StatusLegend(): ReactNode {
 }
 
 export function StatusFilter(): ReactNode {
-  const options = instanceStatuses.map((value) => ({ value, label: sentenceCase(value) }));
-  return <UrlSelect name="status" label="Status" unset="Any status" options={options} />;
+  return (
+    <UrlSelect name="status" label="Status" unset="Any status" options={wordOptions(instanceStatuses)} />
+  );
 }
 
 export function useStatusFilter(): InstanceStatus[] | undefined {

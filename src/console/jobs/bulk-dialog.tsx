@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { jobActions, type BulkOutcome, type JobAction } from '../../contract/jobs/index.ts';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
-import { plural, sentenceCase } from '../shared/format.ts';
+import { plural, sentenceCase, wordOptions } from '../shared/format.ts';
 import { ProblemAlert } from '../shared/states.tsx';
 import { usePreview } from '../shared/use-preview.ts';
 import { StatusSelect, type JobFilter } from './job-filters.tsx';
@@ -74,7 +74,7 @@ export function BulkDialog({ initial, onDone, onClose }: BulkDialogProps): React
       <Group>
         <SegmentedControl<JobAction>
           aria-label="Action"
-          data={jobActions.map((value) => ({ value, label: sentenceCase(value) }))}
+          data={wordOptions(jobActions)}
           value={action}
           onChange={(next) => change({ action: next })}
         />

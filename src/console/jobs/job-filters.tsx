@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { jobStatuses, type JobStatus } from '../../contract/jobs/job.ts';
 import { useApi } from '../shared/api.ts';
 import { UrlSelect, ViewButton } from '../shared/filters.tsx';
-import { sentenceCase } from '../shared/format.ts';
+import { wordOptions } from '../shared/format.ts';
 import { UrlInput } from '../shared/list.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 
@@ -59,7 +59,7 @@ export function StatusSelect(props: {
     <MultiSelect<JobStatus>
       label="Status"
       placeholder={props.value ? undefined : 'Any'}
-      data={jobStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
+      data={wordOptions(jobStatuses)}
       value={props.value ?? []}
       onChange={props.onChange}
     />

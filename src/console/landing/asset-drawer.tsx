@@ -13,15 +13,9 @@ import { DialogButton } from '../shared/resource-actions.tsx';
 import { saveFile } from '../shared/save-file.ts';
 import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded, ProblemAlert } from '../shared/states.tsx';
-import { path, useUrlState } from '../shared/url-state.ts';
+import { path, useOpened } from '../shared/url-state.ts';
 import { Quantity, ResourceLink, TextLink } from '../shared/values.tsx';
 import { AssetStatusBadge, RetryButton } from './asset-status.tsx';
-
-/** The asset that the URL names, and a way to name another or none. The list keeps its page. */
-export function useOpenAsset(): [string | null, (id: string | null) => void] {
-  const [search, change] = useUrlState();
-  return [search.get('asset'), (asset) => change({ asset, page: search.get('page') })];
-}
 
 const loadColumns: Column<AssetLoad>[] = [
   { header: 'Task', cell: ({ taskName }) => <ResourceLink section="tasks" name={taskName} /> },
@@ -40,7 +34,7 @@ const loadColumns: Column<AssetLoad>[] = [
 ];
 
 function DiscardDialog({ asset, onClose }: { asset: Asset; onClose: () => void }): ReactNode {
-  const [, open] = useOpenAsset();
+  const [, open] = useOpened('asset');
   const discard = useApiMutation('assets.delete', {
     done: `Discarded ${asset.path}.`,
     onSuccess: () => open(null),
@@ -131,6 +125,6 @@ function OpenAsset({ id, onClose }: { id: string; onClose: () => void }): ReactN
 }
 
 export function AssetDrawer(): ReactNode {
-  const [id, open] = useOpenAsset();
+  const [id, open] = useOpened('asset');
   return id && <OpenAsset id={id} onClose={() => open(null)} />;
 }

@@ -8,18 +8,17 @@ import { useApi, useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { formatBytes, plural, sentenceCase } from '../shared/format.ts';
+import { formatBytes, plural, wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { DialogButton } from '../shared/resource-actions.tsx';
 import { Empty } from '../shared/states.tsx';
-import { useUrlState } from '../shared/url-state.ts';
+import { useOpened, useUrlState } from '../shared/url-state.ts';
 import { Ago, Muted, Quantity, StatusNote } from '../shared/values.tsx';
-import { useOpenAsset } from './asset-drawer.tsx';
 import { AssetStatusBadge, RetryButton } from './asset-status.tsx';
 import { useZoneFilter, ZoneFilter } from './zone-filter.tsx';
 
 function FileCell({ asset: { id, path, landingZone, entity } }: { asset: Asset }): ReactNode {
-  const [, open] = useOpenAsset();
+  const [, open] = useOpened('asset');
   return (
     <>
       <Anchor
@@ -108,7 +107,6 @@ function useAssets(status: AssetStatus | undefined): {
 }
 
 export function AssetsTab(): ReactNode {
-  const options = assetStatuses.map((value) => ({ value, label: sentenceCase(value) }));
   return (
     <List
       label="Assets"
@@ -119,7 +117,7 @@ export function AssetsTab(): ReactNode {
       toolbar={
         <>
           <ZoneFilter />
-          <UrlSelect name="status" label="Status" unset="Any status" options={options} />
+          <UrlSelect name="status" label="Status" unset="Any status" options={wordOptions(assetStatuses)} />
           <FilterPill name="entity" label="Entity" />
         </>
       }

@@ -6,7 +6,7 @@ import { pipelineStatuses, type Pipeline } from '../../contract/pipelines/pipeli
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { sentenceCase } from '../shared/format.ts';
+import { wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Page, PageTabs } from '../shared/page.tsx';
 import { linkedNameColumn } from '../shared/resource-columns.tsx';
@@ -37,13 +37,14 @@ function PipelineList(): ReactNode {
   const state = useListQuery('status');
   const status = useUrlChoice('status', pipelineStatuses);
   const query = useApi('pipelines.list', { query: { ...state, status: status && [status] } });
-  const options = pipelineStatuses.map((value) => ({ value, label: sentenceCase(value) }));
   return (
     <List
       label="Pipelines"
       {...{ state, query, columns }}
       rowKey={({ name }) => name}
-      toolbar={<UrlSelect name="status" label="Status" unset="Any status" options={options} />}
+      toolbar={
+        <UrlSelect name="status" label="Status" unset="Any status" options={wordOptions(pipelineStatuses)} />
+      }
       filterKeys={['status']}
       empty={
         <Empty title="No pipelines yet">

@@ -75,6 +75,11 @@ export function sentenceCase(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase().replaceAll('_', ' ');
 }
 
+/** The API's words as the options of a select. */
+export function wordOptions<T extends string>(words: readonly T[]): { value: T; label: string }[] {
+  return words.map((value) => ({ value, label: sentenceCase(value) }));
+}
+
 /** Text as it is, and anything else as JSON. */
 export function formatValue(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2);

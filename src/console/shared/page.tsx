@@ -27,7 +27,6 @@ export function Page({
 }: PageProps): ReactNode {
   return (
     <NamespaceContext value={namespace}>
-      {' '}
       <Stack gap="md">
         <title>{`${title} · Heddle`}</title>
         <Group justify="space-between" align="flex-end" gap="sm">

@@ -18,6 +18,12 @@ export function useUrlState(): [URLSearchParams, (changes: UrlChanges) => void] 
   return [search, change];
 }
 
+/** What is open beside or over a list, such as a drawer, kept under a key of the query string. The list keeps its page. */
+export function useOpened(key: string): [string | null, (value: string | null) => void] {
+  const [search, change] = useUrlState();
+  return [search.get(key), (value) => change({ [key]: value, page: search.get('page') })];
+}
+
 /** A decoded parameter of the matched route. */
 export function usePathParam(name: string): string {
   const value = useParams()[name] ?? '';

@@ -21,7 +21,7 @@ import { Marks } from '../shared/resource-columns.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded } from '../shared/states.tsx';
-import { usePathParam, useUrlState } from '../shared/url-state.ts';
+import { useOpened, usePathParam, useUrlState } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
 import { SourceActions } from '../templates/source-actions.tsx';
 import { parts, titles } from './parts.ts';
@@ -67,9 +67,9 @@ function SchemaView({ schema }: Mapping): ReactNode {
 }
 
 function Mappings({ name, mappings }: TaskType): ReactNode {
-  const [search, change] = useUrlState();
-  const show = (mapping: string | null): void => change({ mapping, page: search.get('page') });
-  const opened = mappings.find((one) => keyOf(one) === search.get('mapping'));
+  const [search] = useUrlState();
+  const [key, show] = useOpened('mapping');
+  const opened = mappings.find((one) => keyOf(one) === key);
   const mapping = useMapping(name, opened);
   const columns: Column<Combination>[] = [
     ...parts.map((part) => ({
