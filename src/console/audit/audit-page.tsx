@@ -1,16 +1,14 @@
-import { Anchor, Button, Text } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { AUDIT_OUTCOMES, type AuditEntry } from '../../contract/audit.ts';
 import { useApi, useClient } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
+import { DownloadButton } from '../shared/download-button.tsx';
 import { FilterPill, TimeFilter, UrlSelect, useUrlChoice } from '../shared/filters.tsx';
 import { plural, wordOptions } from '../shared/format.ts';
 import { List, UrlInput, useListQuery } from '../shared/list.tsx';
 import { Page } from '../shared/page.tsx';
-import { saveFile } from '../shared/save-file.ts';
-import { Empty, ProblemAlert } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { useOpened, useUrlState } from '../shared/url-state.ts';
 import { Ago, StatusNote } from '../shared/values.tsx';
 import { EntryDrawer, OutcomeBadge } from './entry-drawer.tsx';
@@ -73,23 +71,17 @@ export function AuditPage(): ReactNode {
     { refresh: state.q ? false : 15_000 },
   );
   const client = useClient();
-  const save = useMutation({
-    mutationFn: (format: keyof typeof FORMATS) =>
-      saveFile(client.download('audit.export', { query: { ...filter, format } }), `audit.${format}`),
-  });
   const [opened, open] = useOpened('entry');
   const actions =
     query.data &&
     (['csv', 'jsonl'] as const).map((format) => (
-      <Button
+      <DownloadButton
         key={format}
-        variant="default"
-        leftSection={<IconDownload size={14} />}
-        loading={save.isPending && save.variables === format}
-        onClick={() => save.mutate(format)}
+        fileName={`audit.${format}`}
+        request={() => client.download('audit.export', { query: { ...filter, format } })}
       >
         {FORMATS[format]}
-      </Button>
+      </DownloadButton>
     ));
   const toolbar = (
     <>
@@ -104,7 +96,6 @@ export function AuditPage(): ReactNode {
   );
   return (
     <Page title="Audit" description="Every change and every refusal, with secrets masked." actions={actions}>
-      <ProblemAlert error={save.error} />
       <List
         label="Entries"
         {...{ state, query, toolbar }}

@@ -1,16 +1,14 @@
-import { Badge, Button, Text } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { Badge, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { BadRow, Execution, LogLine } from '../../contract/batch/execution.ts';
 import type { Run } from '../../contract/history.ts';
 import { useApi, useClient } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
+import { DownloadButton } from '../shared/download-button.tsx';
 import { formatCount, formatTime, sentenceCase } from '../shared/format.ts';
 import { List, usePageQuery } from '../shared/list.tsx';
 import { PageTabs } from '../shared/page.tsx';
-import { saveFile } from '../shared/save-file.ts';
-import { Empty, ProblemAlert } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { Quantity, StatusBadge, TextLink } from '../shared/values.tsx';
 
@@ -100,26 +98,17 @@ function BadRowList({ run: { id, rowsBad }, execution }: { run: Run; execution: 
   const state = usePageQuery();
   const client = useClient();
   const query = useApi('history.badRows', { params: { id }, query: state });
-  const download = useMutation({
-    mutationFn: (format: keyof typeof formats) =>
-      saveFile(
-        client.download('history.downloadBadRows', { params: { id }, query: { format } }),
-        `bad-rows-${execution.auditTrailId}.${format}`,
-      ),
-  });
   const kept = execution.badRowsKept;
   const toolbar = kept > 0 && (
     <>
       {(Object.keys(formats) as (keyof typeof formats)[]).map((format) => (
-        <Button
+        <DownloadButton
           key={format}
-          variant="default"
-          leftSection={<IconDownload size={14} />}
-          loading={download.isPending && download.variables === format}
-          onClick={() => download.mutate(format)}
+          fileName={`bad-rows-${execution.auditTrailId}.${format}`}
+          request={() => client.download('history.downloadBadRows', { params: { id }, query: { format } })}
         >
           Download as {formats[format]}
-        </Button>
+        </DownloadButton>
       ))}
       {rowsBad !== null && kept < rowsBad && (
         <Text c="dimmed">
@@ -129,21 +118,18 @@ function BadRowList({ run: { id, rowsBad }, execution }: { run: Run; execution: 
     </>
   );
   return (
-    <>
-      <ProblemAlert error={download.error} />
-      <List
-        label="Bad rows"
-        {...{ state, query, toolbar }}
-        searchable={false}
-        columns={badRowColumns}
-        rowKey={keyByPlace(query.data?.items)}
-        empty={
-          <Empty title={rowsBad ? 'Its bad rows were not kept' : 'No bad rows'}>
-            A row that Heddle cannot load appears here, with its line and the reason.
-          </Empty>
-        }
-      />
-    </>
+    <List
+      label="Bad rows"
+      {...{ state, query, toolbar }}
+      searchable={false}
+      columns={badRowColumns}
+      rowKey={keyByPlace(query.data?.items)}
+      empty={
+        <Empty title={rowsBad ? 'Its bad rows were not kept' : 'No bad rows'}>
+          A row that Heddle cannot load appears here, with its line and the reason.
+        </Empty>
+      }
+    />
   );
 }
 

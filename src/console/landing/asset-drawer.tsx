@@ -1,18 +1,17 @@
-import { Alert, Button, Group, Stack, Text } from '@mantine/core';
-import { IconDownload, IconTrash } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { Alert, Group, Stack, Text } from '@mantine/core';
+import { IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Asset, AssetLoad } from '../../contract/landing/asset.ts';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
 import { useApi, useApiMutation, useClient } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
+import { DownloadButton } from '../shared/download-button.tsx';
 import { formatBytes, formatTime, plural } from '../shared/format.ts';
 import { Facts, Panel } from '../shared/page.tsx';
 import { DialogButton } from '../shared/resource-actions.tsx';
-import { saveFile } from '../shared/save-file.ts';
 import { SideDrawer } from '../shared/side-drawer.tsx';
-import { Loaded, ProblemAlert } from '../shared/states.tsx';
+import { Loaded } from '../shared/states.tsx';
 import { path, useOpened } from '../shared/url-state.ts';
 import { Quantity, ResourceLink, TextLink } from '../shared/values.tsx';
 import { AssetStatusBadge, RetryButton } from './asset-status.tsx';
@@ -56,10 +55,6 @@ function DiscardDialog({ asset, onClose }: { asset: Asset; onClose: () => void }
 function Details({ asset }: { asset: Asset }): ReactNode {
   const { id, status, reason, loads, duplicates, endDate } = asset;
   const client = useClient();
-  const download = useMutation({
-    mutationFn: () =>
-      saveFile(client.download('assets.download', { params: { id } }), asset.path.split('/').at(-1)!),
-  });
   return (
     <Stack gap="md">
       {reason && (
@@ -69,21 +64,18 @@ function Details({ asset }: { asset: Asset }): ReactNode {
       )}
       <Group gap="xs">
         {status === 'QUARANTINED' && <RetryButton asset={asset} />}
-        <Button
-          variant="default"
-          leftSection={<IconDownload size={14} />}
-          loading={download.isPending}
-          onClick={() => download.mutate()}
+        <DownloadButton
+          fileName={asset.path.split('/').at(-1)!}
+          request={() => client.download('assets.download', { params: { id } })}
         >
           Download raw copy
-        </Button>
+        </DownloadButton>
         {status === 'QUARANTINED' && (
           <DialogButton needs="edit" label="Discard" variant="default" icon={<IconTrash size={14} />}>
             {(close) => <DiscardDialog asset={asset} onClose={close} />}
           </DialogButton>
         )}
       </Group>
-      <ProblemAlert error={download.error} />
       <Facts
         items={{
           Status: <AssetStatusBadge status={status} />,

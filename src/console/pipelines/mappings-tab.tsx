@@ -1,14 +1,12 @@
-import { Button, Group, Text } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { MappingFileFormat, TableMapping } from '../../contract/pipelines/mappings.ts';
 import { useApi, useClient } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
+import { DownloadButton } from '../shared/download-button.tsx';
 import { UrlSelect } from '../shared/filters.tsx';
 import { List, useListQuery } from '../shared/list.tsx';
-import { saveFile } from '../shared/save-file.ts';
-import { Empty, ProblemAlert } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { useNames } from '../shared/use-all.ts';
 import { ResourceLink } from '../shared/values.tsx';
@@ -47,46 +45,34 @@ export function MappingsTab(): ReactNode {
   const pipeline = useUrlState()[0].get('pipeline');
   const filters = { ...state, ...(pipeline && { pipeline: [pipeline] }) };
   const query = useApi('tableMappings.list', { query: filters }, { refresh: 30_000 });
-  const download = useMutation({
-    mutationFn: (format: MappingFileFormat) =>
-      saveFile(
-        client.download('tableMappings.list', { query: { ...filters, format } }),
-        `table-mappings.${format}`,
-      ),
-  });
   const toolbar = (
     <>
       <UrlSelect name="pipeline" label="Pipeline" unset="Any pipeline" options={useNames('pipelines')} />
       <Group gap="xs" ml="auto">
         {FILES.map(([format, title]) => (
-          <Button
+          <DownloadButton
             key={format}
-            variant="default"
             aria-label={`Download ${title}`}
-            leftSection={<IconDownload size={14} />}
-            loading={download.isPending && download.variables === format}
-            onClick={() => download.mutate(format)}
+            fileName={`table-mappings.${format}`}
+            request={() => client.download('tableMappings.list', { query: { ...filters, format } })}
           >
             {title}
-          </Button>
+          </DownloadButton>
         ))}
       </Group>
     </>
   );
   return (
-    <>
-      <ProblemAlert error={download.error} />
-      <List
-        label="Table mappings"
-        {...{ state, query, columns, toolbar }}
-        rowKey={(row) => row.Source_Table_ID}
-        filterKeys={['pipeline']}
-        empty={
-          <Empty title="No tables are synced yet">
-            Each source table of each pipeline is listed here, with the table that it is written to.
-          </Empty>
-        }
-      />
-    </>
+    <List
+      label="Table mappings"
+      {...{ state, query, columns, toolbar }}
+      rowKey={(row) => row.Source_Table_ID}
+      filterKeys={['pipeline']}
+      empty={
+        <Empty title="No tables are synced yet">
+          Each source table of each pipeline is listed here, with the table that it is written to.
+        </Empty>
+      }
+    />
   );
 }

@@ -54,6 +54,10 @@ export function useApi<Id extends OperationId>(
   });
 }
 
+export function notifyOfError({ message }: Error): void {
+  notifications.show({ color: 'red', message, autoClose: 10_000 });
+}
+
 interface WriteOptions<Id extends OperationId> {
   /** The notification to show on success. */
   done?: string | ((output: Output<Id>) => string);
@@ -76,8 +80,6 @@ export function useApiMutation<Id extends OperationId>(
       onSuccess?.(output);
       void queries.invalidateQueries();
     },
-    onError: ({ message }) => {
-      if (notifyError) notifications.show({ color: 'red', message, autoClose: 10_000 });
-    },
+    onError: notifyError ? notifyOfError : undefined,
   });
 }
