@@ -7,7 +7,7 @@ import { useClient } from '../shared/api.ts';
 import { formatTime } from '../shared/format.ts';
 import { LeaveGuard } from '../shared/forms/leave-guard.tsx';
 import { StaleNotice } from '../shared/forms/stale-notice.tsx';
-import { Page } from '../shared/page.tsx';
+import { Page, type Crumb } from '../shared/page.tsx';
 import { Loading, ProblemAlert } from '../shared/states.tsx';
 import { path, usePathParam } from '../shared/url-state.ts';
 import { Explained, StatusBadge } from '../shared/values.tsx';
@@ -18,7 +18,7 @@ import { Workspace } from './workspace.tsx';
 const TITLE = 'Canvas';
 const dialogs = { publish: PublishDialog, discard: DiscardDialog, versions: VersionsDialog };
 
-const parentsOf = (name: string): { label: string; to: string }[] => [
+const parentsOf = (name: string): Crumb[] => [
   { label: 'Tasks', to: '/tasks' },
   { label: name, to: path('tasks', name) },
 ];

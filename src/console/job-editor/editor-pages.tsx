@@ -1,10 +1,10 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import { jobKind, type JobSpec } from '../../contract/jobs/job.ts';
 import { isTransform, transformTypes } from '../../contract/transforms.ts';
-import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import { EditPage } from '../shared/forms/edit-page.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
-import { path, usePathParam, useUrlState } from '../shared/url-state.ts';
+import { useUrlState } from '../shared/url-state.ts';
 import { ConnectorEditor } from './connector-editor.tsx';
 import { PluginPicker } from './plugin-picker.tsx';
 
@@ -53,12 +53,9 @@ export function NewJobPage(): ReactNode {
 }
 
 export function EditJobPage(): ReactNode {
-  const name = usePathParam('name');
   return (
-    <Page title={`Edit ${name}`} parents={[jobs, { label: name, to: path('jobs', name) }]}>
-      <StoredEditor kind={jobKind} name={name}>
-        {(snapshot: Snapshot<JobSpec>) => <JobEditor snapshot={snapshot} />}
-      </StoredEditor>
-    </Page>
+    <EditPage kind={jobKind} parent={jobs}>
+      {(snapshot: Snapshot<JobSpec>) => <JobEditor snapshot={snapshot} />}
+    </EditPage>
   );
 }

@@ -1,19 +1,18 @@
-import { Button, Grid, Group, Stack } from '@mantine/core';
+import { Button, Grid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { useNavigate } from 'react-router';
 import { jobKind, type JobSpec } from '../../contract/jobs/job.ts';
 import type { FieldError } from '../../contract/problem.ts';
 import type { Change } from '../../contract/resource.ts';
-import { fieldErrorsOf, statusOf, useApiMutation } from '../shared/api.ts';
+import { fieldErrorsOf, useApiMutation } from '../shared/api.ts';
 import { DiffView } from '../shared/diff-view.tsx';
+import { EditorFooter } from '../shared/forms/editor-footer.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
-import { StaleNotice } from '../shared/forms/stale-notice.tsx';
 import { useDraft, type Draft, type Snapshot } from '../shared/forms/use-draft.ts';
 import { Panel } from '../shared/page.tsx';
-import { ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { Identity, Policies } from './job-settings.tsx';
-import { LeaveGuard, SAVED } from '../shared/forms/leave-guard.tsx';
+import { SAVED } from '../shared/forms/leave-guard.tsx';
 
 export interface Editing {
   draft: Draft<JobSpec>;
@@ -89,22 +88,17 @@ export function JobForm({ editing, conceal, onTypingSecret, children }: JobFormP
           </Stack>
         </Grid.Col>
       </Grid>
-      <Stack className="page-footer" gap="xs">
-        {statusOf(save.error) === 412 ? (
-          <StaleNotice name={name} draft={draft} onCaughtUp={save.reset} />
-        ) : (
-          <ProblemAlert error={save.error} />
-        )}
-        <Group justify="flex-end" gap="xs">
-          <Button component={Link} to={creating ? '/jobs' : path('jobs', name)} variant="default">
-            Cancel
-          </Button>
-          <Button type="submit" loading={save.isPending}>
-            {creating ? 'Create the job' : 'Save'}
-          </Button>
-        </Group>
-      </Stack>
-      <LeaveGuard dirty={changes.length > 0} />
+      <EditorFooter
+        kind={jobKind}
+        problem={save.error}
+        onCaughtUp={save.reset}
+        draft={draft}
+        dirty={changes.length > 0}
+      >
+        <Button type="submit" loading={save.isPending}>
+          {creating ? 'Create the job' : 'Save'}
+        </Button>
+      </EditorFooter>
     </form>
   );
 }

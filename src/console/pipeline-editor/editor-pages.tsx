@@ -1,10 +1,8 @@
-import '../task-editor/task-editor.css';
 import type { ReactNode } from 'react';
 import { pipelineDefaults, pipelineKind, type PipelineSpec } from '../../contract/pipelines/pipeline.ts';
-import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import { EditPage } from '../shared/forms/edit-page.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
-import { path, usePathParam } from '../shared/url-state.ts';
 import { PipelineWizard } from './pipeline-wizard.tsx';
 
 const pipelines = { label: 'Pipelines', to: '/pipelines' };
@@ -25,12 +23,9 @@ export function NewPipelinePage(): ReactNode {
 }
 
 export function EditPipelinePage(): ReactNode {
-  const name = usePathParam('name');
   return (
-    <Page title={`Edit ${name}`} parents={[pipelines, { label: name, to: path('pipelines', name) }]}>
-      <StoredEditor kind={pipelineKind} name={name}>
-        {(snapshot: Snapshot<PipelineSpec>) => <PipelineWizard snapshot={snapshot} />}
-      </StoredEditor>
-    </Page>
+    <EditPage kind={pipelineKind} parent={pipelines}>
+      {(snapshot: Snapshot<PipelineSpec>) => <PipelineWizard snapshot={snapshot} />}
+    </EditPage>
   );
 }

@@ -11,7 +11,7 @@ import { Quantity, StatusBadge } from '../shared/values.tsx';
 import { PatternRules } from './pattern-rules.tsx';
 import { listedOf, withChosen } from './rules.ts';
 import type { StepProps } from './steps.ts';
-import { useCatalog } from './use-catalog.ts';
+import { useTables } from './use-tables.ts';
 
 const columns: Column<DatabaseTable>[] = [
   {
@@ -77,7 +77,7 @@ function TablePicker({ spec, onChange, catalog }: StepProps & { catalog: Databas
 export function TablesStep(props: StepProps): ReactNode {
   return (
     <>
-      <Loaded query={useCatalog(props.spec.source.system)}>
+      <Loaded query={useTables(props.spec.source.system)}>
         {(catalog) => <TablePicker {...props} catalog={catalog} />}
       </Loaded>
       <PatternRules {...props} />

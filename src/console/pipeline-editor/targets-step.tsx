@@ -16,7 +16,7 @@ import {
   type Listed,
 } from './rules.ts';
 import type { StepProps } from './steps.ts';
-import { useCatalog } from './use-catalog.ts';
+import { useTables } from './use-tables.ts';
 
 const FAMILIES_SHOWN = 3;
 
@@ -73,7 +73,7 @@ function Renamer({ tables, rename }: { tables: Listed[]; rename: Rename }): Reac
 }
 
 export function TargetsStep({ spec, stored, onChange }: StepProps): ReactNode {
-  const catalog = useCatalog(spec.source.system).data ?? [];
+  const catalog = useTables(spec.source.system).data ?? [];
   const listed = listedOf(spec.tables, catalog);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const q = useListQuery().q?.toLowerCase() ?? '';

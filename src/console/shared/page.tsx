@@ -4,10 +4,15 @@ import { useSearchParams } from 'react-router';
 import { NamespaceContext } from './allowed.tsx';
 import { TextLink } from './values.tsx';
 
+export interface Crumb {
+  label: string;
+  to: string;
+}
+
 interface PageProps {
   title: string;
   /** The pages above this one. */
-  parents?: { label: string; to: string }[];
+  parents?: Crumb[];
   /** That of the one thing that it is about, which decides the actions on offer. */
   namespace?: string | null;
   badges?: ReactNode;

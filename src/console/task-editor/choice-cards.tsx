@@ -1,3 +1,4 @@
+import './choice-cards.css';
 import { Group, Radio, SimpleGrid, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 

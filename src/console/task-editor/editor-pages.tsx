@@ -1,12 +1,11 @@
-import './task-editor.css';
 import { Box } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { taskKind, type TaskSpec } from '../../contract/batch/task.ts';
-import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import { EditPage } from '../shared/forms/edit-page.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
 import { Loaded } from '../shared/states.tsx';
-import { path, usePathParam, useUrlState } from '../shared/url-state.ts';
+import { useUrlState } from '../shared/url-state.ts';
 import { TaskWizard } from './task-wizard.tsx';
 import { useCatalog } from './use-catalog.ts';
 import { withImplied } from './user-types.ts';
@@ -35,12 +34,9 @@ export function NewTaskPage(): ReactNode {
 }
 
 export function EditTaskPage(): ReactNode {
-  const name = usePathParam('name');
   return (
-    <Page title={`Edit ${name}`} parents={[tasks, { label: name, to: path('tasks', name) }]}>
-      <StoredEditor kind={taskKind} name={name}>
-        {(snapshot: Snapshot<TaskSpec>) => <Editor snapshot={snapshot} />}
-      </StoredEditor>
-    </Page>
+    <EditPage kind={taskKind} parent={tasks}>
+      {(snapshot: Snapshot<TaskSpec>) => <Editor snapshot={snapshot} />}
+    </EditPage>
   );
 }

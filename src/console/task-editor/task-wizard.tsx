@@ -1,22 +1,17 @@
-import { Button, Group, Stack, Stepper } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { Link } from 'react-router';
-import type { TaskSpec } from '../../contract/batch/task.ts';
+import { taskKind, type TaskSpec } from '../../contract/batch/task.ts';
 import type { FieldError } from '../../contract/problem.ts';
-import { statusOf } from '../shared/api.ts';
 import { DiffView } from '../shared/diff-view.tsx';
+import { EditorFooter } from '../shared/forms/editor-footer.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
-import { JsonField, readFields } from '../shared/forms/json-field.tsx';
-import { LeaveGuard } from '../shared/forms/leave-guard.tsx';
-import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
-import { StaleNotice } from '../shared/forms/stale-notice.tsx';
+import { readFields } from '../shared/forms/json-field.tsx';
+import type { Mode } from '../shared/forms/mode-switch.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { useStep } from '../shared/forms/use-step.ts';
-import { yaml } from '../shared/forms/yaml-syntax.ts';
+import { WizardFrame } from '../shared/forms/wizard-frame.tsx';
 import { isFields } from '../shared/json-schema.ts';
 import { Panel } from '../shared/page.tsx';
-import { ProblemAlert } from '../shared/states.tsx';
-import { path } from '../shared/url-state.ts';
 import { SystemStep, TypeStep } from './choice-steps.tsx';
 import type { Catalog } from './choices.ts';
 import { DetailsStep } from './details-step.tsx';
@@ -67,8 +62,8 @@ export function TaskWizard({
   const wizard = useWizard(snapshot, catalog);
   const { spec, draft, creating, problem, errors } = wizard;
   const [mode, setMode] = useState<Mode>('Form');
-  const furthest = furthestStep(spec, catalog);
-  const { step, index, go, content } = useStep(steps, creating ? 'type' : 'details', furthest);
+  const stepping = useStep(steps, creating ? 'type' : 'details', furthestStep(spec, catalog));
+  const { step, index, furthest, go } = stepping;
 
   const needed = (one: Step): boolean => !isIdle(one, spec, catalog);
   const [previous, next] = [steps.slice(0, index).findLast(needed), steps.slice(index + 1).find(needed)];
@@ -77,7 +72,7 @@ export function TaskWizard({
   const forward = (): void =>
     step === 'details' ? wizard.check((found) => go(firstAtFault(found) ?? next)) : go(next);
   const save = (): void => wizard.save((found) => go(firstAtFault(found)));
-  const stepping = mode === 'Form' && next !== undefined;
+  const goesOn = mode === 'Form' && next !== undefined;
   const changes = changesBetween(draft.base.spec, spec);
   return (
     <form
@@ -88,97 +83,54 @@ export function TaskWizard({
       }}
     >
       <Stack>
-        <Group justify="space-between" gap="sm">
-          {mode === 'Form' && (
-            <Stepper
-              className="wizard-steps"
-              size="xs"
-              iconSize={26}
-              flex="1 1 36rem"
-              active={index}
-              onStepClick={(chosen) => go(steps[chosen])}
-            >
-              {steps.map((one, at) => (
-                <Stepper.Step
-                  key={one}
-                  label={stepTitles[one]}
-                  description={summaryOf(one, wizard)}
-                  disabled={at > furthest}
-                  aria-current={at === index ? 'step' : undefined}
-                  color={errors.some((error) => stepOf(error) === one) ? 'red' : undefined}
-                />
-              ))}
-            </Stepper>
-          )}
-          <Group ml="auto">
-            <ModeSwitch mode={mode} modes={['Form', 'JSON', 'YAML']} onChange={setMode} />
-          </Group>
-        </Group>
-        <Stack
-          ref={content}
-          role="group"
-          aria-label={mode === 'Form' ? `Step ${index + 1}: ${stepTitles[step]}` : 'Spec'}
-          tabIndex={-1}
-          style={{ outline: 'none' }}
+        <WizardFrame
+          stepping={stepping}
+          headingOf={(one) => ({
+            label: stepTitles[one],
+            description: summaryOf(one, wizard),
+            color: errors.some((error) => stepOf(error) === one) ? 'red' : undefined,
+          })}
+          mode={mode}
+          modes={['Form', 'JSON', 'YAML']}
+          onMode={setMode}
+          text={{ value: spec, read: readSpec, onChange: wizard.rewrite }}
         >
-          {mode === 'Form' ? (
-            contents[step](wizard)
-          ) : (
-            <JsonField
-              key={mode}
-              aria-label={`Spec as ${mode}`}
-              minRows={16}
-              syntax={mode === 'YAML' ? yaml : undefined}
-              value={spec}
-              read={readSpec}
-              onChange={wizard.rewrite}
-            />
-          )}
-        </Stack>
+          {contents[step](wizard)}
+        </WizardFrame>
         {!creating && changes.length > 0 && (
           <Panel title="Your changes">
             <DiffView changes={changes} />
           </Panel>
         )}
       </Stack>
-      <Stack className="page-footer" gap="xs">
-        {statusOf(problem) === 412 ? (
-          <StaleNotice name={draft.base.spec.name} draft={draft} onCaughtUp={() => wizard.check()} />
-        ) : (
-          <ProblemAlert error={problem} />
-        )}
-        <Group justify="flex-end" gap="xs">
-          <Button
-            component={Link}
-            to={creating ? '/tasks' : path('tasks', draft.base.spec.name)}
-            variant="default"
-            mr="auto"
-          >
-            Cancel
+      <EditorFooter
+        kind={taskKind}
+        problem={problem}
+        onCaughtUp={() => wizard.check()}
+        draft={draft}
+        dirty={changes.length > 0}
+      >
+        {mode === 'Form' && previous && (
+          <Button variant="default" onClick={() => go(previous)}>
+            Back
           </Button>
-          {mode === 'Form' && previous && (
-            <Button variant="default" onClick={() => go(previous)}>
-              Back
-            </Button>
-          )}
-          {stepping && (
-            <Button
-              type="submit"
-              value="next"
-              variant={creating ? 'filled' : 'default'}
-              disabled={index >= furthest}
-            >
-              Next
-            </Button>
-          )}
-          {!(stepping && creating) && (
-            <Button type="submit" loading={wizard.busy}>
-              {creating ? 'Create the task' : 'Save'}
-            </Button>
-          )}
-        </Group>
-      </Stack>
-      <LeaveGuard dirty={changes.length > 0} />
+        )}
+        {goesOn && (
+          <Button
+            type="submit"
+            value="next"
+            variant={creating ? 'filled' : 'default'}
+            disabled={index >= furthest}
+          >
+            Next
+          </Button>
+        )}
+        {!(goesOn && creating) && (
+          <Button type="submit" loading={wizard.busy}>
+            {creating ? 'Create the task' : 'Save'}
+          </Button>
+        )}
+      </EditorFooter>
     </form>
   );
 }

@@ -7,13 +7,13 @@ import {
   type TaskTypeSpec,
   type UserMapping,
 } from '../../contract/batch/task-type.ts';
+import { EditPage } from '../shared/forms/edit-page.tsx';
 import { errorOf } from '../shared/forms/field-props.ts';
 import { JsonField, readFields } from '../shared/forms/json-field.tsx';
-import { StoredEditor } from '../shared/forms/stored-editor.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import type { JsonSchema } from '../shared/json-schema.ts';
 import { Page, Panel } from '../shared/page.tsx';
-import { path, usePathParam } from '../shared/url-state.ts';
+import { path } from '../shared/url-state.ts';
 import { BodyFields } from '../templates/body-fields.tsx';
 import { SourceForm, type SourceFields } from '../templates/source-form.tsx';
 import { parts, titles } from './parts.ts';
@@ -125,12 +125,9 @@ export function NewTaskTypePage(): ReactNode {
 }
 
 export function EditTaskTypePage(): ReactNode {
-  const name = usePathParam('name');
   return (
-    <Page title={`Edit ${name}`} parents={[taskTypes, { label: name, to: path('task-types', name) }]}>
-      <StoredEditor kind={taskTypeKind} name={name}>
-        {editor}
-      </StoredEditor>
-    </Page>
+    <EditPage kind={taskTypeKind} parent={taskTypes}>
+      {editor}
+    </EditPage>
   );
 }

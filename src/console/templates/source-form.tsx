@@ -1,21 +1,20 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { useNavigate } from 'react-router';
 import type { FieldError } from '../../contract/problem.ts';
 import type { CommonSpec } from '../../contract/resource.ts';
-import { fieldErrorsOf, statusOf, useApiMutation, useClient } from '../shared/api.ts';
+import { fieldErrorsOf, useApiMutation, useClient } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { Dependents } from '../shared/dependents.tsx';
 import { DiffView } from '../shared/diff-view.tsx';
+import { EditorFooter } from '../shared/forms/editor-footer.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
-import { LeaveGuard, SAVED } from '../shared/forms/leave-guard.tsx';
+import { SAVED } from '../shared/forms/leave-guard.tsx';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
-import { StaleNotice } from '../shared/forms/stale-notice.tsx';
 import { useDraft, type Kind, type Snapshot } from '../shared/forms/use-draft.ts';
 import type { JsonSchema } from '../shared/json-schema.ts';
 import { Panel } from '../shared/page.tsx';
-import { ProblemAlert } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 
 export interface SourceFields<T> {
@@ -78,25 +77,17 @@ export function SourceForm<T extends CommonSpec>({
         </Panel>
         {children({ spec, errors, onChange: setSpec })}
       </Stack>
-      <Stack className="page-footer" gap="xs">
-        {statusOf(problem) === 412 ? (
-          <StaleNotice name={base.spec.name} draft={draft} onCaughtUp={review.reset} />
-        ) : (
-          <ProblemAlert error={problem} />
-        )}
-        <Group justify="space-between" gap="xs">
-          <Button
-            component={Link}
-            to={creating ? path(kind.collection) : path(kind.collection, base.spec.name)}
-            variant="default"
-          >
-            Cancel
-          </Button>
-          <Button type="submit" loading={review.isPending || (creating && save.isPending)}>
-            {creating ? `Create the ${kind.noun}` : 'Review the changes'}
-          </Button>
-        </Group>
-      </Stack>
+      <EditorFooter
+        kind={kind}
+        problem={problem}
+        onCaughtUp={review.reset}
+        draft={draft}
+        dirty={changes.length > 0}
+      >
+        <Button type="submit" loading={review.isPending || (creating && save.isPending)}>
+          {creating ? `Create the ${kind.noun}` : 'Review the changes'}
+        </Button>
+      </EditorFooter>
       {review.data && (
         <ConfirmDialog
           size="xl"
@@ -112,7 +103,6 @@ export function SourceForm<T extends CommonSpec>({
           {!review.data.dependents && <Text c="dimmed">Nothing that is made from it changes.</Text>}
         </ConfirmDialog>
       )}
-      <LeaveGuard dirty={changes.length > 0} />
     </form>
   );
 }

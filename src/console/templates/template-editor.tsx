@@ -2,11 +2,10 @@ import { SimpleGrid, Stack } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
 import { templateKind, type TemplateSpec } from '../../contract/templates.ts';
 import { useApi } from '../shared/api.ts';
-import { StoredEditor } from '../shared/forms/stored-editor.tsx';
+import { EditPage } from '../shared/forms/edit-page.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import type { Fields } from '../shared/json-schema.ts';
 import { Page, Panel } from '../shared/page.tsx';
-import { path, usePathParam } from '../shared/url-state.ts';
 import { BodyFields } from './body-fields.tsx';
 import { blankParameters, ParametersField } from './parameters-field.tsx';
 import { Rendering } from './rendering.tsx';
@@ -53,12 +52,9 @@ export function NewTemplatePage(): ReactNode {
 }
 
 export function EditTemplatePage(): ReactNode {
-  const name = usePathParam('name');
   return (
-    <Page title={`Edit ${name}`} parents={[templates, { label: name, to: path('templates', name) }]}>
-      <StoredEditor kind={templateKind} name={name}>
-        {(snapshot: Snapshot<TemplateSpec>) => <Editor snapshot={snapshot} />}
-      </StoredEditor>
-    </Page>
+    <EditPage kind={templateKind} parent={templates}>
+      {(snapshot: Snapshot<TemplateSpec>) => <Editor snapshot={snapshot} />}
+    </EditPage>
   );
 }

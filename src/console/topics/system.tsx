@@ -5,7 +5,7 @@ import { Link, Navigate, useSearchParams } from 'react-router';
 import { MAX_LIMIT } from '../../contract/list.ts';
 import { DEFAULT_NAME, type SystemSpec } from '../../contract/systems.ts';
 import { useApi } from '../shared/api.ts';
-import { Page } from '../shared/page.tsx';
+import { Page, type Crumb } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
 
 type KafkaSystem = SystemSpec<'kafka'>;
@@ -22,7 +22,7 @@ export function within(system: string, address: string, query: Record<string, st
 }
 
 /** The breadcrumb back to a list, which names the system unless it is the default one. */
-export function listCrumb(system: string, label: string, address: string): { label: string; to: string } {
+export function listCrumb(system: string, label: string, address: string): Crumb {
   return { label: system === DEFAULT_NAME ? label : `${label} of ${system}`, to: within(system, address) };
 }
 

@@ -2,9 +2,11 @@ import { useEffect, useRef, type RefObject } from 'react';
 import { useUrlChoice } from '../filters.tsx';
 import { useUrlState } from '../url-state.ts';
 
-interface Stepping<S> {
+export interface Stepping<S> {
+  steps: readonly S[];
   step: S;
   index: number;
+  furthest: number;
   go: (step: S | undefined) => void;
   /** For the element that holds the step. It gets the focus when the step changes. */
   content: RefObject<HTMLDivElement | null>;
@@ -29,5 +31,5 @@ export function useStep<S extends string>(steps: readonly S[], first: S, furthes
     content.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [step]);
-  return { step, index, go, content };
+  return { steps, step, index, furthest, go, content };
 }

@@ -4,10 +4,10 @@ import type { DatabaseTable } from '../../contract/pipelines/databases.ts';
 import { useClient } from '../shared/api.ts';
 
 /** Every table of a database, asked for once each time that a step shows them. */
-export function useCatalog(name: string): UseQueryResult<DatabaseTable[]> {
+export function useTables(name: string): UseQueryResult<DatabaseTable[]> {
   const client = useClient();
   return useQuery({
-    queryKey: ['catalog', name],
+    queryKey: ['tables', name],
     queryFn: async ({ signal }) => {
       const tables: DatabaseTable[] = [];
       for (;;) {
