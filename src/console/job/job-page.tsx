@@ -1,15 +1,15 @@
 import { Badge, Loader, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { jobKind, type Job } from '../../contract/jobs/job.ts';
+import { nodeId } from '../../contract/lineage.ts';
 import { DeadLettersTab } from '../dead-letters/dead-letters-tab.tsx';
-import { GonePage } from '../history/gone-page.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { JobStatusBadge, readsKafka } from '../jobs/job-status.tsx';
-import { statusOf, useApi } from '../shared/api.ts';
-import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { LineageButton } from '../lineage/links.tsx';
+import { useApi } from '../shared/api.ts';
+import { PageTabs, type PageTab } from '../shared/page.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Loaded } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
 import { ConfigTab } from './config-tab.tsx';
 import { JobActions } from './job-actions.tsx';
@@ -17,8 +17,6 @@ import { JobNotices } from './job-notices.tsx';
 import { OffsetsTab } from './offsets-tab.tsx';
 import { OverviewTab } from './overview-tab.tsx';
 import { RestartsTab } from './restarts-tab.tsx';
-
-const parents = [{ label: 'Jobs', to: '/jobs' }];
 
 function tabsOf(job: Job): PageTab[] {
   const deadLetters = {
@@ -61,7 +59,6 @@ function Badges({ job }: { job: Job }): ReactNode {
           Applying
         </Badge>
       )}
-      <Marks template={job.template} />
       {!job.managed && (
         <Tooltip
           label={`Heddle found this on the engine.${job.connectorCategory === 'connect' ? ' It keeps it to a spec once you edit it here.' : ''}`}
@@ -82,25 +79,26 @@ export function JobPage(): ReactNode {
     { params: { name } },
     { refresh: (job) => (job?.settled === false ? 1000 : 3000) },
   );
-  if (statusOf(query.error) === 404) return <GonePage noun="job" name={name} parents={parents} />;
-  const { data } = query;
   return (
-    <Page
-      key={name}
-      title={name}
-      parents={parents}
-      badges={data && <Badges job={data} />}
-      description={data?.description}
-      actions={data && <JobActions job={data} />}
+    <ResourcePage
+      hasRuns
+      noun="job"
+      {...{ name, query }}
+      parent={{ label: 'Jobs', to: '/jobs' }}
+      badges={(job) => <Badges job={job} />}
+      actions={(job) => (
+        <>
+          <LineageButton focus={nodeId('job', name)} />
+          <JobActions job={job} />
+        </>
+      )}
     >
-      <Loaded query={query}>
-        {(job) => (
-          <>
-            <JobNotices job={job} />
-            <PageTabs tabs={tabsOf(job)} />
-          </>
-        )}
-      </Loaded>
-    </Page>
+      {(job) => (
+        <>
+          <JobNotices job={job} />
+          <PageTabs tabs={tabsOf(job)} />
+        </>
+      )}
+    </ResourcePage>
   );
 }

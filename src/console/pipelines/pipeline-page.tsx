@@ -3,12 +3,10 @@ import { IconAlertCircle, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { pipelineKind, type Pipeline } from '../../contract/pipelines/pipeline.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
-import { GonePage } from '../history/gone-page.tsx';
-import { statusOf, useApi } from '../shared/api.ts';
-import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { useApi } from '../shared/api.ts';
+import { PageTabs, type PageTab } from '../shared/page.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Loaded } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
 import { DetailsTab } from './details-tab.tsx';
 import { PipelineActions } from './pipeline-actions.tsx';
@@ -16,8 +14,6 @@ import { SyncBadge } from './pipeline-status.tsx';
 import { RejectedTab } from './rejected-tab.tsx';
 import { TablesTab } from './tables-tab.tsx';
 import { VerifyTab } from './verify-tab.tsx';
-
-const parents = [{ label: 'Pipelines', to: '/pipelines' }];
 
 function tabsOf(pipeline: Pipeline): PageTab[] {
   const { name, revision } = pipeline;
@@ -35,7 +31,7 @@ function tabsOf(pipeline: Pipeline): PageTab[] {
   ];
 }
 
-function Badges({ pipeline: { status, settled, template } }: { pipeline: Pipeline }): ReactNode {
+function Badges({ pipeline: { status, settled } }: { pipeline: Pipeline }): ReactNode {
   return (
     <>
       <span role="status" aria-label="Pipeline status" style={{ display: 'flex' }}>
@@ -46,7 +42,6 @@ function Badges({ pipeline: { status, settled, template } }: { pipeline: Pipelin
           Applying
         </Badge>
       )}
-      <Marks template={template} />
     </>
   );
 }
@@ -79,32 +74,28 @@ export function PipelinePage(): ReactNode {
     { params: { name } },
     { refresh: (pipeline) => (pipeline?.settled === false ? 1000 : 3000) },
   );
-  if (statusOf(query.error) === 404) return <GonePage noun="pipeline" name={name} parents={parents} />;
-  const { data } = query;
-  const description = data && (
-    <>
-      From {data.source.system} to {data.target.system}
-      <Text>{data.description}</Text>
-    </>
-  );
   return (
-    <Page
-      key={name}
-      title={name}
-      parents={parents}
-      badges={data && <Badges pipeline={data} />}
-      description={description}
-      actions={data && <PipelineActions pipeline={data} />}
+    <ResourcePage
+      hasRuns
+      noun="pipeline"
+      {...{ name, query }}
+      parent={{ label: 'Pipelines', to: '/pipelines' }}
+      badges={(pipeline) => <Badges pipeline={pipeline} />}
+      description={({ source, target, description }) => (
+        <>
+          From {source.system} to {target.system}
+          <Text>{description}</Text>
+        </>
+      )}
+      actions={(pipeline) => <PipelineActions pipeline={pipeline} />}
     >
-      <Loaded query={query}>
-        {(pipeline) => (
-          <>
-            <Notices pipeline={pipeline} />
-            <OpenAlerts about={{ pipeline: name }} />
-            <PageTabs tabs={tabsOf(pipeline)} />
-          </>
-        )}
-      </Loaded>
-    </Page>
+      {(pipeline) => (
+        <>
+          <Notices pipeline={pipeline} />
+          <OpenAlerts about={{ pipeline: name }} />
+          <PageTabs tabs={tabsOf(pipeline)} />
+        </>
+      )}
+    </ResourcePage>
   );
 }

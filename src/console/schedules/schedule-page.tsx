@@ -6,11 +6,11 @@ import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount, formatTime } from '../shared/format.ts';
 import { List, usePageQuery } from '../shared/list.tsx';
-import { Facts, Page, PageTabs, Panel } from '../shared/page.tsx';
+import { Facts, PageTabs, Panel } from '../shared/page.tsx';
 import { DialogButton, SwitchableMenu } from '../shared/resource-actions.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Empty, Loaded } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
 import { Elapsed, TextLink } from '../shared/values.tsx';
 import { TaskList } from '../tasks/task-list.tsx';
@@ -103,31 +103,26 @@ function Details({ schedule }: { schedule: Schedule }): ReactNode {
 export function SchedulePage(): ReactNode {
   const name = usePathParam('name');
   const query = useApi('schedules.get', { params: { name } });
-  const { data } = query;
-  const actions = data && (
+  const actions = (schedule: Schedule): ReactNode => (
     <>
       <DialogButton needs="edit" label="Edit" icon={<IconPencil size={14} />}>
         {(close) => <ScheduleDialog name={name} onClose={close} />}
       </DialogButton>
       <SwitchableMenu
         kind={scheduleKind}
-        resource={data}
+        resource={schedule}
         whenOff="It has no ticks meanwhile, so none of its tasks starts unless it is run by hand."
         whenDeleted="Its past ticks will no longer be listed. This is refused while a task is on it."
       />
     </>
   );
   return (
-    <Page
-      key={name}
-      title={name}
-      namespace={query.data?.namespace}
-      parents={[{ label: 'Schedules', to: '/schedules' }]}
-      badges={<Marks disabled={data?.disabled} template={data?.template} />}
-      description={data?.description}
-      actions={actions}
+    <ResourcePage
+      noun="schedule"
+      {...{ name, query, actions }}
+      parent={{ label: 'Schedules', to: '/schedules' }}
     >
-      <Loaded query={query}>{(schedule) => <Details schedule={schedule} />}</Loaded>
-    </Page>
+      {(schedule) => <Details schedule={schedule} />}
+    </ResourcePage>
   );
 }

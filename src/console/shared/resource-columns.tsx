@@ -65,7 +65,7 @@ export function actionsColumn<V extends string, R extends { name: string } = { n
   return { header: 'Actions', hideHeader: true, width: 1, cell };
 }
 
-interface Named {
+export interface Named {
   name: string;
   description?: string | null;
   builtIn?: boolean;

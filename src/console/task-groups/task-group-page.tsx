@@ -13,11 +13,11 @@ import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount, formatTime, plural } from '../shared/format.ts';
 import { List, usePageQuery } from '../shared/list.tsx';
-import { Page, PageTabs, Stats, type PageTab } from '../shared/page.tsx';
+import { PageTabs, Stats, type PageTab } from '../shared/page.tsx';
 import { DialogButton, SwitchableMenu } from '../shared/resource-actions.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Empty, Loaded } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { usePathParam } from '../shared/url-state.ts';
 import { Muted, TextLink } from '../shared/values.tsx';
 import { batchRunPath, RunButton } from '../task/run-dialog.tsx';
@@ -104,32 +104,26 @@ function Actions({ group }: { group: TaskGroup }): ReactNode {
 export function TaskGroupPage(): ReactNode {
   const name = usePathParam('name');
   const query = useApi('task-groups.get', { params: { name } });
-  const { data } = query;
   return (
-    <Page
-      key={name}
-      title={name}
-      namespace={data?.namespace}
-      parents={[{ label: 'Task groups', to: '/task-groups' }]}
-      badges={<Marks disabled={data?.disabled} template={data?.template} />}
-      description={data?.description}
-      actions={data && <Actions group={data} />}
+    <ResourcePage
+      noun="task group"
+      {...{ name, query }}
+      parent={{ label: 'Task groups', to: '/task-groups' }}
+      actions={(group) => <Actions group={group} />}
     >
-      <Loaded query={query}>
-        {(group) => (
-          <>
-            <Stats
-              items={[
-                { label: 'Tasks', value: formatCount(group.tasks) },
-                { label: 'Priority, lower first', value: group.priority ?? DEFAULT_PRIORITY },
-                { label: 'Concurrency', value: group.concurrency ?? <Muted>no limit</Muted> },
-                { label: 'Attempts', value: group.attempts ?? retryDefaults.attempts },
-              ]}
-            />
-            <PageTabs tabs={tabsOf(group)} />
-          </>
-        )}
-      </Loaded>
-    </Page>
+      {(group) => (
+        <>
+          <Stats
+            items={[
+              { label: 'Tasks', value: formatCount(group.tasks) },
+              { label: 'Priority, lower first', value: group.priority ?? DEFAULT_PRIORITY },
+              { label: 'Concurrency', value: group.concurrency ?? <Muted>no limit</Muted> },
+              { label: 'Attempts', value: group.attempts ?? retryDefaults.attempts },
+            ]}
+          />
+          <PageTabs tabs={tabsOf(group)} />
+        </>
+      )}
+    </ResourcePage>
   );
 }

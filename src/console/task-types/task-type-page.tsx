@@ -16,8 +16,8 @@ import { plainSchema } from '../shared/forms/plain-schema.ts';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
 import { blankOf } from '../shared/forms/shapes.ts';
 import { LocalList } from '../shared/local-list.tsx';
-import { Page, PageTabs } from '../shared/page.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { PageTabs } from '../shared/page.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded } from '../shared/states.tsx';
@@ -124,42 +124,37 @@ export function TaskTypePage(): ReactNode {
   const name = usePathParam('name');
   const query = useApi('task-types.get', { params: { name } }, { refresh: false });
   return (
-    <Page
-      title={name}
-      parents={[{ label: 'Task types', to: '/task-types' }]}
-      badges={<Marks builtIn={query.data?.builtIn} template={query.data?.template} />}
-      description={query.data?.description}
-      actions={
-        query.data && (
-          <>
-            <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
-              Show its tasks
-            </Button>
-            {!query.data.builtIn && <SourceActions kind={taskTypeKind} name={name} />}
-          </>
+    <ResourcePage
+      noun="task type"
+      {...{ name, query }}
+      parent={{ label: 'Task types', to: '/task-types' }}
+      actions={({ builtIn }) => (
+        <>
+          <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
+            Show its tasks
+          </Button>
+          {!builtIn && <SourceActions kind={taskTypeKind} name={name} />}
+        </>
+      )}
+    >
+      {(type) =>
+        type.builtIn ? (
+          <Mappings {...type} />
+        ) : (
+          <PageTabs
+            tabs={[
+              { id: 'mappings', label: 'Mappings', content: <Mappings {...type} /> },
+              {
+                id: 'revisions',
+                label: 'Revisions',
+                content: (
+                  <RevisionsTab kind={taskTypeKind} name={name} latest={type.revision} hasDependents />
+                ),
+              },
+            ]}
+          />
         )
       }
-    >
-      <Loaded query={query}>
-        {(type) =>
-          type.builtIn ? (
-            <Mappings {...type} />
-          ) : (
-            <PageTabs
-              tabs={[
-                { id: 'mappings', label: 'Mappings', content: <Mappings {...type} /> },
-                {
-                  id: 'revisions',
-                  label: 'Revisions',
-                  content: (
-                    <RevisionsTab kind={taskTypeKind} name={name} latest={type.revision} hasDependents />
-                  ),
-                },
-              ]}
-            />
-          )
-        }
-      </Loaded>
-    </Page>
+    </ResourcePage>
   );
 }

@@ -8,28 +8,24 @@ import { nodeId } from '../../contract/lineage.ts';
 import { LineageButton } from '../lineage/links.tsx';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { CanvasButton } from '../dataflows/canvas-links.tsx';
-import { GonePage } from '../history/gone-page.tsx';
 import { RunList } from '../history/run-list.tsx';
 import { InstanceList } from '../instances/instance-list.tsx';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
 import { landingPath } from '../landing/links.ts';
 import { Allowed } from '../shared/allowed.tsx';
-import { statusOf, useApi } from '../shared/api.ts';
+import { useApi } from '../shared/api.ts';
 import { CodeBlock } from '../shared/code-block.tsx';
 import { specOf } from '../shared/forms/use-draft.ts';
 import { yaml } from '../shared/forms/yaml-syntax.ts';
-import { Page, PageTabs, type PageTab } from '../shared/page.tsx';
+import { PageTabs, type PageTab } from '../shared/page.tsx';
 import { DialogButton, SwitchableMenu } from '../shared/resource-actions.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Loaded } from '../shared/states.tsx';
 import { path, usePathParam } from '../shared/url-state.ts';
 import { BackfillDialog } from './backfill-dialog.tsx';
 import { OverviewTab } from './overview-tab.tsx';
 import { WatermarkTab, WindowTab } from './progress-tabs.tsx';
 import { RunButton } from './run-dialog.tsx';
-
-const parents = [{ label: 'Tasks', to: '/tasks' }];
 
 /** As a file for `heddle apply`. */
 function fileOf(task: Task): string {
@@ -125,40 +121,26 @@ export function TaskPage(): ReactNode {
     { params: { name } },
     { refresh: (task) => (task?.openInstance ? 1500 : 4000) },
   );
-  if (statusOf(query.error) === 404) return <GonePage noun="task" name={name} parents={parents} />;
-  const { data } = query;
   return (
-    <Page
-      key={name}
-      title={name}
-      namespace={data?.namespace}
-      parents={parents}
-      badges={
-        data && (
-          <>
-            {data.status && <InstanceStatusBadge status={data.status} />}
-            <Marks disabled={data.disabled} template={data.template} />
-          </>
-        )
-      }
-      description={data?.description}
-      actions={
-        data && (
-          <>
-            <LineageButton focus={nodeId('task', name)} />
-            <Actions task={data} />
-          </>
-        )
-      }
+    <ResourcePage
+      hasRuns
+      noun="task"
+      {...{ name, query }}
+      parent={{ label: 'Tasks', to: '/tasks' }}
+      badges={({ status }) => status && <InstanceStatusBadge status={status} />}
+      actions={(task) => (
+        <>
+          <LineageButton focus={nodeId('task', name)} />
+          <Actions task={task} />
+        </>
+      )}
     >
-      <Loaded query={query}>
-        {(task) => (
-          <>
-            <OpenAlerts about={{ task: name }} />
-            <PageTabs tabs={tabsOf(task)} />
-          </>
-        )}
-      </Loaded>
-    </Page>
+      {(task) => (
+        <>
+          <OpenAlerts about={{ task: name }} />
+          <PageTabs tabs={tabsOf(task)} />
+        </>
+      )}
+    </ResourcePage>
   );
 }

@@ -7,11 +7,11 @@ import { CodeBlock } from '../shared/code-block.tsx';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
-import { Facts, Page, PageTabs, Panel, type PageTab } from '../shared/page.tsx';
+import { Facts, PageTabs, Panel, type PageTab } from '../shared/page.tsx';
 import { DialogButton } from '../shared/resource-actions.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
-import { Empty, Loaded } from '../shared/states.tsx';
+import { Empty } from '../shared/states.tsx';
 import { path, usePathParam } from '../shared/url-state.ts';
 import { Muted, ResourceLink, TextLink } from '../shared/values.tsx';
 import { MakeDialog } from './make-dialog.tsx';
@@ -122,17 +122,14 @@ function tabsOf(template: Template): PageTab[] {
 export function TemplatePage(): ReactNode {
   const name = usePathParam('name');
   const query = useApi('templates.get', { params: { name } }, { refresh: 30_000 });
-  const { data } = query;
   return (
-    <Page
-      key={name}
-      title={name}
-      parents={[{ label: 'Templates', to: '/templates' }]}
-      badges={<Marks builtIn={data?.builtIn} template={data?.template} />}
-      description={data?.description}
-      actions={data && !data.builtIn && <SourceActions kind={templateKind} name={name} />}
+    <ResourcePage
+      noun="template"
+      {...{ name, query }}
+      parent={{ label: 'Templates', to: '/templates' }}
+      actions={({ builtIn }) => !builtIn && <SourceActions kind={templateKind} name={name} />}
     >
-      <Loaded query={query}>{(template) => <PageTabs tabs={tabsOf(template)} />}</Loaded>
-    </Page>
+      {(template) => <PageTabs tabs={tabsOf(template)} />}
+    </ResourcePage>
   );
 }
