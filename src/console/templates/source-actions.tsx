@@ -2,13 +2,16 @@ import { Button } from '@mantine/core';
 import { IconPencil, IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
+import type { taskTypeKind } from '../../contract/batch/task-type.ts';
+import type { templateKind } from '../../contract/templates.ts';
 import { Allowed } from '../shared/allowed.tsx';
-import type { Kind } from '../shared/forms/use-draft.ts';
 import { MoreMenu } from '../shared/resource-actions.tsx';
 import { DeleteResourceDialog } from '../shared/resource-dialog.tsx';
 import { path } from '../shared/url-state.ts';
 
-export function NewButton({ kind: { noun, permission } }: { kind: Kind }): ReactNode {
+type SourceKind = typeof templateKind | typeof taskTypeKind;
+
+export function NewButton({ kind: { noun, permission } }: { kind: SourceKind }): ReactNode {
   return (
     <Allowed to={permission}>
       <Button component={Link} to={path('new', noun.replace(' ', '-'))} leftSection={<IconPlus size={14} />}>
@@ -19,7 +22,7 @@ export function NewButton({ kind: { noun, permission } }: { kind: Kind }): React
 }
 
 /** Edit and delete, for what other resources are made from: a template or a task type. */
-export function SourceActions({ kind, name }: { kind: Kind; name: string }): ReactNode {
+export function SourceActions({ kind, name }: { kind: SourceKind; name: string }): ReactNode {
   const [deleting, setDeleting] = useState(false);
   const navigate = useNavigate();
   return (
