@@ -4,6 +4,7 @@ import { isTransform, transformTypes } from '../../contract/transforms.ts';
 import { EditPage } from '../shared/forms/edit-page.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { Page } from '../shared/page.tsx';
+import { Loading } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { ConnectorEditor } from './connector-editor.tsx';
 import { PluginPicker } from './plugin-picker.tsx';
@@ -15,7 +16,7 @@ const TransformEditor = lazy(() => import('../transform-editor/transform-editor.
 function JobEditor({ snapshot }: { snapshot: Snapshot<JobSpec> }): ReactNode {
   const Editor = isTransform(snapshot.spec) ? TransformEditor : ConnectorEditor;
   return (
-    <Suspense>
+    <Suspense fallback={<Loading />}>
       <Editor snapshot={snapshot} />
     </Suspense>
   );

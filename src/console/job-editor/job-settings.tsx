@@ -80,14 +80,17 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
       onChange={(event) => set(key, event.target.checked || undefined)}
     />
   );
+  // The server refuses both settings for a program, which deals with its own bad rows. One that is set stays on show.
+  const countsBadRows = !isTransform(spec) || 'sql' in spec.connectorConfig;
   const limits = typeof jobConfig.autoRestart === 'object' ? jobConfig.autoRestart : {};
   return (
     <Stack gap="sm">
-      {toggle(
-        'deadLetters',
-        'Dead letters',
-        'Go on past bad rows. A sink or a SQL transform keeps them for replay.',
-      )}
+      {(countsBadRows || jobConfig.deadLetters) &&
+        toggle(
+          'deadLetters',
+          'Dead letters',
+          'Go on past bad rows. A sink or a SQL transform keeps them for replay.',
+        )}
       {!isTransform(spec) &&
         (jobConfig.deadLetters || jobConfig.setAsideRejectedRows) &&
         toggle(
@@ -112,16 +115,18 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
         </Group>
       )}
       <Group grow gap="xs" align="flex-start">
-        <NumberInput
-          label="Pause at bad rows"
-          placeholder="No limit"
-          hideControls
-          allowDecimal={false}
-          allowNegative={false}
-          value={jobConfig.maxBadRows ?? ''}
-          error={errorAt(errors, '/jobConfig/maxBadRows')}
-          onChange={(typed) => set('maxBadRows', numberOf(typed))}
-        />
+        {(countsBadRows || jobConfig.maxBadRows !== undefined) && (
+          <NumberInput
+            label="Pause at bad rows"
+            placeholder="No limit"
+            hideControls
+            allowDecimal={false}
+            allowNegative={false}
+            value={jobConfig.maxBadRows ?? ''}
+            error={errorAt(errors, '/jobConfig/maxBadRows')}
+            onChange={(typed) => set('maxBadRows', numberOf(typed))}
+          />
+        )}
         <NativeSelect
           label="On drift"
           data={[

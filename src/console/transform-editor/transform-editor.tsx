@@ -30,11 +30,20 @@ export default function TransformEditor({ snapshot }: { snapshot: Snapshot<JobSp
   const isSql = 'sql' in snapshot.spec.connectorConfig;
   const [mode, setMode] = useState<Mode>('Form');
   const configure = (connectorConfig: Fields): void => edit({ ...spec, connectorConfig });
+  const jar = (
+    <JarField
+      label={isSql ? 'Jar with the functions' : 'Jar with the program'}
+      value={spec.udfUpload}
+      error={refusals.find(({ path }) => path === '/udfUpload')?.message}
+      onChange={(id) => edit(withKey(spec, 'udfUpload', id))}
+    />
+  );
   return (
     <JobForm editing={editing}>
       {isSql && <SqlPanels spec={spec} refusals={refusals} onChange={configure} />}
       <Panel title="Settings" actions={<ModeSwitch mode={mode} onChange={setMode} />}>
         <Stack gap="sm">
+          {!isSql && jar}
           {mode === 'Form' ? (
             <SchemaFields
               schema={isSql ? sqlSettings : (JarConfig as JsonSchema)}
@@ -52,12 +61,7 @@ export default function TransformEditor({ snapshot }: { snapshot: Snapshot<JobSp
               onChange={configure}
             />
           )}
-          <JarField
-            label={isSql ? 'Jar with the functions' : 'Jar with the program'}
-            value={spec.udfUpload}
-            error={refusals.find(({ path }) => path === '/udfUpload')?.message}
-            onChange={(id) => edit(withKey(spec, 'udfUpload', id))}
-          />
+          {isSql && jar}
         </Stack>
       </Panel>
     </JobForm>
