@@ -1,6 +1,7 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Alert } from '../../contract/alerts/alert.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { formatTime, plural, sentenceCase } from '../shared/format.ts';
@@ -77,11 +78,14 @@ export function AlertDrawer({ id, onSilence, onClose }: AlertDrawerProps): React
               />
             </Panel>
             {alert.state !== 'RESOLVED' && !alert.silenced && (
-              <Group>
-                <Button variant="default" onClick={() => onSilence(alert)}>
-                  Silence
-                </Button>
-              </Group>
+              <Allowed to="operate">
+                <Group>
+                  {' '}
+                  <Button variant="default" onClick={() => onSilence(alert)}>
+                    Silence
+                  </Button>
+                </Group>
+              </Allowed>
             )}
           </Stack>
         )}

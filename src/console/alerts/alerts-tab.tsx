@@ -2,6 +2,7 @@ import { Anchor, Button, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Alert } from '../../contract/alerts/alert.ts';
 import { severities, type Severity } from '../../contract/alerts/rule.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, UrlSelect, useUrlChoice, ViewButton } from '../shared/filters.tsx';
@@ -102,14 +103,16 @@ export function AlertsTab(): ReactNode {
     width: 1,
     cell: (alert) =>
       !alert.silenced && (
-        <Button
-          variant="default"
-          size="compact-sm"
-          aria-label={`Silence: ${alert.summary}`}
-          onClick={() => setSilencing(alert)}
-        >
-          Silence
-        </Button>
+        <Allowed to="operate">
+          <Button
+            variant="default"
+            size="compact-sm"
+            aria-label={`Silence: ${alert.summary}`}
+            onClick={() => setSilencing(alert)}
+          >
+            Silence
+          </Button>
+        </Allowed>
       ),
   };
   const columns: Column<Alert>[] = [

@@ -1,13 +1,12 @@
-import { Button, Text } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
+import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { alertChannelKind, type AlertChannel } from '../../contract/alerts/channel.ts';
 import { ConnectionTestDialog } from '../connections/connection-test.tsx';
-import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { DeleteResourceDialog, ResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Muted, StatusBadge } from '../shared/values.tsx';
@@ -42,7 +41,7 @@ const columns: Column<AlertChannel>[] = [
 export function ChannelsTab(): ReactNode {
   const state = useListQuery('name');
   const query = useApi('alert-channels.list', { query: state });
-  const [action, setAction] = useState<RowAction<'Test' | 'Edit' | 'Delete'> | { verb: 'Add' }>();
+  const [action, setAction] = useState<RowAction<'Test' | 'Edit' | 'Delete'>>();
   const close = (): void => setAction(undefined);
   return (
     <>
@@ -52,11 +51,11 @@ export function ChannelsTab(): ReactNode {
         columns={[...columns, actionsColumn(['Test', 'Edit', 'Delete'], setAction, undefined, 'admin')]}
         rowKey={({ name }) => name}
         toolbar={
-          <Allowed to="admin">
-            <Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setAction({ verb: 'Add' })}>
-              New channel
-            </Button>
-          </Allowed>
+          <DialogButton needs="admin" label="New channel" ml="auto">
+            {(done) => (
+              <ResourceDialog kind={alertChannelKind} initial={{ type: 'webhook' }} onClose={done} />
+            )}
+          </DialogButton>
         }
         empty={
           <Empty title="No channels yet">
@@ -64,9 +63,6 @@ export function ChannelsTab(): ReactNode {
           </Empty>
         }
       />
-      {action?.verb === 'Add' && (
-        <ResourceDialog kind={alertChannelKind} initial={{ type: 'webhook' }} onClose={close} />
-      )}
       {action?.verb === 'Edit' && (
         <ResourceDialog kind={alertChannelKind} name={action.name} onClose={close} />
       )}
@@ -74,7 +70,9 @@ export function ChannelsTab(): ReactNode {
         <ConnectionTestDialog collection="alert-channels" name={action.name} onClose={close} />
       )}
       {action?.verb === 'Delete' && (
-        <DeleteResourceDialog kind={alertChannelKind} name={action.name} onClose={close} />
+        <DeleteResourceDialog kind={alertChannelKind} name={action.name} onClose={close}>
+          Notifications that wait for it are not sent. This is refused while a rule names it.
+        </DeleteResourceDialog>
       )}
     </>
   );

@@ -2,6 +2,7 @@ import { Button, Menu } from '@mantine/core';
 import { IconChevronDown, IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { alertRuleKind, type AlertRuleSpec } from '../../contract/alerts/rule.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { ResourceDialog } from '../shared/resource-dialog.tsx';
 import { useNames } from '../shared/use-all.ts';
 
@@ -58,20 +59,22 @@ export function NewRuleButton(): ReactNode {
   const [initial, setInitial] = useState<AlertRuleSpec>();
   return (
     <>
-      <Menu position="bottom-end" withInitialFocusPlaceholder={false} returnFocus={false}>
-        <Menu.Target>
-          <Button leftSection={<IconPlus size={14} />} rightSection={<IconChevronDown size={14} />}>
-            New rule
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {Object.entries(starters).map(([label, spec]) => (
-            <Menu.Item key={label} onClick={() => setInitial(spec)}>
-              {label}
-            </Menu.Item>
-          ))}
-        </Menu.Dropdown>
-      </Menu>
+      <Allowed to="edit">
+        <Menu position="bottom-end" withInitialFocusPlaceholder={false} returnFocus={false}>
+          <Menu.Target>
+            <Button leftSection={<IconPlus size={14} />} rightSection={<IconChevronDown size={14} />}>
+              New rule
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {Object.entries(starters).map(([label, spec]) => (
+              <Menu.Item key={label} onClick={() => setInitial(spec)}>
+                {label}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      </Allowed>
       {initial && <RuleDialog initial={initial} onClose={() => setInitial(undefined)} />}
     </>
   );

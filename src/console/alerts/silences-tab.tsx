@@ -1,11 +1,12 @@
 import { Button, Checkbox, Text } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Silence } from '../../contract/alerts/silence.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Empty } from '../shared/states.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { Ago, StatusBadge } from '../shared/values.tsx';
@@ -58,7 +59,12 @@ const columns: Column<Silence>[] = [
     header: 'Actions',
     hideHeader: true,
     width: 1,
-    cell: (silence) => silence.state !== 'ENDED' && <EndButton silence={silence} />,
+    cell: (silence) =>
+      silence.state !== 'ENDED' && (
+        <Allowed to="operate">
+          <EndButton silence={silence} />
+        </Allowed>
+      ),
   },
 ];
 
@@ -69,7 +75,6 @@ export function SilencesTab(): ReactNode {
   const query = useApi('silences.list', {
     query: { ...state, state: ended ? ['ACTIVE', 'SCHEDULED', 'ENDED'] : undefined },
   });
-  const [creating, setCreating] = useState(false);
   const toolbar = (
     <>
       <Checkbox
@@ -78,24 +83,21 @@ export function SilencesTab(): ReactNode {
         checked={ended}
         onChange={({ target }) => change({ ended: target.checked ? 'true' : null })}
       />
-      <Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
-        New silence
-      </Button>
+      <DialogButton needs="operate" label="New silence" ml="auto">
+        {(close) => <SilenceDialog onClose={close} />}
+      </DialogButton>
     </>
   );
   return (
-    <>
-      <List
-        label="Silences"
-        {...{ state, query, columns, toolbar }}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty title="Nothing is silenced">
-            A silence holds back notifications for a time, such as during maintenance.
-          </Empty>
-        }
-      />
-      {creating && <SilenceDialog onClose={() => setCreating(false)} />}
-    </>
+    <List
+      label="Silences"
+      {...{ state, query, columns, toolbar }}
+      rowKey={({ id }) => id}
+      empty={
+        <Empty title="Nothing is silenced">
+          A silence holds back notifications for a time, such as during maintenance.
+        </Empty>
+      }
+    />
   );
 }

@@ -1,15 +1,14 @@
-import { Button, Stack, Text } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
+import { Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { engineKind, type Access, type Engine } from '../../contract/engines.ts';
 import { MAX_LIMIT } from '../../contract/list.ts';
 import type { SourceStatus } from '../../contract/status.ts';
 import { systemKind, type System } from '../../contract/systems.ts';
-import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { embeddedEngine, withBuiltIn } from '../shared/built-in.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Page, Panel } from '../shared/page.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { actionsColumn, nameColumn, type RowAction } from '../shared/resource-columns.tsx';
 import { DeleteResourceDialog, ResourceDialog } from '../shared/resource-dialog.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
@@ -56,7 +55,7 @@ const sections: Section[] = [
 function Connections({ kind, title, sources, purpose, builtIn }: Section): ReactNode {
   const list = useApi(`${kind.collection}.list`, { query: { limit: MAX_LIMIT, sort: 'name' } });
   const statuses = useApi('server.status', {}).data?.sources ?? [];
-  const [dialog, setDialog] = useState<{ verb: 'Add' } | RowAction<Verb>>();
+  const [dialog, setDialog] = useState<RowAction<Verb>>();
   const close = (): void => setDialog(undefined);
   const columns: Column<Connection>[] = [
     nameColumn,
@@ -95,15 +94,9 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
     ),
   ];
   const add = (
-    <Allowed to="admin">
-      <Button
-        variant="default"
-        leftSection={<IconPlus size={14} />}
-        onClick={() => setDialog({ verb: 'Add' })}
-      >
-        New {kind.noun}
-      </Button>
-    </Allowed>
+    <DialogButton needs="admin" label={`New ${kind.noun}`} variant="default">
+      {(done) => <ResourceDialog kind={kind} onClose={done} />}
+    </DialogButton>
   );
   return (
     <Panel flush title={title} actions={add}>
@@ -125,7 +118,6 @@ function Connections({ kind, title, sources, purpose, builtIn }: Section): React
           </>
         )}
       </Loaded>
-      {dialog?.verb === 'Add' && <ResourceDialog kind={kind} onClose={close} />}
       {dialog?.verb === 'Declare' && <ResourceDialog kind={kind} initial={embeddedEngine} onClose={close} />}
       {dialog?.verb === 'Edit' && <ResourceDialog kind={kind} name={dialog.name} onClose={close} />}
       {dialog?.verb === 'Test' && (

@@ -7,9 +7,9 @@ import { formatCount, sentenceCase } from '../shared/format.ts';
 import { Panel } from '../shared/page.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import type { LetterAction } from './letter-dialogs.tsx';
+import { useLetterVerbs } from './letter-verbs.ts';
 
 const CAUSES_SHOWN = 8;
-const verbs = ['Replay', 'Dismiss'] as const;
 
 export function Causes({
   name,
@@ -19,6 +19,7 @@ export function Causes({
   onAction: (action: LetterAction) => void;
 }): ReactNode {
   const [search, change] = useUrlState();
+  const verbs = useLetterVerbs();
   const { data } = useApi('deadLetters.causes', { params: { name }, query: { limit: CAUSES_SHOWN } });
   if (!data?.total) return null;
   const columns: Column<Cause>[] = [

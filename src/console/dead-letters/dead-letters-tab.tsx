@@ -13,6 +13,7 @@ import { Causes } from './causes.tsx';
 import { letterColumns } from './letter-columns.tsx';
 import { LetterActionDialog, type LetterAction } from './letter-dialogs.tsx';
 import { LetterDrawer } from './letter-drawer.tsx';
+import { useLetterVerbs } from './letter-verbs.ts';
 import { PastActions } from './past-actions.tsx';
 
 export function DeadLettersTab({ name }: { name: string }): ReactNode {
@@ -20,6 +21,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
   const [search, change] = useUrlState();
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [action, setAction] = useState<LetterAction>();
+  const verbs = useLetterVerbs();
   const status = useUrlChoice('status', letterStatuses) ?? 'OPEN';
   const cause = search.get('cause') ?? undefined;
   const query = useApi('deadLetters.list', {
@@ -56,7 +58,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
       )}
       {selected.size > 0 && (
         <Group gap="xs" ml="auto">
-          {(['Replay', 'Dismiss'] as const).map((verb) => (
+          {verbs.map((verb) => (
             <Button
               key={verb}
               variant="default"

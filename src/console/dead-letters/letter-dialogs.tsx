@@ -6,11 +6,12 @@ import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { formatCount, plural } from '../shared/format.ts';
 import { ProblemAlert } from '../shared/states.tsx';
 import { usePreview } from '../shared/use-preview.ts';
+import type { LetterVerb } from './letter-verbs.ts';
 
 const CONFLICTS_SHOWN = 5;
 
 export interface LetterAction {
-  verb: 'Replay' | 'Dismiss';
+  verb: LetterVerb;
   letters: Omit<DismissRequest, 'dryRun'>;
   /** For one letter: the value to start mending from. */
   mend?: string;

@@ -11,6 +11,7 @@ import { Loaded } from '../shared/states.tsx';
 import { Ago } from '../shared/values.tsx';
 import { LetterStatusBadge, originOf } from './letter-columns.tsx';
 import type { LetterAction } from './letter-dialogs.tsx';
+import { useLetterVerbs } from './letter-verbs.ts';
 
 interface LetterProps {
   onAction: (action: LetterAction) => void;
@@ -19,22 +20,25 @@ interface LetterProps {
 function Letter({ letter, onAction }: LetterProps & { letter: DeadLetterDetail }): ReactNode {
   const { id, status, statusDate, value, valueInfo } = letter;
   const letters = { items: [{ id }] };
+  const verbs = useLetterVerbs();
   return (
     <Stack>
       {status !== 'REPLAYED' && (
         <Group gap="xs">
           {/* Mending the start of a truncated value would drop the rest. */}
-          {!valueInfo.truncated && (
+          {verbs.includes('Replay') && !valueInfo.truncated && (
             <Button
               onClick={() => onAction({ verb: 'Replay', letters, mend: payloadText(value, valueInfo) })}
             >
               Mend and replay
             </Button>
           )}
-          <Button variant="default" onClick={() => onAction({ verb: 'Replay', letters })}>
-            Replay as it is
-          </Button>
-          {status === 'OPEN' && (
+          {verbs.includes('Replay') && (
+            <Button variant="default" onClick={() => onAction({ verb: 'Replay', letters })}>
+              Replay as it is
+            </Button>
+          )}
+          {verbs.includes('Dismiss') && status === 'OPEN' && (
             <Button variant="default" onClick={() => onAction({ verb: 'Dismiss', letters })}>
               Dismiss
             </Button>

@@ -1,11 +1,11 @@
-import { Alert, Button } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Alert } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { Group } from '../../contract/topics/group.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
-import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount, formatDuration, formatRate } from '../shared/format.ts';
 import { Page, PageTabs, Stats } from '../shared/page.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { useTimeRange } from '../shared/time-range.tsx';
 import { usePathParam } from '../shared/url-state.ts';
@@ -114,7 +114,6 @@ function Tabs({ group }: Props): ReactNode {
 
 function GroupView({ name, system }: { name: string; system: string }): ReactNode {
   const query = useApi('groups.get', { params: { group: name }, query: { system } });
-  const [resetting, setResetting] = useState(false);
   const { data } = query;
   return (
     <Page
@@ -124,11 +123,9 @@ function GroupView({ name, system }: { name: string; system: string }): ReactNod
       description={data && `Uses the ${data.type} protocol. Broker ${data.coordinator} coordinates it.`}
       actions={
         data && (
-          <Allowed to="operate">
-            <Button variant="default" onClick={() => setResetting(true)}>
-              Reset offsets
-            </Button>
-          </Allowed>
+          <DialogButton needs="operate" label="Reset offsets" variant="default" icon={null}>
+            {(close) => <ResetDialog group={data} onClose={close} />}
+          </DialogButton>
         )
       }
     >
@@ -139,7 +136,6 @@ function GroupView({ name, system }: { name: string; system: string }): ReactNod
             <OpenAlerts about={{ group: name, system }} />
             <Trouble group={group} />
             <Tabs group={group} />
-            {resetting && <ResetDialog group={group} onClose={() => setResetting(false)} />}
           </>
         )}
       </Loaded>

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import type { Drift, Job } from '../../contract/jobs/job.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
 import { SetAsideDialog } from '../dead-letters/set-aside-dialog.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DiffView } from '../shared/diff-view.tsx';
@@ -64,9 +65,11 @@ function DriftNotice({ name, drift }: DriftProps): ReactNode {
         {drift.changes.length > 0 && <DiffView changes={drift.changes} />}
         <Group gap="xs">
           {(['revert', 'adopt'] as const).map((one) => (
-            <Button key={one} variant="default" onClick={() => setRemedy(one)}>
-              {titles[one]}
-            </Button>
+            <Allowed key={one} to={one === 'adopt' ? 'edit' : 'operate'}>
+              <Button variant="default" onClick={() => setRemedy(one)}>
+                {titles[one]}
+              </Button>
+            </Allowed>
           ))}
         </Group>
       </Stack>
@@ -112,9 +115,11 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
               <div className="code">{job.error}</div>
             </Stack>
             {job.direction === 'sink' && taskFailed && (
-              <Button variant="default" onClick={() => setSettingAside(true)}>
-                Set a rejected row aside
-              </Button>
+              <Allowed to="operate">
+                <Button variant="default" onClick={() => setSettingAside(true)}>
+                  Set a rejected row aside
+                </Button>
+              </Allowed>
             )}
           </Group>
         </Alert>

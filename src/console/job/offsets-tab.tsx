@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { Job } from '../../contract/jobs/job.ts';
 import type { JobOffsets } from '../../contract/jobs/offsets.ts';
 import { readsKafka } from '../jobs/job-status.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Panel } from '../shared/page.tsx';
@@ -31,19 +32,21 @@ export function OffsetsTab({ job }: { job: Job }): ReactNode {
       hideHeader: true,
       width: 1,
       cell: ({ partition, offset }) => (
-        <Button
-          variant="default"
-          size="compact-sm"
-          aria-label={`Alter ${partitionLabel(partition)}`}
-          onClick={() => setIntent({ kind: 'alter', position: { partition, offset } })}
-        >
-          Alter
-        </Button>
+        <Allowed to="operate">
+          <Button
+            variant="default"
+            size="compact-sm"
+            aria-label={`Alter ${partitionLabel(partition)}`}
+            onClick={() => setIntent({ kind: 'alter', position: { partition, offset } })}
+          >
+            Alter
+          </Button>
+        </Allowed>
       ),
     },
   ];
   const actions = (
-    <>
+    <Allowed to="operate">
       {sink && (
         <Button variant="default" onClick={() => setIntent({ kind: 'rewind' })}>
           Rewind to a time
@@ -52,7 +55,7 @@ export function OffsetsTab({ job }: { job: Job }): ReactNode {
       <Button variant="default" onClick={() => setIntent({ kind: 'reset' })}>
         Reset
       </Button>
-    </>
+    </Allowed>
   );
   return (
     <Panel flush title="Where the job has got to" actions={actions}>

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { jobActions } from '../../contract/jobs/index.ts';
 import { MAX_LIMIT } from '../../contract/list.ts';
-import { Allowed } from '../shared/allowed.tsx';
+import { Allowed, useMay } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { formatCount, sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
@@ -64,6 +64,7 @@ export function JobsPage(): ReactNode {
   ).data?.items.map(({ name }) => name);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [bulk, setBulk] = useState<BulkChoice>();
+  const may = useMay();
   const actions =
     selected.size > 0 ? (
       <Group gap="xs" role="group" aria-label="Selected jobs">
@@ -79,9 +80,11 @@ export function JobsPage(): ReactNode {
       </Group>
     ) : (
       <>
-        <Button variant="default" onClick={() => setBulk({ action: 'restart', ...filter })}>
-          Act on many
-        </Button>
+        <Allowed to="operate">
+          <Button variant="default" onClick={() => setBulk({ action: 'restart', ...filter })}>
+            Act on many
+          </Button>
+        </Allowed>
         {newJob}
       </>
     );
@@ -93,7 +96,7 @@ export function JobsPage(): ReactNode {
         query={query}
         columns={jobColumns((engines?.length ?? 0) > 1)}
         rowKey={({ name }) => name}
-        selection={{ selected, onChange: setSelected }}
+        selection={may('operate') ? { selected, onChange: setSelected } : undefined}
         toolbar={<JobFilters engines={engines ?? []} />}
         filterKeys={jobFilterKeys}
         empty={<NoJobs engines={engines} />}

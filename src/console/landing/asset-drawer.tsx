@@ -3,6 +3,7 @@ import { IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Asset, AssetLoad } from '../../contract/landing/asset.ts';
 import { InstanceStatusBadge } from '../instances/instance-status.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation, useClient } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
@@ -64,12 +65,14 @@ function Details({ asset }: { asset: Asset }): ReactNode {
       )}
       <Group gap="xs">
         {status === 'QUARANTINED' && <RetryButton asset={asset} />}
-        <DownloadButton
-          fileName={asset.path.split('/').at(-1)!}
-          request={() => client.download('assets.download', { params: { id } })}
-        >
-          Download raw copy
-        </DownloadButton>
+        <Allowed to="records">
+          <DownloadButton
+            fileName={asset.path.split('/').at(-1)!}
+            request={() => client.download('assets.download', { params: { id } })}
+          >
+            Download raw copy
+          </DownloadButton>
+        </Allowed>
         {status === 'QUARANTINED' && (
           <DialogButton needs="edit" label="Discard" variant="default" icon={<IconTrash size={14} />}>
             {(close) => <DiscardDialog asset={asset} onClose={close} />}

@@ -1,6 +1,7 @@
 import { Button, type ButtonProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Asset, AssetStatus } from '../../contract/landing/asset.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { sentenceCase } from '../shared/format.ts';
 import { StatusBadge, type Tone } from '../shared/values.tsx';
@@ -19,13 +20,15 @@ export function AssetStatusBadge({ status }: { status: AssetStatus }): ReactNode
 export function RetryButton({ asset: { id, path }, ...button }: { asset: Asset } & ButtonProps): ReactNode {
   const retry = useApiMutation('assets.retry', { done: `Retrying ${path}.`, notifyError: true });
   return (
-    <Button
-      {...button}
-      aria-label={`Retry ${path}`}
-      loading={retry.isPending}
-      onClick={() => retry.mutate({ params: { id } })}
-    >
-      Retry
-    </Button>
+    <Allowed to="operate">
+      <Button
+        {...button}
+        aria-label={`Retry ${path}`}
+        loading={retry.isPending}
+        onClick={() => retry.mutate({ params: { id } })}
+      >
+        Retry
+      </Button>
+    </Allowed>
   );
 }

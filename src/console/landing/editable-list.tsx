@@ -1,8 +1,7 @@
-import { Button } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { List } from '../shared/list.tsx';
-import { actionsColumn } from '../shared/resource-columns.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
+import { actionsColumn, type RowAction } from '../shared/resource-columns.tsx';
 import {
   DeleteResourceDialog,
   ResourceDialog,
@@ -24,7 +23,7 @@ interface Props<T> extends Pick<
 /** A list of resources, with the dialogs that create, edit and delete them. */
 export function EditableList<T extends Row>({ editor, whenDeleted, columns, ...list }: Props<T>): ReactNode {
   const { kind } = editor;
-  const [action, setAction] = useState<{ verb: 'Edit' | 'Delete'; name?: string }>();
+  const [action, setAction] = useState<RowAction<'Edit' | 'Delete'>>();
   const close = (): void => setAction(undefined);
   const actions = actionsColumn<'Edit' | 'Delete', Row>(
     ({ ownedBy }) => (ownedBy ? [] : ['Edit', 'Delete']),
@@ -41,19 +40,15 @@ export function EditableList<T extends Row>({ editor, whenDeleted, columns, ...l
         toolbar={
           <>
             {byZone && <ZoneFilter />}
-            <Button
-              ml="auto"
-              leftSection={<IconPlus size={14} />}
-              onClick={() => setAction({ verb: 'Edit' })}
-            >
-              New {kind.noun}
-            </Button>
+            <DialogButton needs="edit" label={`New ${kind.noun}`} ml="auto">
+              {(done) => <ResourceDialog {...editor} onClose={done} />}
+            </DialogButton>
           </>
         }
       />
       {action?.verb === 'Edit' && <ResourceDialog {...editor} name={action.name} onClose={close} />}
       {action?.verb === 'Delete' && (
-        <DeleteResourceDialog kind={kind} name={action.name!} onClose={close}>
+        <DeleteResourceDialog kind={kind} name={action.name} onClose={close}>
           {whenDeleted}
         </DeleteResourceDialog>
       )}

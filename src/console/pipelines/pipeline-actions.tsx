@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { pipelineKind, type Pipeline } from '../../contract/pipelines/pipeline.ts';
 import { SlotWarning } from '../job/slot.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { plural } from '../shared/format.ts';
@@ -44,22 +45,26 @@ export function PipelineActions({ pipeline }: { pipeline: Pipeline }): ReactNode
   return (
     <>
       {desiredState === 'RUNNING' ? (
-        <DialogButton label="Pause" variant="default" icon={<IconPlayerPause size={14} />}>
+        <DialogButton needs="operate" label="Pause" variant="default" icon={<IconPlayerPause size={14} />}>
           {(close) => <PauseDialog pipeline={pipeline} onClose={close} />}
         </DialogButton>
       ) : (
-        <Button
-          variant="default"
-          leftSection={<IconPlayerPlay size={14} />}
-          loading={resume.isPending}
-          onClick={() => resume.mutate({ params: { name } })}
-        >
-          Resume
-        </Button>
+        <Allowed to="operate">
+          <Button
+            variant="default"
+            leftSection={<IconPlayerPlay size={14} />}
+            loading={resume.isPending}
+            onClick={() => resume.mutate({ params: { name } })}
+          >
+            Resume
+          </Button>
+        </Allowed>
       )}
-      <Button component={Link} to={path('pipelines', name, 'edit')} leftSection={<IconPencil size={14} />}>
-        Edit
-      </Button>
+      <Allowed to="edit">
+        <Button component={Link} to={path('pipelines', name, 'edit')} leftSection={<IconPencil size={14} />}>
+          Edit
+        </Button>
+      </Allowed>
       <MoreMenu onDelete={() => setDeleting(true)} />
       {deleting && (
         <DeleteResourceDialog

@@ -3,6 +3,7 @@ import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pipelineStatuses, type Pipeline } from '../../contract/pipelines/pipeline.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
@@ -58,9 +59,11 @@ function PipelineList(): ReactNode {
 
 export function PipelinesPage(): ReactNode {
   const create = (
-    <Button component={Link} to="/new/pipeline" leftSection={<IconPlus size={14} />}>
-      New pipeline
-    </Button>
+    <Allowed to="edit">
+      <Button component={Link} to="/new/pipeline" leftSection={<IconPlus size={14} />}>
+        New pipeline
+      </Button>
+    </Allowed>
   );
   return (
     <Page title="Pipelines" description="Tables that are kept in step with their source." actions={create}>

@@ -2,6 +2,7 @@ import { Button, Group, NativeSelect, Text } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { MAX_LIMIT } from '../../contract/list.ts';
 import type { PipelineTable, RejectedTableRow } from '../../contract/pipelines/tables.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
@@ -53,18 +54,20 @@ function RejectedRows({ name, table }: { name: string; table: PipelineTable }): 
   const toolbar = (
     <>
       <UrlSelect name="status" label="Status" unset="Open" options={CLOSED} />
-      <Group gap="xs" ml="auto">
-        {(['Dismiss', 'Retry'] as const).map((one) => (
-          <Button
-            key={one}
-            variant={one === 'Retry' ? 'filled' : 'default'}
-            disabled={items.length === 0 && !mayTakeAll}
-            onClick={() => setAction({ verb: one, rows: items.length > 0 ? { items } : { all: true } })}
-          >
-            {one} {items.length > 0 ? formatCount(items.length) : 'all'}
-          </Button>
-        ))}
-      </Group>
+      <Allowed to="operate">
+        <Group gap="xs" ml="auto">
+          {(['Dismiss', 'Retry'] as const).map((one) => (
+            <Button
+              key={one}
+              variant={one === 'Retry' ? 'filled' : 'default'}
+              disabled={items.length === 0 && !mayTakeAll}
+              onClick={() => setAction({ verb: one, rows: items.length > 0 ? { items } : { all: true } })}
+            >
+              {one} {items.length > 0 ? formatCount(items.length) : 'all'}
+            </Button>
+          ))}
+        </Group>
+      </Allowed>
     </>
   );
   return (

@@ -1,6 +1,7 @@
 import { Button, Checkbox, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { PipelineTable } from '../../contract/pipelines/tables.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { statusOf, useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { plural } from '../shared/format.ts';
@@ -51,15 +52,17 @@ export function ResumeTable(props: ResumeProps): ReactNode {
   return (
     <>
       {isHalted(props.table) && (
-        <Button
-          variant="default"
-          size="compact-sm"
-          mt={4}
-          aria-label={`Resume ${props.table.source}`}
-          onClick={() => setOpen(true)}
-        >
-          Resume
-        </Button>
+        <Allowed to="operate">
+          <Button
+            variant="default"
+            size="compact-sm"
+            mt={4}
+            aria-label={`Resume ${props.table.source}`}
+            onClick={() => setOpen(true)}
+          >
+            Resume
+          </Button>
+        </Allowed>
       )}
       {open && <ResumeDialog {...props} onClose={() => setOpen(false)} />}
     </>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Run } from '../../contract/history.ts';
 import type { Pipeline } from '../../contract/pipelines/pipeline.ts';
 import { RunStatusBadge } from '../history/run-status.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatCount, formatTime, plural } from '../shared/format.ts';
@@ -70,16 +71,18 @@ export function VerifyTab({ pipeline: { name, id } }: { pipeline: Pipeline }): R
             </Text>
           </>
         )}
-        <Group gap="xs" ml="auto">
-          {unequal.length > 0 && (
-            <Button variant="default" disabled={busy} onClick={() => start(unequal)}>
-              Verify {formatCount(unequal.length)} again
+        <Allowed to="operate">
+          <Group gap="xs" ml="auto">
+            {unequal.length > 0 && (
+              <Button variant="default" disabled={busy} onClick={() => start(unequal)}>
+                Verify {formatCount(unequal.length)} again
+              </Button>
+            )}
+            <Button loading={busy} onClick={() => start()}>
+              Verify all tables
             </Button>
-          )}
-          <Button loading={busy} onClick={() => start()}>
-            Verify all tables
-          </Button>
-        </Group>
+          </Group>
+        </Allowed>
       </Group>
       <ProblemAlert error={verify.error} />
       {run?.error && unequal.length === 0 && (

@@ -1,6 +1,7 @@
 import { Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Runner } from '../../contract/batch/runtime.ts';
+import { useMay } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill } from '../shared/filters.tsx';
@@ -13,6 +14,7 @@ import { Muted, StatusBadge, TextLink, type Tone } from '../shared/values.tsx';
 const tones: Record<Runner['state'], Tone> = { IDLE: 'blue', BUSY: 'green', OFF: 'gray', OFFLINE: 'red' };
 
 function RunnerSwitch({ name, enabled }: Runner): ReactNode {
+  const may = useMay();
   const change = useApiMutation(enabled ? 'runners.disable' : 'runners.enable', {
     done: (runner) =>
       runner.enabled
@@ -24,6 +26,7 @@ function RunnerSwitch({ name, enabled }: Runner): ReactNode {
     <Switch
       aria-label={`${name} takes tasks`}
       checked={enabled}
+      disabled={!may('operate', null)}
       onChange={() => change.mutate({ params: { name } })}
     />
   );

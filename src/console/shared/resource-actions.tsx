@@ -32,9 +32,10 @@ export function MoreMenu({ onDelete, children }: { onDelete: () => void; childre
 
 interface DialogButtonProps {
   label: string;
-  /** A plus unless given. */
+  /** A plus unless given; null for none. */
   icon?: ReactNode;
   variant?: 'default' | 'subtle';
+  ml?: 'auto';
   disabled?: boolean;
   /** Hides it from those who may not do this. */
   needs?: Need;

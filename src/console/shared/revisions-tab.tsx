@@ -1,6 +1,7 @@
 import { Badge, Button, Grid, Group, NativeSelect, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Revision } from '../../contract/resource.ts';
+import { useMay } from './allowed.tsx';
 import { useApi, useApiMutation } from './api.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import type { Column } from './data-table.tsx';
@@ -65,6 +66,7 @@ export function RevisionsTab(props: RevisionsProps): ReactNode {
   const state = usePageQuery();
   const [search, change] = useUrlState();
   const [target, setTarget] = useState<number>();
+  const mayRollBack = useMay()(kind.permission === 'admin' ? 'admin' : 'edit');
   const query = useApi(`${kind.collection}.revisions`, {
     params: { name },
     query: state,
@@ -110,14 +112,16 @@ export function RevisionsTab(props: RevisionsProps): ReactNode {
               Current
             </Badge>
           ) : (
-            <Button
-              variant="default"
-              size="compact-sm"
-              aria-label={`Roll back to revision ${revision}`}
-              onClick={() => setTarget(revision)}
-            >
-              Roll back
-            </Button>
+            mayRollBack && (
+              <Button
+                variant="default"
+                size="compact-sm"
+                aria-label={`Roll back to revision ${revision}`}
+                onClick={() => setTarget(revision)}
+              >
+                Roll back
+              </Button>
+            )
           )}
         </Group>
       ),

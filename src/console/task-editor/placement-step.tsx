@@ -78,14 +78,14 @@ export function PlacementStep({ wizard }: { wizard: Wizard }): ReactNode {
   const notes = {
     '/group': (
       <Group mt={-8}>
-        <DialogButton variant="subtle" label="New task group">
+        <DialogButton needs="edit" variant="subtle" label="New task group">
           {(close) => <GroupDialog onClose={close} onSaved={(group) => edit({ ...spec, group })} />}
         </DialogButton>
       </Group>
     ),
     '/schedule': (
       <Group mt={-8} gap="xs">
-        <DialogButton variant="subtle" label="New schedule">
+        <DialogButton needs="edit" variant="subtle" label="New schedule">
           {(close) => <ScheduleDialog onClose={close} onSaved={(schedule) => edit({ ...spec, schedule })} />}
         </DialogButton>
         <Text size="xs" c="dimmed">

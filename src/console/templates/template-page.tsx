@@ -68,7 +68,7 @@ function Overview({ template }: { template: Template }): ReactNode {
   const listed = (kept: Template['placeholders']): ReactNode =>
     kept.length > 0 && <span className="code">{kept.map((one) => one.name).join(', ')}</span>;
   const make = (
-    <DialogButton variant="default" label="Make a resource">
+    <DialogButton needs="edit" variant="default" label="Make a resource">
       {(close) => <MakeDialog {...{ template, parameters }} onClose={close} />}
     </DialogButton>
   );

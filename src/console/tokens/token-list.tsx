@@ -1,5 +1,4 @@
 import { Button, Text } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import type { Token } from '../../contract/sign-in.ts';
 import { useApi, useApiMutation } from '../shared/api.ts';
@@ -7,6 +6,7 @@ import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import type { Column } from '../shared/data-table.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Ago, Muted, StatusBadge } from '../shared/values.tsx';
 import { NewTokenDialog } from './new-token-dialog.tsx';
@@ -58,7 +58,6 @@ function RevokeDialog(props: { scope: Scope; token: Token; onClose: () => void }
 export function TokenList({ scope }: { scope: Scope }): ReactNode {
   const state = useListQuery('-createDate');
   const query = useApi(`${scope}.list`, { query: state });
-  const [creating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<Token>();
   const forService = scope === 'issued-tokens';
   const actions: Column<Token> = {
@@ -78,9 +77,9 @@ export function TokenList({ scope }: { scope: Scope }): ReactNode {
       ),
   };
   const toolbar = query.data && (
-    <Button ml="auto" leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
-      {forService ? 'New service token' : 'New token'}
-    </Button>
+    <DialogButton label={forService ? 'New service token' : 'New token'} ml="auto">
+      {(close) => <NewTokenDialog forService={forService} onClose={close} />}
+    </DialogButton>
   );
   return (
     <>
@@ -91,7 +90,6 @@ export function TokenList({ scope }: { scope: Scope }): ReactNode {
         rowKey={({ id }) => id}
         empty={<Empty title="No tokens yet">The CLI reads one from HEDDLE_TOKEN.</Empty>}
       />
-      {creating && <NewTokenDialog forService={forService} onClose={() => setCreating(false)} />}
       {revoking && <RevokeDialog scope={scope} token={revoking} onClose={() => setRevoking(undefined)} />}
     </>
   );

@@ -1,10 +1,11 @@
-import { Button, Group, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { Topic, TopicPartition } from '../../contract/topics/topic.ts';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { formatBytes } from '../shared/format.ts';
 import { LocalList } from '../shared/local-list.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { path } from '../shared/url-state.ts';
 import { Muted, Quantity, StatusBadge, TextLink } from '../shared/values.tsx';
@@ -73,15 +74,14 @@ function columnsOf(meta: Topic, rows: TopicPartition[]): Column<TopicPartition>[
 export function PartitionsTab({ topic: meta }: { topic: Topic }): ReactNode {
   const { topic, system, topicId } = meta;
   const query = useApi('topics.partitions', { params: { topic }, query: { system, topicId } });
-  const [adding, setAdding] = useState(false);
   return (
     <>
       <Group justify="space-between">
         <Text c="dimmed">Where its records lie, and how evenly they are spread.</Text>
         {meta.topicStatus !== 'DELETED' && (
-          <Button variant="default" onClick={() => setAdding(true)}>
-            Add partitions
-          </Button>
+          <DialogButton needs="edit" label="Add partitions" variant="default" icon={null}>
+            {(close) => <AddPartitionsDialog topic={meta} onClose={close} />}
+          </DialogButton>
         )}
       </Group>
       <Loaded query={query}>
@@ -94,7 +94,6 @@ export function PartitionsTab({ topic: meta }: { topic: Topic }): ReactNode {
           />
         )}
       </Loaded>
-      {adding && <AddPartitionsDialog topic={meta} onClose={() => setAdding(false)} />}
     </>
   );
 }

@@ -5,6 +5,7 @@ import type { Topic } from '../../contract/topics/topic.ts';
 import { FieldTable } from '../schemas/field-table.tsx';
 import { RegisterDialog } from '../schemas/register-dialog.tsx';
 import { NoRegistry, SubjectLink, typeLabels } from '../schemas/subject-values.tsx';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import { Panel } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
@@ -39,7 +40,11 @@ function Subjects({ topic, system }: Topic): ReactNode {
     <Panel flush>
       <Empty
         title="This topic has no schema"
-        action={<Button onClick={() => setRegistering(true)}>Register a schema</Button>}
+        action={
+          <Allowed to="edit">
+            <Button onClick={() => setRegistering(true)}>Register a schema</Button>
+          </Allowed>
+        }
       >
         No subject is named after it, and none of its records that Heddle has read names one.
       </Empty>

@@ -1,8 +1,9 @@
-import { Button, Group, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { Topic, TopicSetting } from '../../contract/topics/topic.ts';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Panel } from '../shared/page.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Empty } from '../shared/states.tsx';
 import { Muted, Unknown } from '../shared/values.tsx';
 import { SettingsDialog } from './change-dialogs.tsx';
@@ -27,7 +28,6 @@ const columns: Column<TopicSetting>[] = [
 ];
 
 export function SettingsTab({ topic }: { topic: Topic }): ReactNode {
-  const [changing, setChanging] = useState(false);
   const empty = topic.settings ? (
     <Empty title="Every setting is the broker's default" />
   ) : (
@@ -40,9 +40,9 @@ export function SettingsTab({ topic }: { topic: Topic }): ReactNode {
       <Group justify="space-between">
         <Text c="dimmed">What is set on this topic itself. The rest follows the broker.</Text>
         {topic.topicStatus !== 'DELETED' && (
-          <Button variant="default" onClick={() => setChanging(true)}>
-            Change settings
-          </Button>
+          <DialogButton needs="edit" label="Change settings" variant="default" icon={null}>
+            {(close) => <SettingsDialog topic={topic} onClose={close} />}
+          </DialogButton>
         )}
       </Group>
       <Panel flush>
@@ -54,7 +54,6 @@ export function SettingsTab({ topic }: { topic: Topic }): ReactNode {
           empty={empty}
         />
       </Panel>
-      {changing && <SettingsDialog topic={topic} onClose={() => setChanging(false)} />}
     </>
   );
 }

@@ -1,14 +1,13 @@
 import './topics.css';
 import { Button, Checkbox, Group, Text } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Topic, TopicStatus } from '../../contract/topics/topic.ts';
-import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { FilterPill, useUrlChoice, ViewButton } from '../shared/filters.tsx';
 import { formatCount, plural } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
+import { DialogButton } from '../shared/resource-actions.tsx';
 import { Empty } from '../shared/states.tsx';
 import { path, useUrlState } from '../shared/url-state.ts';
 import { TextLink } from '../shared/values.tsx';
@@ -151,22 +150,17 @@ function TopicList(): ReactNode {
 }
 
 export function TopicsPage(): ReactNode {
-  const [creating, setCreating] = useState(false);
-  const create = (
-    <Allowed to="edit">
-      <Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
-        New topic
-      </Button>
-    </Allowed>
-  );
   return (
-    <SystemPage title="Topics" description={<ClusterSummary />} actions={() => create}>
-      {(system) => (
-        <>
-          <TopicList key={system.name} />
-          {creating && <NewTopicDialog system={system} onClose={() => setCreating(false)} />}
-        </>
+    <SystemPage
+      title="Topics"
+      description={<ClusterSummary />}
+      actions={(system) => (
+        <DialogButton needs="edit" label="New topic">
+          {(close) => <NewTopicDialog system={system} onClose={close} />}
+        </DialogButton>
       )}
+    >
+      {(system) => <TopicList key={system.name} />}
     </SystemPage>
   );
 }

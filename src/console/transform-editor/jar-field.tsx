@@ -1,6 +1,7 @@
 import { Button, FileButton, Group, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { MAX_LIMIT } from '../../contract/list.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
 
 interface JarFieldProps {
@@ -29,17 +30,19 @@ export function JarField({ label, value, error, onChange }: JarFieldProps): Reac
         value={value ?? ''}
         onChange={(event) => onChange(event.target.value || undefined)}
       />
-      <FileButton
-        accept=".jar"
-        inputProps={{ 'aria-label': 'Jar file' }}
-        onChange={(file) => void send(file)}
-      >
-        {(props) => (
-          <Button {...props} variant="default" mt={24} loading={upload.isPending}>
-            Upload a jar
-          </Button>
-        )}
-      </FileButton>
+      <Allowed to="admin">
+        <FileButton
+          accept=".jar"
+          inputProps={{ 'aria-label': 'Jar file' }}
+          onChange={(file) => void send(file)}
+        >
+          {(props) => (
+            <Button {...props} variant="default" mt={24} loading={upload.isPending}>
+              Upload a jar
+            </Button>
+          )}
+        </FileButton>
+      </Allowed>
     </Group>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { RecordQuery, TopicRecord } from '../../../contract/schemas/records.ts';
 import type { Topic } from '../../../contract/topics/topic.ts';
 import { SubjectLink } from '../../schemas/subject-values.tsx';
+import { Allowed } from '../../shared/allowed.tsx';
 import { useApi } from '../../shared/api.ts';
 import { Facts } from '../../shared/page.tsx';
 import { SideDrawer } from '../../shared/side-drawer.tsx';
@@ -56,9 +57,11 @@ function Details({ record, system, topic, onCopy }: DetailsProps & { record: Top
           )}
         </CopyButton>
         {!keyInfo.truncated && !valueInfo.truncated && (
-          <Button variant="default" onClick={() => onCopy(record)}>
-            Produce a copy
-          </Button>
+          <Allowed to="edit">
+            <Button variant="default" onClick={() => onCopy(record)}>
+              Produce a copy
+            </Button>
+          </Allowed>
         )}
       </Group>
     </Stack>
