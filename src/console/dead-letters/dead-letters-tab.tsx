@@ -30,6 +30,8 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
   });
   const [opened, open] = useOpened('letter');
 
+  // What has left the page, by a filter or by someone else's replay, is no longer chosen.
+  const items = query.data?.items.filter(({ id }) => selected.has(id)).map(({ id }) => ({ id })) ?? [];
   if (query.data?.deadLetterTopic === null) {
     return (
       <Panel>
@@ -56,15 +58,11 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
       {Boolean(query.data?.unread) && (
         <Text c="dimmed">About {formatCount(query.data?.unread ?? 0)} more are still being read.</Text>
       )}
-      {selected.size > 0 && (
+      {items.length > 0 && (
         <Group gap="xs" ml="auto">
           {verbs.map((verb) => (
-            <Button
-              key={verb}
-              variant="default"
-              onClick={() => setAction({ verb, letters: { items: [...selected].map((id) => ({ id })) } })}
-            >
-              {verb} {formatCount(selected.size)} selected
+            <Button key={verb} variant="default" onClick={() => setAction({ verb, letters: { items } })}>
+              {verb} {formatCount(items.length)} selected
             </Button>
           ))}
         </Group>
