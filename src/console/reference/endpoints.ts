@@ -65,9 +65,11 @@ export function curlCommand(
     /\{(\w+)\}/g,
     (_, name: string) => name.toUpperCase(),
   );
+  const [type] = Object.keys(requestBody?.content ?? {});
+  const data = type === 'application/json' ? '-d @body.json' : '--data-binary @FILE';
   return [
     `curl ${method === 'GET' ? '' : `-X ${method} `}'${url}'`,
     ...(withToken ? ['-H "Authorization: Bearer $HEDDLE_TOKEN"'] : []),
-    ...(requestBody ? ["-H 'Content-Type: application/json' -d @body.json"] : []),
+    ...(type ? [`-H 'Content-Type: ${type}' ${data}`] : []),
   ].join(' \\\n  ');
 }

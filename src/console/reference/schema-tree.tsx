@@ -1,5 +1,6 @@
 import { Box, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { plainSchema } from '../shared/forms/plain-schema.ts';
 import { choicesOf, type JsonSchema } from '../shared/json-schema.ts';
 import { prose } from '../shared/prose.tsx';
 
@@ -27,6 +28,13 @@ function limitsOf(schema: JsonSchema): string {
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** The field and the values that an `if` asks for. */
+function conditionOf({ if: condition = {} }: JsonSchema): string {
+  return Object.entries(plainSchema(condition).properties ?? {})
+    .map(([name, field]) => `${name} ${choicesOf(field).join(', ')}`)
+    .join(' and ');
 }
 
 function Nested({
@@ -94,6 +102,12 @@ export function SchemaTree({ schema, input }: TreeProps): ReactNode {
           </div>
         );
       })}
+      {schema.allOf?.map(
+        (part, index) =>
+          part.then && (
+            <Nested key={index} summary={`With ${conditionOf(part)}`} schema={part.then} input={input} />
+          ),
+      )}
     </Stack>
   );
 }

@@ -29,6 +29,7 @@ const listedAt: Record<string, string> = {
   Trigger: '/landing-zones?tab=triggers',
   AlertRule: '/alerts?tab=rules',
   AlertChannel: '/alerts?tab=channels',
+  Grant: '/access',
 };
 
 const userColumns: Column<{ kind: string; name: string }>[] = [
