@@ -58,7 +58,7 @@ function OwnRights({ name, groups, rights }: OwnAccess): ReactNode {
         columns={rightColumns}
         rows={rights}
         rowKey={({ namespace }) => namespace}
-        empty={<Empty title="No grant names you or one of your groups" />}
+        empty={<Empty title="No grant names you or one of your groups">Ask an admin for one.</Empty>}
       />
     </Panel>
   );

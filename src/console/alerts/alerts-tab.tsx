@@ -48,7 +48,12 @@ function View({ state }: { state?: AlertState }): ReactNode {
 
 function NoAlerts(): ReactNode {
   const rules = useApi('alert-rules.list', { query: { limit: 1 } }).data?.total;
-  if (rules !== 0) return <Empty title="No alert is open" />;
+  if (rules !== 0)
+    return (
+      <Empty title="No alert is open">
+        Past ones are under Resolved, and what is watched is under Rules.
+      </Empty>
+    );
   return (
     <Empty title="Nothing is watched yet" action={<NewRuleButton />}>
       A rule watches for a failed job, bad rows, lag, a stalled consumer, a silent topic or a server that

@@ -102,7 +102,11 @@ export function AuditPage(): ReactNode {
         columns={columnsOf(open)}
         filterKeys={[...TEXT_FILTERS, 'outcome']}
         rowKey={({ id }) => id}
-        empty={<Empty title="Nothing has been changed or refused yet" />}
+        empty={
+          <Empty title="Nothing has been changed or refused yet">
+            Each change appears here, with who made it.
+          </Empty>
+        }
       />
       {opened && <EntryDrawer id={opened} onClose={() => open(null)} />}
     </Page>

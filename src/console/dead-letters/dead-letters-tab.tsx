@@ -81,7 +81,13 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
         selection={{ selected, onChange: setSelected }}
         toolbar={toolbar}
         filterKeys={['cause']}
-        empty={<Empty title={`No ${status.toLowerCase()} dead letters`} />}
+        empty={
+          <Empty title={`No ${status.toLowerCase()} dead letters`}>
+            {status === 'OPEN'
+              ? 'A row that the job cannot take appears here, to be mended and replayed.'
+              : 'Choose Open for those that wait.'}
+          </Empty>
+        }
       />
       <PastActions name={name} />
       <LetterDrawer

@@ -69,7 +69,11 @@ function TablePicker({ spec, onChange, catalog }: StepProps & { catalog: Databas
       searchText={({ table }) => table}
       selection={{ selected, onChange: choose }}
       {...{ columns, toolbar }}
-      empty={<Empty title={`${spec.source.system} has no tables that its user can see`} />}
+      empty={
+        <Empty title={`${spec.source.system} has no tables that its user can see`}>
+          Grant its user SELECT on them, or add a pattern for tables that are still to come.
+        </Empty>
+      }
     />
   );
 }

@@ -34,7 +34,9 @@ export function DetailsTab({ pipeline }: { pipeline: Pipeline }): ReactNode {
           rows={pipeline.jobs}
           rowKey={(job) => job.name}
           columns={columns}
-          empty={<Empty title="No jobs yet" />}
+          empty={
+            <Empty title="No jobs yet">Heddle makes them once it has found the tables in the source.</Empty>
+          }
         />
       </Panel>
       <Panel title="Settings">

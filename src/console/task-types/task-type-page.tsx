@@ -38,7 +38,8 @@ function titleOf({ sourceType, sourceFormat, targetType, targetFormat, engineTyp
 }
 
 function SchemaView({ schema }: Mapping): ReactNode {
-  const [view, setView] = useState('Form');
+  const [asked, show] = useOpened('view');
+  const view = asked === 'schema' ? 'JSON Schema' : 'Form';
   const [value, setValue] = useState<unknown>(() => blankOf(plainSchema(schema)));
   return (
     <Stack gap="sm">
@@ -47,7 +48,7 @@ function SchemaView({ schema }: Mapping): ReactNode {
           aria-label="Show as"
           data={['Form', 'JSON Schema']}
           value={view}
-          onChange={setView}
+          onChange={(next) => show(next === 'Form' ? null : 'schema')}
         />
         {view === 'Form' && (
           <Text size="xs" c="dimmed">

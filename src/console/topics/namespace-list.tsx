@@ -1,8 +1,8 @@
-import { Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { Box, Stack, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { useApi } from '../shared/api.ts';
 import { formatBytes, formatCount, plural } from '../shared/format.ts';
+import { UrlInput } from '../shared/list.tsx';
 import { useUrlState } from '../shared/url-state.ts';
 import { useSystem } from './system.tsx';
 
@@ -47,23 +47,16 @@ function Entry({ namespace, label, count, title }: EntryProps): ReactNode {
 export function NamespaceList({ internal }: { internal: boolean }): ReactNode {
   const system = useSystem();
   const chosen = useNamespaceFilter();
-  const [text, setText] = useState('');
-  const [q] = useDebouncedValue(text.trim(), 200);
-  const query = { system, internal, q: q || undefined, sort: 'namespace', limit: SHOWN };
+  const q = useUrlState()[0].get('findNamespace') ?? undefined;
+  const query = { system, internal, q, sort: 'namespace', limit: SHOWN };
   const { items = [], total = 0 } = useApi('topics.namespaces', { query }, { refresh: 15_000 }).data ?? {};
   const ordered = items.toSorted((a, b) => Number(a.namespace === null) - Number(b.namespace === null));
   return (
     <Stack component="nav" aria-label="Namespaces" gap={1} className="namespaces">
-      {(text || total > SHOWN) && (
-        <TextInput
-          type="search"
-          size="xs"
-          mb={6}
-          aria-label="Find a namespace"
-          placeholder="Find a namespace"
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
+      {(q || total > SHOWN) && (
+        <Box mb={6}>
+          <UrlInput name="findNamespace" label="Find a namespace" width="100%" />
+        </Box>
       )}
       <Entry namespace={undefined} label="All namespaces" />
       {chosen && !items.some(({ namespace }) => namespace === chosen) && (

@@ -29,7 +29,9 @@ const columns: Column<TopicSetting>[] = [
 
 export function SettingsTab({ topic }: { topic: Topic }): ReactNode {
   const empty = topic.settings ? (
-    <Empty title="Every setting is the broker's default" />
+    <Empty title="Every setting is the broker's default">
+      Change one, such as retention.ms, to give this topic its own.
+    </Empty>
   ) : (
     <Empty title="The settings are unknown">
       Kafka has not given them. Heddle's user needs DescribeConfigs on the topic.

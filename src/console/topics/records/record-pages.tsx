@@ -18,9 +18,15 @@ export interface RecordViewProps {
 
 function NoRecords({ query, more }: { query: RecordQuery; more: boolean }): ReactNode {
   if (more) return <Empty title="No match so far">A search reads a bounded amount at a time.</Empty>;
-  if (query.q ?? query.where?.length) return <Empty title="No record matches" />;
-  if (query.from === undefined) return <Empty title="No records from there on" />;
-  return <Empty title={`This ${query.partition === undefined ? 'topic' : 'partition'} holds no records`} />;
+  if (query.q ?? query.where?.length)
+    return <Empty title="No record matches">Loosen the search or the conditions.</Empty>;
+  if (query.from === undefined)
+    return <Empty title="No records from there on">Start at an earlier offset or time.</Empty>;
+  return (
+    <Empty title={`This ${query.partition === undefined ? 'topic' : 'partition'} holds no records`}>
+      Write one, or watch for new ones as they come.
+    </Empty>
+  );
 }
 
 /** Reads once for each `round`, and a page further on request: records do not move under the reader. */
