@@ -80,7 +80,6 @@ export function AlertDrawer({ id, onSilence, onClose }: AlertDrawerProps): React
             {alert.state !== 'RESOLVED' && !alert.silenced && (
               <Allowed to="operate">
                 <Group>
-                  {' '}
                   <Button variant="default" onClick={() => onSilence(alert)}>
                     Silence
                   </Button>

@@ -13,7 +13,6 @@ import { JsonField, readFields } from '../shared/forms/json-field.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import type { JsonSchema } from '../shared/json-schema.ts';
 import { Page, Panel } from '../shared/page.tsx';
-import { path } from '../shared/url-state.ts';
 import { BodyFields } from '../templates/body-fields.tsx';
 import { SourceForm, type SourceFields } from '../templates/source-form.tsx';
 import { parts, titles } from './parts.ts';
