@@ -3,16 +3,17 @@ import { useState, type ReactNode } from 'react';
 import { letterStatuses } from '../../contract/dead-letters/letter.ts';
 import { useApi } from '../shared/api.ts';
 import { useUrlChoice } from '../shared/filters.tsx';
-import { formatCount, sentenceCase } from '../shared/format.ts';
+import { formatCount, wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Panel } from '../shared/page.tsx';
 import { Empty } from '../shared/states.tsx';
-import { path, useUrlState } from '../shared/url-state.ts';
+import { path, useOpened, useUrlState } from '../shared/url-state.ts';
 import { TextLink } from '../shared/values.tsx';
 import { Causes } from './causes.tsx';
 import { letterColumns } from './letter-columns.tsx';
 import { LetterActionDialog, type LetterAction } from './letter-dialogs.tsx';
 import { LetterDrawer } from './letter-drawer.tsx';
+import { useLetterVerbs } from './letter-verbs.ts';
 import { PastActions } from './past-actions.tsx';
 
 export function DeadLettersTab({ name }: { name: string }): ReactNode {
@@ -20,14 +21,17 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
   const [search, change] = useUrlState();
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [action, setAction] = useState<LetterAction>();
+  const verbs = useLetterVerbs();
   const status = useUrlChoice('status', letterStatuses) ?? 'OPEN';
   const cause = search.get('cause') ?? undefined;
   const query = useApi('deadLetters.list', {
     params: { name },
     query: { ...state, status: [status], cause },
   });
-  const open = (letter: string | null): void => change({ letter, page: search.get('page') });
+  const [opened, open] = useOpened('letter');
 
+  // What has left the page, by a filter or by someone else's replay, is no longer chosen.
+  const items = query.data?.items.filter(({ id }) => selected.has(id)).map(({ id }) => ({ id })) ?? [];
   if (query.data?.deadLetterTopic === null) {
     return (
       <Panel>
@@ -42,7 +46,7 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
     <>
       <SegmentedControl
         aria-label="Status"
-        data={letterStatuses.map((value) => ({ value, label: sentenceCase(value) }))}
+        data={wordOptions(letterStatuses)}
         value={status}
         onChange={(next) => change({ status: next === 'OPEN' ? null : next })}
       />
@@ -54,15 +58,11 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
       {Boolean(query.data?.unread) && (
         <Text c="dimmed">About {formatCount(query.data?.unread ?? 0)} more are still being read.</Text>
       )}
-      {selected.size > 0 && (
+      {items.length > 0 && (
         <Group gap="xs" ml="auto">
-          {(['Replay', 'Dismiss'] as const).map((verb) => (
-            <Button
-              key={verb}
-              variant="default"
-              onClick={() => setAction({ verb, letters: { items: [...selected].map((id) => ({ id })) } })}
-            >
-              {verb} {formatCount(selected.size)} selected
+          {verbs.map((verb) => (
+            <Button key={verb} variant="default" onClick={() => setAction({ verb, letters: { items } })}>
+              {verb} {formatCount(items.length)} selected
             </Button>
           ))}
         </Group>
@@ -81,12 +81,18 @@ export function DeadLettersTab({ name }: { name: string }): ReactNode {
         selection={{ selected, onChange: setSelected }}
         toolbar={toolbar}
         filterKeys={['cause']}
-        empty={<Empty title={`No ${status.toLowerCase()} dead letters`} />}
+        empty={
+          <Empty title={`No ${status.toLowerCase()} dead letters`}>
+            {status === 'OPEN'
+              ? 'A row that the job cannot take appears here, to be mended and replayed.'
+              : 'Choose Open for those that wait.'}
+          </Empty>
+        }
       />
       <PastActions name={name} />
       <LetterDrawer
         name={name}
-        id={search.get('letter')}
+        id={opened}
         onClose={() => open(null)}
         onAction={(next) => {
           open(null);

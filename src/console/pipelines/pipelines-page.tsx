@@ -3,10 +3,11 @@ import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pipelineStatuses, type Pipeline } from '../../contract/pipelines/pipeline.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi } from '../shared/api.ts';
 import type { Column } from '../shared/data-table.tsx';
 import { UrlSelect, useUrlChoice } from '../shared/filters.tsx';
-import { sentenceCase } from '../shared/format.ts';
+import { wordOptions } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
 import { Page, PageTabs } from '../shared/page.tsx';
 import { linkedNameColumn } from '../shared/resource-columns.tsx';
@@ -37,13 +38,14 @@ function PipelineList(): ReactNode {
   const state = useListQuery('status');
   const status = useUrlChoice('status', pipelineStatuses);
   const query = useApi('pipelines.list', { query: { ...state, status: status && [status] } });
-  const options = pipelineStatuses.map((value) => ({ value, label: sentenceCase(value) }));
   return (
     <List
       label="Pipelines"
       {...{ state, query, columns }}
       rowKey={({ name }) => name}
-      toolbar={<UrlSelect name="status" label="Status" unset="Any status" options={options} />}
+      toolbar={
+        <UrlSelect name="status" label="Status" unset="Any status" options={wordOptions(pipelineStatuses)} />
+      }
       filterKeys={['status']}
       empty={
         <Empty title="No pipelines yet">
@@ -57,9 +59,11 @@ function PipelineList(): ReactNode {
 
 export function PipelinesPage(): ReactNode {
   const create = (
-    <Button component={Link} to="/new/pipeline" leftSection={<IconPlus size={14} />}>
-      New pipeline
-    </Button>
+    <Allowed to="edit">
+      <Button component={Link} to="/new/pipeline" leftSection={<IconPlus size={14} />}>
+        New pipeline
+      </Button>
+    </Allowed>
   );
   return (
     <Page title="Pipelines" description="Tables that are kept in step with their source." actions={create}>

@@ -16,12 +16,12 @@ import { plainSchema } from '../shared/forms/plain-schema.ts';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
 import { blankOf } from '../shared/forms/shapes.ts';
 import { LocalList } from '../shared/local-list.tsx';
-import { Page, PageTabs } from '../shared/page.tsx';
-import { Marks } from '../shared/resource-columns.tsx';
+import { PageTabs } from '../shared/page.tsx';
+import { ResourcePage } from '../shared/resource-page.tsx';
 import { RevisionsTab } from '../shared/revisions-tab.tsx';
 import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded } from '../shared/states.tsx';
-import { usePathParam, useUrlState } from '../shared/url-state.ts';
+import { useOpened, usePathParam, useUrlState } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
 import { SourceActions } from '../templates/source-actions.tsx';
 import { parts, titles } from './parts.ts';
@@ -38,7 +38,8 @@ function titleOf({ sourceType, sourceFormat, targetType, targetFormat, engineTyp
 }
 
 function SchemaView({ schema }: Mapping): ReactNode {
-  const [view, setView] = useState('Form');
+  const [asked, show] = useOpened('view');
+  const view = asked === 'schema' ? 'JSON Schema' : 'Form';
   const [value, setValue] = useState<unknown>(() => blankOf(plainSchema(schema)));
   return (
     <Stack gap="sm">
@@ -47,7 +48,7 @@ function SchemaView({ schema }: Mapping): ReactNode {
           aria-label="Show as"
           data={['Form', 'JSON Schema']}
           value={view}
-          onChange={setView}
+          onChange={(next) => show(next === 'Form' ? null : 'schema')}
         />
         {view === 'Form' && (
           <Text size="xs" c="dimmed">
@@ -67,9 +68,9 @@ function SchemaView({ schema }: Mapping): ReactNode {
 }
 
 function Mappings({ name, mappings }: TaskType): ReactNode {
-  const [search, change] = useUrlState();
-  const show = (mapping: string | null): void => change({ mapping, page: search.get('page') });
-  const opened = mappings.find((one) => keyOf(one) === search.get('mapping'));
+  const [search] = useUrlState();
+  const [key, show] = useOpened('mapping');
+  const opened = mappings.find((one) => keyOf(one) === key);
   const mapping = useMapping(name, opened);
   const columns: Column<Combination>[] = [
     ...parts.map((part) => ({
@@ -124,42 +125,37 @@ export function TaskTypePage(): ReactNode {
   const name = usePathParam('name');
   const query = useApi('task-types.get', { params: { name } }, { refresh: false });
   return (
-    <Page
-      title={name}
-      parents={[{ label: 'Task types', to: '/task-types' }]}
-      badges={<Marks builtIn={query.data?.builtIn} template={query.data?.template} />}
-      description={query.data?.description}
-      actions={
-        query.data && (
-          <>
-            <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
-              Show its tasks
-            </Button>
-            {!query.data.builtIn && <SourceActions kind={taskTypeKind} name={name} />}
-          </>
+    <ResourcePage
+      noun="task type"
+      {...{ name, query }}
+      parent={{ label: 'Task types', to: '/task-types' }}
+      actions={({ builtIn }) => (
+        <>
+          <Button component={Link} to={`/tasks?type=${encodeURIComponent(name)}`} variant="default">
+            Show its tasks
+          </Button>
+          {!builtIn && <SourceActions kind={taskTypeKind} name={name} />}
+        </>
+      )}
+    >
+      {(type) =>
+        type.builtIn ? (
+          <Mappings {...type} />
+        ) : (
+          <PageTabs
+            tabs={[
+              { id: 'mappings', label: 'Mappings', content: <Mappings {...type} /> },
+              {
+                id: 'revisions',
+                label: 'Revisions',
+                content: (
+                  <RevisionsTab kind={taskTypeKind} name={name} latest={type.revision} hasDependents />
+                ),
+              },
+            ]}
+          />
         )
       }
-    >
-      <Loaded query={query}>
-        {(type) =>
-          type.builtIn ? (
-            <Mappings {...type} />
-          ) : (
-            <PageTabs
-              tabs={[
-                { id: 'mappings', label: 'Mappings', content: <Mappings {...type} /> },
-                {
-                  id: 'revisions',
-                  label: 'Revisions',
-                  content: (
-                    <RevisionsTab kind={taskTypeKind} name={name} latest={type.revision} hasDependents />
-                  ),
-                },
-              ]}
-            />
-          )
-        }
-      </Loaded>
-    </Page>
+    </ResourcePage>
   );
 }
