@@ -64,6 +64,9 @@ export async function insertNew<D extends Document>(
 }
 
 export function isMongoDown(error: unknown): boolean {
+  // A bulk write wraps whatever the driver met.
+  if (error instanceof MongoBulkWriteError && error.errorResponse instanceof Error)
+    return isMongoDown(error.errorResponse);
   if (error instanceof MongoServerError) return GOING_AWAY.has(error.code);
   return error instanceof MongoNetworkError || error instanceof MongoServerSelectionError;
 }

@@ -13,7 +13,7 @@ export function same(a: unknown, b: unknown): boolean {
   }
   let unmatched = Object.keys(b).length;
   for (const key in a) {
-    if (!same(a[key as keyof object], b[key as keyof object])) return false;
+    if (!(key in b) || !same(a[key as keyof object], b[key as keyof object])) return false;
     unmatched--;
   }
   return unmatched === 0;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '../../contract/list.ts';
 import type { SeriesQuery } from '../../contract/series.ts';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { becomesTrue } from '../../platform/becomes-true.ts';
 import { hasCode, HeddleError } from '../../platform/errors.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import { wholeList } from '../../platform/listing.ts';
@@ -33,10 +33,8 @@ export interface CatalogParts extends Pick<SweepParts, 'schemas'> {
 const sourceOf = (system: string): Source => ({ source: 'kafka', name: system });
 
 /** Waits for a sweep's outcome, which may come from another server, and gives up in silence. */
-async function until(isDone: () => Promise<boolean>): Promise<void> {
-  const limit = performance.now() + WAIT_LIMIT_MS;
-  while (!(await isDone()) && performance.now() < limit) await sleep(WAIT_STEP_MS);
-}
+const until = (isDone: () => Promise<boolean>): Promise<boolean> =>
+  becomesTrue(isDone, { withinMs: WAIT_LIMIT_MS, everyMs: WAIT_STEP_MS });
 
 /** What is known of the topics and groups of each Kafka system. Reads come from stored state and never call Kafka. */
 export class Catalog {

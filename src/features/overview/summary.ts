@@ -23,7 +23,7 @@ const sum = <T>(items: T[], valueOf: (item: T) => number | null): number =>
   items.reduce((total, item) => total + (valueOf(item) ?? 0), 0);
 
 function troublesOf({ jobs, pipelines, tasks, quarantines }: Estate): Trouble[] {
-  const all = [
+  const all: (Omit<Trouble, 'kind' | 'status'> & Record<'kind' | 'status', string>)[] = [
     ...jobs
       .filter(({ ownedBy }) => !ownedBy)
       .map(({ name, status, error, statusDate }) => ({

@@ -1,6 +1,5 @@
 import pRetry from 'p-retry';
 import type { KafkaCluster, Position } from '../../adapters/kafka/index.ts';
-import { HeddleError } from '../../platform/errors.ts';
 import type { Jobs } from '../jobs/index.ts';
 import type { Layout, Pipelines, SyncedTable } from '../pipelines/index.ts';
 import { nextMove } from './decisions.ts';
@@ -50,9 +49,7 @@ async function takeOffset(parts: HandoverParts, { table, state }: Reading): Prom
   const { store, kafka, layout } = parts;
   if (!(await hasLetGo(parts, table, state.holder))) return;
   const { group } = sinkOf(table, state.holder);
-  const { offsets, error } = (await kafka.committedOffsets([group])).get(group)!;
-  if (error !== null)
-    throw new HeddleError('unavailable', `The offsets of ${group} cannot be read: ${error}`);
+  const offsets = await kafka.commitsOf(group);
   const offset = offsets.find(({ topic }) => topic === table.topic)?.offset ?? 0;
   const { id: topicId } = await kafka.topic(table.topic);
   await store.change(layout.pipeline.id, [[table.id, { carried: { topicId, offset } }]]);

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { PROBE_PREFIX } from '../../adapters/connect/index.ts';
 import type { GroupLeader, Position } from '../../adapters/kafka/index.ts';
 import type { RejectedRow } from '../../contract/dead-letters/set-aside.ts';
+import { becomesTrue } from '../../platform/becomes-true.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import type { Site } from '../connect/index.ts';
 import { letterId } from '../dead-letters/index.ts';
@@ -25,25 +25,10 @@ export interface HeldJob {
   signal: AbortSignal;
 }
 
-async function becomesTrue(
-  check: () => Promise<boolean>,
-  ms: number,
-  signal?: AbortSignal,
-): Promise<boolean> {
-  for (
-    const until = performance.now() + ms;
-    performance.now() < until;
-    await sleep(100, undefined, { signal })
-  ) {
-    if (await check()) return true;
-  }
-  return false;
-}
-
 async function lead({ kafka, group }: Site, signal: AbortSignal): Promise<GroupLeader> {
   const isEmpty = async (): Promise<boolean> =>
     [null, 'Empty', 'Dead'].includes(await kafka.groupState(group));
-  if (await becomesTrue(isEmpty, EMPTY_LIMIT_MS, signal)) return kafka.leadGroup(group);
+  if (await becomesTrue(isEmpty, { withinMs: EMPTY_LIMIT_MS, signal })) return kafka.leadGroup(group);
   throw new HeddleError('conflict', `The group ${group} still has members, although the job is stopped.`);
 }
 
@@ -103,7 +88,9 @@ export async function searchHeldJob(store: SearchStore, stored: StoredSearch, jo
     // Without its leader the probe would read everything, and the job's tasks cannot always share a group with it.
     await client
       .delete(PROBE_PREFIX + connector)
-      .then(() => becomesTrue(async () => (await leader.followers()).length === 0, GOODBYE_LIMIT_MS))
+      .then(() =>
+        becomesTrue(async () => (await leader.followers()).length === 0, { withinMs: GOODBYE_LIMIT_MS }),
+      )
       .catch(() => {});
     await leader.leave();
   }

@@ -1,6 +1,7 @@
 import type { Collection, Db } from 'mongodb';
 import type { SchemaType } from '../../contract/schemas/schema.ts';
 import type { TopicLink } from '../../contract/schemas/subjects.ts';
+import { containing } from '../../platform/mongo.ts';
 
 export interface Latest {
   type: SchemaType;
