@@ -41,6 +41,7 @@ import { registerLineage } from './commands/lineage.ts';
 import { registerSignIn } from './commands/sign-in.ts';
 import { registerAccess } from './commands/access.ts';
 import { registerUpkeep } from './local/upkeep.ts';
+import { addExamples } from './examples.ts';
 import { exitCodes, toFailure } from './failure.ts';
 import { registerDev } from './local/dev.ts';
 import { registerRunner } from './local/runner.ts';
@@ -77,14 +78,20 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
   'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],
 };
 
-/** Runs one command line and returns its exit code. */
-export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+export function assemble(terminal: Terminal): { program: Command; session: Session } {
   const program = createProgram(terminal);
   const session = new Session(terminal, () => program.opts<GlobalFlags>());
   for (const [heading, commands] of Object.entries(commandGroups)) {
     program.commandsGroup(heading);
     for (const register of commands) register(program, session);
   }
+  addExamples(program);
+  return { program, session };
+}
+
+/** Runs one command line and returns its exit code. */
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+  const { program, session } = assemble(terminal);
   try {
     await program
       .helpCommand('help [command]', 'Print the help of a command')

@@ -178,7 +178,7 @@ describe('contexts', () => {
 
 describe('completion', () => {
   test.each([
-    ['res', 'resume restart restarts'],
+    ['res', 'restore resume restart restarts'],
     ['-o json get jo', 'jobs'],
     ['get jobs --sta', '--status'],
     ['get job --status F', 'FAILED FINISHED'],

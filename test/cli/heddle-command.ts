@@ -36,6 +36,13 @@ export function startCommand(args: string[], { env = {}, stdin = '', tty = false
   return { output, finished: run(args, terminal).then((code) => ({ code, ...output })) };
 }
 
+/** As a shell splits a line whose quotes each enclose a whole word. */
+export function wordsOf(line: string): string[] {
+  return [...line.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(
+    ([word, single, double]) => single ?? double ?? word,
+  );
+}
+
 /** A string is split at its spaces. */
 export function heddleCommand(args: string | string[], options?: CommandOptions) {
   return startCommand(typeof args === 'string' ? args.split(' ') : args, options).finished;

@@ -4,7 +4,6 @@ import { basename, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { assetOperations, MAX_UPLOAD_MB, type Asset } from '../../contract/landing/asset.ts';
-import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholePage } from '../listings/listing.ts';
@@ -27,12 +26,6 @@ export function registerAsset(program: Command, session: Session): void {
   const parent = program
     .command('asset')
     .description('Upload files to a landing zone, and work on its quarantine');
-  withExamples(
-    parent,
-    'heddle asset upload inbox orders_20260131.csv',
-    'heddle get assets --status quarantined',
-    'heddle asset retry --landing-zone inbox',
-  );
   const report = (line: (asset: Asset) => string) => (done: Asset[]) =>
     session.print.result(
       wholePage(done),

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { executionOperations } from '../../contract/batch/execution.ts';
 import { findSubject, notStarted, SUBJECT_HELP } from '../batch/executions.ts';
 import { refuseTerminal, writeDownload } from '../download.ts';
-import { withExamples } from '../examples.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { allPages } from '../listings/listing.ts';
@@ -14,7 +13,6 @@ export function registerBadRows(program: Command, session: Session): void {
   const parent = program
     .command('bad-rows')
     .description("List or download the bad rows of a task's execution");
-  withExamples(parent, 'heddle bad-rows orders', 'heddle bad-rows download orders -f bad.csv');
   const executionOf = async (word: string): Promise<{ id: string }> => {
     const id = (await findSubject(session, word)).executions.at(-1);
     if (id === undefined) throw notStarted(word);

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { dataflowOperations, type Draft, type Sketch } from '../../contract/batch/dataflows.ts';
-import { withExamples } from '../examples.ts';
 import { readOperators } from '../files/operators.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
@@ -124,12 +123,6 @@ function registerVersions(parent: Command, session: Session): void {
 
 export function registerDataflow(program: Command, session: Session): void {
   const parent = program.command('dataflow').description('Preview, draft, publish and restore dataflows');
-  withExamples(
-    parent,
-    'heddle dataflow preview -f mappings.yaml --show tables',
-    'heddle dataflow draft save mappings -f mappings.yaml',
-    'heddle dataflow publish mappings',
-  );
   for (const register of [registerDataflowPreview, registerDraft, registerVersions])
     register(parent, session);
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { HoldReview } from '../../contract/upkeep.ts';
-import { withExamples } from '../examples.ts';
 import { table } from '../output/table.ts';
 import { toned, type Line } from '../output/text.ts';
 import type { Session } from '../session.ts';
@@ -30,7 +29,6 @@ export function registerHold(program: Command, session: Session): void {
   const parent = program
     .command('hold')
     .description('After a restore: see what would change, and release it');
-  withExamples(parent, 'heddle hold', 'heddle hold release');
   parent
     .command('show', { isDefault: true })
     .description('List what Heddle would change (the default)')

@@ -6,7 +6,6 @@ import {
   type TaskInstance,
 } from '../../contract/batch/instance.ts';
 import { isOpen, titleOf } from '../batch/wording.ts';
-import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { oneOf } from '../flags/parsers.ts';
@@ -21,7 +20,6 @@ interface Action {
   help: string;
   /** What filters choose unless --status is given. */
   statuses: readonly InstanceStatus[];
-  examples: string[];
 }
 
 const MARKS = ['SUCCEEDED', 'FAILED', 'SKIPPED'] as const;
@@ -31,25 +29,22 @@ const ACTIONS = {
     past: 'retried',
     help: 'Queue failed, canceled or skipped instances again',
     statuses: ['FAILED'],
-    examples: ["heddle retry ID --comment 'The disk is back'", 'heddle retry --group staging --from 1d'],
   },
   cancel: {
     past: 'canceled',
     help: 'Cancel instances that wait or run',
     statuses: openStatuses,
-    examples: ["heddle cancel ID --comment 'Wrong day'", 'heddle cancel --task-name orders --dry-run'],
   },
   mark: {
     past: 'marked',
     help: 'Set the status of instances that are not running',
     statuses: ['FAILED'],
-    examples: ["heddle mark ID --as succeeded --comment 'Loaded by hand'"],
   },
 } satisfies Record<string, Action>;
 
 export function registerInstanceActions(program: Command, session: Session): void {
   for (const verb of ['retry', 'cancel', 'mark'] as const) {
-    const { past, help, statuses, examples }: Action = ACTIONS[verb];
+    const { past, help, statuses }: Action = ACTIONS[verb];
     const id = `task-instances.${verb}` as const;
     const command = program
       .command(verb)
@@ -65,7 +60,6 @@ export function registerInstanceActions(program: Command, session: Session): voi
     }
     const choose = choiceFlags(command, session, statuses);
     command.option('--dry-run', 'Lists the instances and changes nothing.');
-    withExamples(command, ...examples);
 
     command.action(
       async (ids: string[], { as: status, dryRun }: { as?: (typeof MARKS)[number]; dryRun?: boolean }) => {

@@ -6,10 +6,11 @@ import { did } from '../output/printer.ts';
 import { counted } from '../output/values.ts';
 import type { Session } from '../session.ts';
 import { waitFlags } from '../wait.ts';
+import { actOnPipelines } from './pipeline-actions.ts';
 
 const WORDS: Record<JobAction, { past: string; help: string }> = {
-  pause: { past: 'paused', help: 'Pause jobs' },
-  resume: { past: 'resumed', help: 'Resume paused or stopped jobs' },
+  pause: { past: 'paused', help: 'Pause jobs or pipelines' },
+  resume: { past: 'resumed', help: 'Resume paused or stopped jobs, or pipelines' },
   stop: { past: 'stopped', help: 'Stop jobs and release their tasks' },
   restart: { past: 'restarted', help: 'Restart jobs and their tasks' },
 };
@@ -29,8 +30,13 @@ export function registerJobActions(program: Command, session: Session): void {
       const chosen = flags();
       const hasSelector = [chosen.label, chosen.status, chosen.engine].some(Boolean);
       // `pause job orders`, in the manner of the other commands, means `pause orders`.
-      const hasType = /^jobs?$/.test(words[0] ?? '') && (words.length > 1 || hasSelector);
-      const names = hasType ? words.slice(1) : words;
+      const type = (words.length > 1 || hasSelector) && /^(job|pipeline)s?$/.exec(words[0] ?? '')?.[1];
+      const names = type ? words.slice(1) : words;
+      if (type === 'pipeline') {
+        if ((action !== 'pause' && action !== 'resume') || chosen.status || chosen.engine)
+          throw new CliError('invalid', 'Pipelines can be paused and resumed, by name or --label.');
+        return wait({ pipeline: await actOnPipelines(session, action, { ...chosen, names }) });
+      }
       if (names.length === 0 && !hasSelector) {
         throw new CliError(
           'invalid',

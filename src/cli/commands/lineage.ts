@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { directions, healths, nodeKinds, type Direction, type NodeQuery } from '../../contract/lineage.ts';
-import { withExamples } from '../examples.ts';
 import { notEmpty, oneOf, wholeNumber } from '../flags/parsers.ts';
 import { allPages } from '../listings/listing.ts';
 import { lineageTree, nodeLine } from '../output/lineage-tree.ts';
@@ -37,16 +36,9 @@ async function listNodes(session: Session, { limit, ...query }: NodeQuery): Prom
 }
 
 export function registerLineage(program: Command, session: Session): void {
-  const lineage = withExamples(
-    program
-      .command('lineage')
-      .description('Show what feeds a table, file, topic, job or task, and what it feeds'),
-    'heddle lineage upstream table:public.orders       # what feeds this?',
-    'heddle lineage downstream job:shop-changes        # what breaks if this stops?',
-    'heddle lineage topic:orders --depth 2',
-    'heddle lineage postgres://dw:5432/dw.public.orders -o json',
-    'heddle lineage nodes --health failed',
-  );
+  const lineage = program
+    .command('lineage')
+    .description('Show what feeds a table, file, topic, job or task, and what it feeds');
 
   for (const [name, direction, description] of VIEWS) {
     lineage

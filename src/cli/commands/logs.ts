@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import type { LogLine } from '../../contract/batch/execution.ts';
 import { findSubject, notStarted, SUBJECT_HELP } from '../batch/executions.ts';
 import { isOpen } from '../batch/wording.ts';
-import { withExamples } from '../examples.ts';
 import { allPages, wholePage } from '../listings/listing.ts';
 import { indent, linesOf, toned, type Line, type Tone } from '../output/text.ts';
 import type { Session } from '../session.ts';
@@ -24,7 +23,6 @@ export function registerLogs(program: Command, session: Session): void {
       '-f, --follow',
       'Goes on until it has ended. For a task, follows its open instance if it has one.',
     );
-  withExamples(command, 'heddle logs orders', 'heddle logs INSTANCE_ID --follow');
   command.action(async (word: string, { follow }: { follow?: boolean }) => {
     const { executions, instance } = await findSubject(session, word);
     if (follow && instance) {

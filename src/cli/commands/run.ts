@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { batchOperations } from '../../contract/batch/index.ts';
 import { RunRequest, type TaskInstance } from '../../contract/batch/instance.ts';
 import { followFlags } from '../batch/follow.ts';
-import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { notEmpty } from '../flags/parsers.ts';
@@ -28,12 +27,6 @@ export function registerRun(program: Command, session: Session): void {
   const body = schemaFlags(command, RunRequest);
   const key = idempotencyFlag(command);
   const follow = followFlags(command, session);
-  withExamples(
-    command,
-    'heddle run orders',
-    'heddle run orders --logical-time 2026-03-01T02:00Z --idempotency-key "$BUILD_ID"',
-    'heddle run --group staging --no-wait',
-  );
   command.action(async (task: string | undefined, { group }: { group?: string }) => {
     if ((task === undefined) === (group === undefined))
       throw new CliError('invalid', 'Name either a task, or a group with --group.');
@@ -66,11 +59,6 @@ export function registerBackfill(program: Command, session: Session): void {
   const query = schemaFlags(command, operation.query);
   const key = idempotencyFlag(command);
   const follow = followFlags(command, session);
-  withExamples(
-    command,
-    'heddle backfill orders --from 2026-03-01T00:00Z --to 2026-03-08T00:00Z --dry-run',
-    'heddle backfill orders --from 7d --to 1d',
-  );
   command.action(async (name: string) => {
     const [body, { dryRun }] = [range(), query()];
     const request = { params: { name }, query: { dryRun }, body, idempotencyKey: key() };

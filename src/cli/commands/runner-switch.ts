@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { withExamples } from '../examples.ts';
 import { runnerListing } from '../listings/batch.ts';
 import { typeCommand, wholePage } from '../listings/listing.ts';
 import { oneByOne } from '../one-by-one.ts';
@@ -13,10 +12,7 @@ const HELP = {
 
 export function registerRunnerSwitch(program: Command, session: Session): void {
   for (const verb of ['enable', 'disable'] as const) {
-    const parent = withExamples(
-      program.command(verb).description(HELP[verb]),
-      `heddle ${verb} runner default.etl-host.1`,
-    );
+    const parent = program.command(verb).description(HELP[verb]);
     typeCommand(parent, runnerListing)
       .description(HELP[verb])
       .argument('<runner...>')

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { StepEnd } from '../../contract/batch/task.ts';
 import { outcomeLine } from '../batch/wording.ts';
-import { withExamples } from '../examples.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { shellWord } from '../output/values.ts';
@@ -11,12 +10,6 @@ export function registerStep(program: Command, session: Session): void {
   const parent = program
     .command('step')
     .description('Start or end a step of an external task, from a script');
-  withExamples(
-    parent,
-    'step=$(heddle step start orders) && eval "$step" || exit',
-    './load.sh "$WINDOW_FROM" "$WINDOW_BEFORE" && result=succeeded || result=failed',
-    'heddle step end orders "$AUDIT_TRAIL_ID" --status "$result"',
-  );
 
   parent
     .command('start')

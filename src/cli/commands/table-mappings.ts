@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { tableMappingOperations, type TableMapping } from '../../contract/pipelines/mappings.ts';
 import { refuseTerminal, writeDownload } from '../download.ts';
-import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { allPages } from '../listings/listing.ts';
@@ -28,12 +27,6 @@ export function registerTableMappings(program: Command, session: Session): void 
     {
       pipeline: 'pipeline',
     },
-  );
-  withExamples(
-    command,
-    'heddle table-mappings --table public.orders',
-    'heddle table-mappings -f mappings.xlsx',
-    'heddle table-mappings --pipeline shop-to-dw --format csv > mappings.csv',
   );
   command.action(async ({ file }: { file?: string }) => {
     const extension = (['csv', 'xlsx'] as const).find((one) => file?.toLowerCase().endsWith(`.${one}`));

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { WatermarkChange, type Watermark } from '../../contract/batch/incremental.ts';
-import { withExamples } from '../examples.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { notEmpty } from '../flags/parsers.ts';
 import { fields } from '../output/fields.ts';
@@ -8,12 +7,6 @@ import type { Session } from '../session.ts';
 
 export function registerWatermark(program: Command, session: Session): void {
   const parent = program.command('watermark').description("Show, set or reset a task's watermark");
-  withExamples(
-    parent,
-    'heddle watermark orders',
-    "heddle watermark set orders '2026-03-01 00:00:00'",
-    'heddle watermark reset orders',
-  );
   const read = (name: string): Promise<Watermark> => session.call('tasks.watermark', { params: { name } });
   /** Says what it was, so that a mistake can be undone. */
   const move = async (name: string, body: WatermarkChange): Promise<void> => {

@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
 import { WindowOverride, type LoadWindow } from '../../contract/batch/incremental.ts';
-import { withExamples } from '../examples.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { fields } from '../output/fields.ts';
 import type { Session } from '../session.ts';
 
 export function registerWindow(program: Command, session: Session): void {
   const parent = program.command('window').description("Show or override a task's load window");
-  withExamples(
-    parent,
-    'heddle window orders',
-    'heddle window override orders --from 2026-03-01T00:00Z --before 2026-03-02T00:00Z',
-    'heddle window clear orders',
-  );
   const read = (name: string): Promise<LoadWindow> => session.call('tasks.window', { params: { name } });
 
   parent

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { settings } from '../../server/settings.ts';
-import { withExamples } from '../examples.ts';
 import { counted } from '../output/values.ts';
 import type { Session } from '../session.ts';
 import { runUntilStopped, withServer } from './host.ts';
@@ -19,10 +18,6 @@ export function registerRunner(program: Command, session: Session): void {
     .requiredOption('--runtime <runtime>', 'The runtime whose tasks to run.');
   const offered = settings.filter(({ variable }) => FOR_A_RUNNER.test(variable));
   const given = settingFlags(command, session.terminal.env, offered);
-  withExamples(
-    command,
-    'heddle runner --runtime warehouse --runners 2 --mongo-url-file mongo.url --secret-key-file secret.key',
-  );
   command.action(({ runtime }: { runtime: string }) =>
     withServer(async ({ startRunner }) => {
       const environment = Object.entries(given()).filter(([variable]) => FOR_A_RUNNER.test(variable));

@@ -3,7 +3,6 @@ import type { BackupSummary } from '../../server/backups.ts';
 import { settings } from '../../server/settings.ts';
 import { registerHold } from '../commands/hold.ts';
 import { registerSecretKey } from '../commands/secret-key.ts';
-import { withExamples } from '../examples.ts';
 import { CliError } from '../failure.ts';
 import { interruptible } from '../interruption.ts';
 import { counted } from '../output/values.ts';
@@ -25,7 +24,6 @@ function registerBackup(program: Command, session: Session): void {
     .description('Write the database to a file, straight from MongoDB. Secrets stay sealed: keep the key too')
     .argument('<file>', 'A new file, or - for stdout.');
   const given = settingFlags(command, session.terminal.env, DATABASE);
-  withExamples(command, 'heddle backup monday.heddle --mongo-url-file mongo.url');
   command.action((file: string) =>
     withServer(async () => {
       const { print, terminal } = session;
@@ -52,11 +50,6 @@ function registerRestore(program: Command, session: Session): void {
     .option('--replace', 'Drops all that the database holds. Without it, the database must be empty.')
     .option('--check', 'Only reads the file, to see that it is whole. It needs no database.');
   const given = settingFlags(command, session.terminal.env, DATABASE);
-  withExamples(
-    command,
-    'heddle restore monday.heddle --check',
-    'heddle restore monday.heddle --mongo-url-file mongo.url',
-  );
   command.action((file: string, { replace, check }: { replace?: boolean; check?: boolean }) =>
     withServer(async () => {
       const { print } = session;
