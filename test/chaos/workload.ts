@@ -9,7 +9,7 @@ import type { Servers } from './servers.ts';
 const PAYMENT = { type: 'record', name: 'Payment', fields: [{ name: 'id', type: 'long' }] };
 
 export const isBroken = (id: number) => id % 10 === 3;
-export const timeOf = (id: number) => new Date(id * 1000).toISOString();
+const timeOf = (id: number) => new Date(id * 1000).toISOString();
 
 /** Jobs, a pipeline and scheduled tasks, whose names all start with `prefix`. */
 export async function declareWorkload({ dir, postgres, heddles }: Servers, prefix: string) {

@@ -11,6 +11,7 @@ import { Link, useNavigate } from 'react-router';
 import type { JobAction } from '../../contract/jobs/index.ts';
 import { jobKind, type Job } from '../../contract/jobs/job.ts';
 import { transformTypes } from '../../contract/transforms.ts';
+import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
 import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import { sentenceCase } from '../shared/format.ts';
@@ -40,7 +41,7 @@ function Action({ job: { name, slot }, action, onlyFailed }: ActionProps): React
   const warns = slot?.warning && (action === 'pause' || action === 'stop');
   const Icon = icons[action];
   return (
-    <>
+    <Allowed to="operate">
       <Button
         variant="default"
         leftSection={<Icon size={14} />}
@@ -60,7 +61,7 @@ function Action({ job: { name, slot }, action, onlyFailed }: ActionProps): React
           <SlotWarning slot={slot} />
         </ConfirmDialog>
       )}
-    </>
+    </Allowed>
   );
 }
 
@@ -93,10 +94,12 @@ export function JobActions({ job }: { job: Job }): ReactNode {
       <Action job={job} action={job.desiredState === 'RUNNING' ? 'pause' : 'resume'} />
       {restart}
       {job.desiredState !== 'STOPPED' && <Action job={job} action="stop" />}
-      <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
-        Edit
-      </Button>
-      <MoreMenu onDelete={() => setDeleting(true)} />
+      <Allowed to="edit">
+        <Button component={Link} to={path('jobs', job.name, 'edit')} leftSection={<IconPencil size={14} />}>
+          Edit
+        </Button>
+        <MoreMenu onDelete={() => setDeleting(true)} />
+      </Allowed>
       {deleting && (
         <DeleteResourceDialog
           kind={jobKind}
