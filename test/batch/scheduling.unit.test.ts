@@ -362,3 +362,9 @@ it('writes bad rows as CSV that a spreadsheet reads as text', async () => {
   for await (const piece of badRowsFile(chunks(), 'csv')) text += piece;
   expect(text).toBe(`file,line,column,reason,text\n,3,"'@a","it is ""wrong""","'=1+1,x\ny"\n`);
 });
+
+it('a watermark is refused when it is set if no run could read it as a time', () => {
+  expect(() => typedMark({ value: '2026-01-31T09:30:00+25:00', type: 'timestamp' }, null)).toThrow(
+    /must be a time/,
+  );
+});

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isSupersededBy, jobIdOf } from '../../src/features/flink-batch/job-id.ts';
-import { isoOf, nanosOf } from '../../src/features/topic-loads/instants.ts';
+import { isoOf, nanosOf } from '../../src/features/loads/instants.ts';
 import { markAfter, parseMark, resume } from '../../src/features/topic-loads/marks.ts';
 import { linesOf } from '../../src/platform/lines.ts';
 

@@ -1,2 +1,3 @@
 export * from './ends.ts';
+export * from './instants.ts';
 export type * from './load.ts';

@@ -1,15 +1,9 @@
 import type { Mark, Watermark, WatermarkChange } from '../../contract/batch/incremental.ts';
 import { invalidField } from '../../platform/errors.ts';
+import { nanosOf } from '../loads/index.ts';
 import type { TaskProgress } from './state.ts';
 
-const TIMESTAMP =
-  /^(\d{4}-\d\d-\d\d)([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
-
-function isTimestamp(text: string): boolean {
-  const day = TIMESTAMP.exec(text)?.[1];
-  return day !== undefined && new Date(day).toJSON()?.startsWith(day);
-}
-
+const isTimestamp = (text: string): boolean => nanosOf(text) !== null;
 const isInteger = (text: string): boolean => /^-?\d{1,38}$/.test(text);
 
 /** A mark as a user types it. Its type is the one given, else that of the mark so far, else what it looks like. */

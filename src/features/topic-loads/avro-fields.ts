@@ -1,6 +1,5 @@
-import type { Column } from '../loads/index.ts';
+import { isoOf, nanosOf, type Column } from '../loads/index.ts';
 import { isObject, Mismatch, type Registry } from '../schemas/index.ts';
-import { isoOf, nanosOf } from './instants.ts';
 
 const MAX_DECIMAL_DIGITS = 38;
 const DAY = 86_400_000_000_000n;
@@ -93,7 +92,8 @@ export class AvroFields {
     for (const [name, form] of this.#times) {
       if (record[name] === null) continue;
       try {
-        record[name] = form.show(isoOf(BigInt(record[name] as number | string) * form.unit));
+        const iso = isoOf(BigInt(record[name] as number | string) * form.unit);
+        record[name] = form.show(iso.replace(/\.?0*$/, ''));
       } catch (error) {
         throw Mismatch.at(`/${name}`, (error as RangeError).message);
       }

@@ -1,7 +1,6 @@
 import type { KafkaCluster, Span, TopicMetadata } from '../../adapters/kafka/index.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import type { Bounds } from '../loads/index.ts';
-import { floorDivide, NANOS_PER_MILLI, nanosOf } from './instants.ts';
+import { floorDivide, NANOS_PER_MILLI, nanosOf, type Bounds } from '../loads/index.ts';
 import { parseMark, resume, type Log } from './marks.ts';
 
 /** Which records a load reads. */
