@@ -220,6 +220,14 @@ describe('JSON', () => {
     expect(bad).toMatchObject([{ line: 3, reason: 'It is not a JSON object.', text: '7' }]);
   });
 
+  test.for(['$values', '$.$values[*]'])(
+    'a name in the path may start with a dollar sign: %s',
+    async (recordsPath) => {
+      const content = '{"values": [{"a": 0}], "$values": [{"a": 1}]}';
+      expect((await read('a.json', content, { recordsPath })).rows).toEqual([{ a: 1 }]);
+    },
+  );
+
   test('a line that is not JSON is a bad row', async () => {
     const { rows, bad } = await read('a.jsonl', '\ufeff{"a":1}\r\n\r\n{"a":2,}\r\n{"a":3} x\n{"a":4}');
     expect(rows).toEqual([{ a: 1 }, { a: 4 }]);

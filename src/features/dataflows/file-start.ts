@@ -2,11 +2,9 @@ import { createReadStream } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { FileSet, LocalFile } from '../loads/index.ts';
+import { isGzip, type FileSet, type LocalFile } from '../loads/index.ts';
 
 const START_BYTES = 256 * 1024;
-
-export const isPacked = ({ name }: LocalFile): boolean => /\.gz$/i.test(name);
 
 export function firstBytes({ path }: LocalFile, count: number): Promise<Buffer> {
   return buffer(createReadStream(path, { end: count - 1 }));
@@ -19,7 +17,7 @@ export async function startOf(
   bytes = START_BYTES,
 ): Promise<LocalFile[]> {
   if (!first) return [];
-  if (!['csv', 'jsonl'].includes(format) || isPacked(first) || (await stat(first.path)).size <= bytes)
+  if (!['csv', 'jsonl'].includes(format) || isGzip(first.name) || (await stat(first.path)).size <= bytes)
     return [first];
   const head = await firstBytes(first, bytes);
   const path = join(scratchDir, 'start');

@@ -1,7 +1,7 @@
 import { literal, matches, QueryError, type DuckDb } from '../../adapters/duckdb/index.ts';
 import { cell, goodRows, isDated, plainPattern, selectTyped, type Relation } from '../copy/index.ts';
-import type { LocalFile } from '../loads/index.ts';
-import { firstBytes, isPacked } from './file-start.ts';
+import { isGzip, type LocalFile } from '../loads/index.ts';
+import { firstBytes } from './file-start.ts';
 
 const HEADER_BYTES = 64 * 1024;
 
@@ -39,7 +39,8 @@ export async function plainSelect(
   db: DuckDb,
 ): Promise<string | undefined> {
   const { columns, from } = start.relation;
-  if (columns.length < 2 || columns.some(({ numeric }) => numeric) || files.some(isPacked)) return undefined;
+  if (columns.length < 2 || columns.some(({ numeric }) => numeric) || files.some(({ name }) => isGzip(name)))
+    return undefined;
   const header = await headerOf(start.file);
   for (const file of files) if (header === undefined || (await headerOf(file)) !== header) return undefined;
 

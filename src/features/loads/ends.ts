@@ -48,6 +48,16 @@ export interface LocalFile {
   name: string;
 }
 
+export const isGzip = (name: string): boolean => /\.gz$/i.test(name);
+
+/** The names in a path into JSON, such as data.items. JSONPath's `$.` before it and `[*]` after it are passed over. */
+export function namesInPath(path: string): string[] {
+  return path
+    .replaceAll(/^\$(?=$|[.[])|\[\*?\]$/g, '')
+    .split('.')
+    .filter(Boolean);
+}
+
 export interface FileSet {
   format: FileFormat;
   files: LocalFile[];

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { parse } from 'lossless-json';
 import { HeddleError, messageOf } from '../../platform/errors.ts';
+import { namesInPath } from '../loads/index.ts';
 
 /** Paging that looks into a page parses it in memory. */
 const MAX_PARSED_BYTES = 32 * 1024 * 1024;
@@ -35,13 +36,7 @@ export async function documentOf({ number, path, bytes }: Page): Promise<unknown
 
 /** Follows names joined by dots. A name may hold dots itself, as @odata.nextLink does, and -1 is a list's last item. */
 export function valueAt(document: unknown, path: string): unknown {
-  return descend(
-    document,
-    path
-      .replaceAll(/^\$(?=$|[.[])|\[\*?\]$/g, '')
-      .split('.')
-      .filter(Boolean),
-  );
+  return descend(document, namesInPath(path));
 }
 
 function descend(document: unknown, names: string[]): unknown {

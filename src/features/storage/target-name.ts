@@ -2,9 +2,8 @@ import { posix } from 'node:path';
 import { joinKeys } from '../../adapters/storage/index.ts';
 import { formatOf, type TaskTarget } from '../../contract/batch/ends/index.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
+import { isGzip } from '../loads/index.ts';
 import { checkedKey, faultOf, hasWildcard } from './paths.ts';
-
-const isGzipped = (name: string): boolean => /\.gz$/i.test(name);
 
 /** Gives the target's key, in which a `*` stands for the source's name. Throws `invalid`. */
 export function checkedTargetKey(end: TaskTarget): string {
@@ -24,7 +23,7 @@ export function checkedTargetKey(end: TaskTarget): string {
 /** The key that a file is to have, and whether to compress it. `sourceName` is that of a binary file. */
 export function targetOf(end: TaskTarget, sourceName: string | undefined): { key: string; gzip: boolean } {
   const key = checkedTargetKey(end);
-  const gzip = isGzipped(key) && !(end.format === 'binary' && isGzipped(sourceName ?? ''));
+  const gzip = isGzip(key) && !(end.format === 'binary' && isGzip(sourceName ?? ''));
   if (!hasWildcard(key)) return { key, gzip };
   if (!sourceName) throw invalidField('/target/fileName', 'is required, since the source has no names');
   const fault = faultOf(sourceName);

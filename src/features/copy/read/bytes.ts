@@ -3,14 +3,12 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Bytes } from '../../../adapters/duckdb/index.ts';
 import { HeddleError, invalidField, messageOf } from '../../../platform/errors.ts';
-import type { LocalFile } from '../../loads/index.ts';
+import { isGzip, type LocalFile } from '../../loads/index.ts';
 import { MAX_ROW_BYTES } from '../relation.ts';
 import type { Reading, Watch } from './reading.ts';
 import type { Batch } from './row-writer.ts';
 
 const CHUNK_BYTES = 256 * 1024;
-
-export const isGzip = (name: string): boolean => /\.gz$/i.test(name);
 
 /** A file's content, unpacked if its name ends in .gz. */
 export async function* contentOf(file: LocalFile, { signal, onRead }: Watch): Bytes {

@@ -1,5 +1,5 @@
 import { HeddleError } from '../../../platform/errors.ts';
-import type { LocalFile } from '../../loads/index.ts';
+import { namesInPath, type LocalFile } from '../../loads/index.ts';
 import { listed } from '../words.ts';
 import { scanText } from './bytes.ts';
 import { JsonRecords } from './json-records.ts';
@@ -102,10 +102,7 @@ function linesBetween(buffer: Buffer, start: number, end: number): number {
 
 export function jsonReader(reading: Reading): FormatReader {
   const { recordsPath = '' } = reading.options;
-  const path = recordsPath
-    .replace(/^\$|\[\*?\]$/g, '')
-    .split('.')
-    .filter(Boolean);
+  const path = namesInPath(recordsPath);
   const records = new JsonRecords(reading.writer);
 
   async function* read(file: LocalFile): AsyncGenerator<Batch> {

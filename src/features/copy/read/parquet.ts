@@ -2,9 +2,9 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { literal, QueryError } from '../../../adapters/duckdb/index.ts';
 import { HeddleError } from '../../../platform/errors.ts';
-import type { LocalFile } from '../../loads/index.ts';
+import { isGzip, type LocalFile } from '../../loads/index.ts';
 import type { Relation, Workshop } from '../relation.ts';
-import { contentOf, isGzip } from './bytes.ts';
+import { contentOf } from './bytes.ts';
 import { relationOf } from './values.ts';
 
 /** The files as one table, with their columns matched by name. `explain` rethrows a failure to read it in a user's words. */
