@@ -3,10 +3,10 @@ import type { DatasetRef } from '../../contract/history.ts';
 import type { SystemSpec } from '../../contract/systems.ts';
 import { LocalStorage } from './local.ts';
 import { ObjectStorage } from './objects.ts';
-import { joinKeys, type Storage } from './storage.ts';
+import { joinKeys, keyOfPath, type Storage } from './storage.ts';
 
 export { LocalStorage };
-export { joinKeys, storageFailure, type FileInfo, type Storage } from './storage.ts';
+export { joinKeys, keyOfPath, storageFailure, type FileInfo, type Storage } from './storage.ts';
 
 export type StorageType = 'files' | 's3' | 'azure-blob';
 export type StorageSystem = SystemSpec<StorageType>;
@@ -18,7 +18,7 @@ export function localRoot({ config }: SystemSpec<'files'>, dataDir: string): str
 }
 
 function objectRoot({ config: { root = '' } }: ObjectSystem): string {
-  return joinKeys(...root.split('/').filter((name) => name !== '.'));
+  return keyOfPath(root);
 }
 
 function namespaceOf({ type, config }: ObjectSystem): string {

@@ -52,6 +52,11 @@ export function joinKeys(...keys: string[]): string {
   return keys.filter(Boolean).join('/');
 }
 
+/** A path as a key: with no empty or `.` step. */
+export function keyOfPath(path: string): string {
+  return joinKeys(...path.split('/').filter((name) => name !== '.'));
+}
+
 /** Says what could not be done. An error that is meant for users already stays as it is. */
 export function storageFailure(
   action: string,

@@ -14,6 +14,7 @@ import {
   type Receipt,
   type SystemDrivers,
 } from '../loads/index.ts';
+import { OWN_FOLDER } from '../storage/index.ts';
 import { Site, type SiteParts } from '../transforms/index.ts';
 import { withFlinkCounts } from './counts.ts';
 import type { InputParts } from './inputs.ts';
@@ -21,9 +22,6 @@ import { cancelJobs, type Counts } from './job.ts';
 import { isSupersededBy, jobIdOf } from './job-id.ts';
 import { computeResult } from './result.ts';
 import { folderStaging, topicStaging, type Staging } from './staging.ts';
-
-/** Below the folder that Heddle keeps in each root, which no task can name. */
-const STAGING_FOLDER = '.heddle/flink';
 
 interface Parts extends SiteParts {
   drivers: SystemDrivers;
@@ -53,7 +51,7 @@ class FlinkLoad implements Load {
     this.#jobId = jobIdOf(order);
     this.#staging =
       system.type === 'files'
-        ? folderStaging(join(localRoot(system, dataDir), STAGING_FOLDER))
+        ? folderStaging(join(localRoot(system, dataDir), OWN_FOLDER, 'flink'))
         : topicStaging(async () => (await this.#site.kafka()).cluster, context);
 
     const result: FileSource = {

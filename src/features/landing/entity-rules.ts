@@ -1,3 +1,4 @@
+import { keyOfPath } from '../../adapters/storage/index.ts';
 import { taskKind, type TaskSpec } from '../../contract/batch/task.ts';
 import {
   entityKind,
@@ -11,7 +12,7 @@ import { hasCode, invalid, invalidField } from '../../platform/errors.ts';
 import { refuseTakenName, type KindRules, type Lookup } from '../resources/index.ts';
 import type { Tasks } from '../tasks/index.ts';
 import { checkPattern } from './patterns.ts';
-import { baseOf, isWithin, keyOfPath } from './places.ts';
+import { baseOf, isWithin } from './places.ts';
 import { INGEST_TASK, type Render } from './templates.ts';
 
 /** The task that loads an entity's files from `system`. */

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { openStorage, type Storage, type StorageSystem } from '../../adapters/storage/index.ts';
+import { keyOfPath, openStorage, type Storage, type StorageSystem } from '../../adapters/storage/index.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { Reply, type Handlers } from '../../platform/http/handlers.ts';
 import { assetView, type AssetRecord } from './asset.ts';
-import { keyOfPath, pathFault } from './places.ts';
+import { pathFault } from './places.ts';
 import type { WatchParts } from './watcher.ts';
 
 function requireQuarantined({ status }: AssetRecord, verb: string): void {

@@ -1,13 +1,6 @@
+import { keyOfPath } from '../../adapters/storage/index.ts';
 import type { ZoneSpec } from '../../contract/landing/zone.ts';
 import { faultOf, hasWildcard } from '../storage/index.ts';
-
-/** A path as a key: with no empty or `.` step. */
-export function keyOfPath(path: string): string {
-  return path
-    .split('/')
-    .filter((name) => name !== '' && name !== '.')
-    .join('/');
-}
 
 export const baseOf = ({ basePath }: ZoneSpec): string => keyOfPath(basePath);
 export const rawOf = ({ name, rawPath = `raw/${name}` }: ZoneSpec): string => keyOfPath(rawPath);

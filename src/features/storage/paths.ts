@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { keyOfPath } from '../../adapters/storage/index.ts';
 import { invalidField } from '../../platform/errors.ts';
 
 /** Heddle's own folder below a root, for files that are not published yet and for manifests. */
@@ -29,7 +30,7 @@ export function hasWildcard(text: string): boolean {
 
 /** The key of a place, which may hold wildcards. It checks nothing. */
 export function keyOf({ path = '', fileName = '*' }: Place): string {
-  return [...path.split('/'), fileName].filter((name) => name !== '' && name !== '.').join('/');
+  return keyOfPath(`${path}/${fileName}`);
 }
 
 /** Gives the key of a place. Throws `invalid`, at a field below `at`, unless it is below the root. */
