@@ -1,7 +1,7 @@
 import { identifier, literal } from '../../adapters/duckdb/index.ts';
 import type { Operator } from '../../contract/batch/dataflow-operators.ts';
 import { HeddleError } from '../../platform/errors.ts';
-import { convert, expectation, listed, PLAIN_SPELLING, trimmed, typed } from '../copy/index.ts';
+import { convert, listed, misfit, PLAIN_SPELLING, typed } from '../copy/index.ts';
 import type { Column } from '../loads/index.ts';
 import { exactValuesAt, valuesAt } from './json-values.ts';
 
@@ -99,12 +99,11 @@ function fields({ cast = {}, keep, drop = [], rename = {}, add = {} }: Of<'field
   const casts = [...byColumn(cast)].map(([name, type], index) => {
     const target = { ...TEXT, type: type === 'text' ? 'VARCHAR' : type.toUpperCase().replace(' ', '') };
     const text = `${identifier(name)}::VARCHAR`;
-    const reason = `'"' || left(${text}, 100) || ${literal(`" is not ${expectation(target, PLAIN_SPELLING)}.`)}`;
     return {
       name,
       computed: `${typed(convert(text, TEXT, target, PLAIN_SPELLING), target)} AS ${helper(index)}`,
       value: helper(index),
-      rule: { column: name, broken: `${helper(index)} IS NULL AND ${trimmed(text)} <> ''`, reason },
+      rule: { column: name, ...misfit(text, helper(index), target, PLAIN_SPELLING) },
     };
   });
   const [renamed, dropped] = [byColumn(rename), drop.map((name) => nameIn(input, name))];

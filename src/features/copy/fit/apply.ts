@@ -1,13 +1,16 @@
 import { firstOf, literal, type DuckDb } from '../../../adapters/duckdb/index.ts';
 import { cell, rowText, type Field, type Relation } from '../relation.ts';
-import { convert, expectation } from './convert.ts';
+import { convert, misfit } from './convert.ts';
 import type { Conversion } from './plan.ts';
-import { trimmed } from './shapes.ts';
 import { familyOf, lengthFits, typeFits } from './types.ts';
 
 const NOTHING: Field = { name: '', type: 'VARCHAR', nullable: true };
 
-type Rule = [broken: string, reason: string];
+/** SQL for whether a row is bad, and why. */
+interface Rule {
+  broken: string;
+  reason: string;
+}
 
 function stepsOf(
   relation: Relation,
@@ -19,19 +22,16 @@ function stepsOf(
   const text = place < 0 ? 'NULL::VARCHAR' : cell(place);
   const rules: Rule[] = [];
   const asItIs = typeFits(source, column);
-  if (!asItIs) {
-    const reason = `'"' || left(${text}, 100) || ${literal(`" is not ${expectation(column, spelling)}.`)}`;
-    rules.push([`${name} IS NULL AND ${trimmed(text)} <> ''`, reason]);
-  }
+  if (!asItIs) rules.push(misfit(text, name, column, spelling));
   if (!lengthFits(source, column))
-    rules.push([
-      `length(${name}) > ${column.maxLength}`,
-      `'It has ' || length(${name}) || ' characters, and at most ${column.maxLength} fit.'`,
-    ]);
+    rules.push({
+      broken: `length(${name}) > ${column.maxLength}`,
+      reason: `'It has ' || length(${name}) || ' characters, and at most ${column.maxLength} fit.'`,
+    });
   if (noNul && familyOf(column) === 'text' && source.untyped)
-    rules.push([`contains(${name}, chr(0))`, "'It holds a NUL character.'"]);
+    rules.push({ broken: `contains(${name}, chr(0))`, reason: "'It holds a NUL character.'" });
   if (!column.nullable && source.nullable)
-    rules.push([`${name} IS NULL`, "'It has no value, and needs one.'"]);
+    rules.push({ broken: `${name} IS NULL`, reason: "'It has no value, and needs one.'" });
   return { value: asItIs ? text : convert(text, source, column, spelling), rules };
 }
 
@@ -47,7 +47,7 @@ export async function applyConversions(
 ): Promise<Relation> {
   const columns = conversions.map(({ column }) => column);
   const steps = conversions.map((conversion, at) => stepsOf(relation, conversion, `n${at}`, forTable));
-  const rules = steps.flatMap(({ rules }, at) => rules.map(([broken, reason]) => ({ broken, reason, at })));
+  const rules = steps.flatMap(({ rules }, at) => rules.map((rule) => ({ ...rule, at })));
   const unchanged = steps.every(({ value }, at) => value === cell(at));
   if (unchanged && rules.length === 0 && !originals) return { ...relation, columns };
 

@@ -75,7 +75,7 @@ export function convert(text: string, source: Column, column: Column, spelling: 
 }
 
 /** What a value of the column must be, to follow "is not". */
-export function expectation(column: Column, { decimalSeparator }: Spelling): string {
+function expectation(column: Column, { decimalSeparator }: Spelling): string {
   const spelled = decimalSeparator === ',' ? ', with a decimal comma' : '';
   if (isInteger(column)) return `a whole number that fits ${column.type}`;
   if (isNumber(column)) return `a number${column.numeric ? '' : ` that fits ${column.type}`}${spelled}`;
@@ -87,4 +87,17 @@ export function expectation(column: Column, { decimalSeparator }: Spelling): str
     JSON: 'JSON',
   };
   return words[column.type] ?? 'a date and time';
+}
+
+/** SQL for whether `convert` has lost a text that is not blank, given its result as `value`, and for the reason. */
+export function misfit(
+  text: string,
+  value: string,
+  column: Column,
+  spelling: Spelling,
+): { broken: string; reason: string } {
+  return {
+    broken: `${value} IS NULL AND ${trimmed(text)} <> ''`,
+    reason: `'"' || left(${text}, 100) || ${literal(`" is not ${expectation(column, spelling)}.`)}`,
+  };
 }
