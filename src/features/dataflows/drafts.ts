@@ -37,12 +37,12 @@ export class Drafts {
         ({ spec: { operators } }, index) =>
           operators && !isDeepStrictEqual(operators, revisions[index + 1]?.spec.operators),
       )
-      .map(({ revision, date, by, ...pair }, index, chosen) => ({
+      .map(({ revision, date, by, spec, masked: shown }) => ({
         revision,
         date: date.toISOString(),
         by,
-        operators: pair.masked.operators!,
-        clear: chosen[index]!.spec.operators!,
+        operators: shown.operators!,
+        clear: spec.operators!,
       }));
   }
 

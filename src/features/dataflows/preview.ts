@@ -1,28 +1,22 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { identifier, type DuckDb } from '../../adapters/duckdb/index.ts';
-import { inputsOf, Operator, type Operators } from '../../contract/batch/dataflow-operators.ts';
+import { Operator } from '../../contract/batch/dataflow-operators.ts';
 import { PREVIEW_SAMPLE, type Preview, type PreviewRequest } from '../../contract/batch/dataflows.ts';
-import type { BadRow } from '../../contract/batch/execution.ts';
 import type { SystemSpec } from '../../contract/systems.ts';
 import { withDeadline } from '../../platform/deadline.ts';
 import { HeddleError, invalidField } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
 import { duckDbOf } from '../copy/index.ts';
 import type { LoadContext, SystemDrivers } from '../loads/index.ts';
-import { scrub, secretsOf } from '../resources/index.ts';
+import { secretsOf } from '../resources/index.ts';
 import { checkTiming } from '../schedules/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { pathFreezer, unknownTokens, withFormats, withPaths, type Tasks } from '../tasks/index.ts';
 import type { DataflowChecks } from './check.ts';
-import { blaming, leadingTo } from './graph.ts';
-import { readInput, type Reader } from './inputs.ts';
-import { naming, Plan, type Rejected } from './plan.ts';
+import { Trial } from './trial.ts';
 
 const TIME_LIMIT_MS = 30_000;
 const AT_ONCE = 4;
-const BAD_ROWS = 20;
-const VALUE_LENGTH = 2000;
 
 export interface PreviewParts {
   tasks: Tasks;
@@ -47,33 +41,6 @@ function idleContext(signal: AbortSignal, scratchDir: string): LoadContext {
     recall: never,
     beforeCommit: never,
   };
-}
-
-/** One preview. An operator's error stops only those after it. */
-class Trial {
-  readonly errors = new Map<string, string>();
-  readonly operators: Operators = {};
-  readonly plan: Plan;
-  readonly #secrets: string[];
-
-  constructor(db: DuckDb, secrets: string[]) {
-    this.plan = new Plan(db);
-    this.#secrets = secrets;
-  }
-
-  /** Says whether it worked. */
-  async attempt(name: string, work: () => unknown): Promise<boolean> {
-    try {
-      await blaming(name, work);
-      return true;
-    } catch (error) {
-      if (!(error instanceof HeddleError)) throw error;
-      const [, culprit = name, message = error.message] =
-        /^operators\.([\w-]+)(?:: |\.)(.*)$/s.exec(error.message) ?? [];
-      this.errors.set(culprit, scrub([message, error.hint].filter(Boolean).join(' '), this.#secrets));
-      return false;
-    }
-  }
 }
 
 export class Previews {
@@ -133,18 +100,12 @@ export class Previews {
     const trial = new Trial(db, secrets);
     try {
       for (const [name, sketch] of Object.entries(request.operators)) {
-        await trial.attempt(name, async () => {
+        await trial.add(name, () => {
           const operator = this.#platform.validator.check(Operator, sketch);
-          trial.operators[name] = await this.#settle(
-            name,
-            operator,
-            { ...request, logicalTime },
-            order.systems,
-            secrets,
-          );
+          return this.#settle(name, operator, { ...request, logicalTime }, order.systems, secrets);
         });
       }
-      return await this.#evaluate(request, trial, { drivers, order, context, db, sample: PREVIEW_SAMPLE });
+      return await trial.evaluate(request, { drivers, order, context, db, sample: PREVIEW_SAMPLE });
     } finally {
       await db.close();
     }
@@ -171,78 +132,6 @@ export class Previews {
     if (token) throw invalidField(token.path, token.message);
     checks.end(task.operators![name]!, found);
     return withPaths(task, pathFreezer(logicalTime, timeZone)(task)).operators![name]!;
-  }
-
-  async #evaluate(
-    { operators: sketch, show, limit = 100 }: PreviewRequest,
-    trial: Trial,
-    reader: Reader,
-  ): Promise<Preview> {
-    const { plan, operators, errors } = trial;
-    const broken = Object.keys(sketch).filter((name) => !Object.hasOwn(operators, name));
-    // A broken operator stands as one with no inputs, so that those after it are not blamed for its absence.
-    const graph = {
-      ...Object.fromEntries(broken.map((name) => [name, { type: 'input' } as Operator])),
-      ...operators,
-    };
-    const ways = new Map<string | undefined, string[]>();
-    for (const name of Object.keys(operators))
-      await trial.attempt(name, () => ways.set(name, leadingTo(name, graph)));
-    const names = [...new Set([...ways.values()].flat())].filter((name) => !broken.includes(name));
-    const shown = ways.get(show) ?? [];
-
-    const badRows: BadRow[] = [];
-    const note = async (rows: Rejected['rows']): Promise<void> => {
-      for await (const row of rows) if (badRows.length >= BAD_ROWS || !badRows.push(row)) break;
-    };
-    let sampled = false;
-    for (const name of names) {
-      const operator = operators[name]!;
-      if (operator.type !== 'input') continue;
-      await trial.attempt(name, async () => {
-        const input = await readInput(operator.source, reader);
-        await plan.addInput(name, input.select);
-        if (!shown.includes(name)) return;
-        sampled ||= input.cut;
-        for (const { rows } of input.rejected) await note(naming(name, rows));
-      });
-    }
-    await reader.db.seal();
-    for (const name of names) {
-      const operator = operators[name]!;
-      if (
-        operator.type === 'input' ||
-        inputsOf(operator).some((input) => errors.has(input) || !plan.tableOf(input))
-      )
-        continue;
-      await trial.attempt(name, async () => {
-        await plan.add(name, operator);
-        if (shown.includes(name)) await note((await plan.fill(name)).rows);
-      });
-    }
-
-    const table = show === undefined || errors.has(show) ? undefined : plan.tableOf(show);
-    const values = table?.columns
-      .map(({ name }) => `left(${identifier(name)}::VARCHAR, ${VALUE_LENGTH})`)
-      .join(', ');
-    const rows = table
-      ? await reader.db.query<{ row: (string | null)[] }>(
-          `SELECT [${values}] AS row FROM ${table.from} LIMIT ${limit}`,
-        )
-      : [];
-    const findings = Object.keys(sketch).map((name) => [
-      name,
-      {
-        columns: errors.has(name) ? null : (plan.tableOf(name)?.columns ?? null),
-        error: errors.get(name) ?? null,
-      },
-    ]);
-    return {
-      operators: Object.fromEntries(findings) as Preview['operators'],
-      rows: rows.map(({ row }) => row),
-      badRows,
-      sampled,
-    };
   }
 }
 
