@@ -3,7 +3,7 @@ import { MASK } from '../../contract/fields.ts';
 import { pointer } from '../../contract/problem.ts';
 import { HeddleError, invalid, invalidField } from '../../platform/errors.ts';
 import { isReference, maskEmbedded, spans } from './embedded-secrets.ts';
-import { mapTexts, valueAt, type Path } from './leaves.ts';
+import { mapTexts, textsOf, valueAt, type Path } from './leaves.ts';
 import type { Flow, Making, Piece } from './making.ts';
 import { HOST_CHANGED, isCommon, keepsHosts, restoreSecrets, scrub, type SpecPair } from './secrets.ts';
 
@@ -17,12 +17,11 @@ const isSecret = (piece: Piece, secret: Set<string>): boolean =>
 export function restoreParameters<S>(making: Making<S>, field: string, previous: SpecPair | undefined): void {
   const given = { [field]: valueAt(making.document, [field]) };
   const { spec } = restoreSecrets<unknown>(given, previous, () => null);
-  mapTexts(spec, (text, path) => {
+  for (const [text, path] of textsOf(spec)) {
     if (text !== valueAt(given, path)) making.restored.add(pointer(path));
     if (valueAt(previous?.masked, path) === MASK && valueAt(previous?.spec, path) === text)
       making.secret.add(pointer(path));
-    return text;
-  });
+  }
   making.document = { ...making.document, ...(spec as object) };
 }
 

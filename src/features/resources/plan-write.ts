@@ -5,7 +5,7 @@ import { diffSpecs, NOTHING } from './diff.ts';
 import type { Guard } from './guard.ts';
 import type { KindRules, WriteContext } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
-import { checkDestinations, maskFlows, scrubbed } from './made-secrets.ts';
+import { checkDestinations, maskFlows } from './made-secrets.ts';
 import type { Making } from './making.ts';
 import { maskSecrets, restoreSecrets, type SpecPair } from './secrets.ts';
 
@@ -27,18 +27,7 @@ export function composed<S extends CommonSpec, C>(
 }
 
 /** Everything between a document that fits the kind's schema and storing it. Dry runs stop after this. */
-export function planWrite<S extends CommonSpec, C>(
-  rules: KindRules<S, unknown, C>,
-  making: Making<S>,
-  context: WriteContext<S, C>,
-  guard: Guard | undefined,
-): Promise<WritePlan<S, C>> {
-  return plan(rules, making, context, guard).catch((error: unknown) => {
-    throw scrubbed(error, making);
-  });
-}
-
-async function plan<S extends CommonSpec, C>(
+export async function planWrite<S extends CommonSpec, C>(
   rules: KindRules<S, unknown, C>,
   making: Making<S>,
   context: WriteContext<S, C>,

@@ -9,6 +9,7 @@ import { checkEtag } from './etag.ts';
 import type { Guard } from './guard.ts';
 import type { KindRules, Lookup, Resource } from './kind-rules.ts';
 import type { Path } from './leaves.ts';
+import { scrubbed } from './made-secrets.ts';
 import { makeDocument, type Maker } from './making.ts';
 import { detached } from './own-fields.ts';
 import { composed, planWrite, type WritePlan } from './plan-write.ts';
@@ -179,7 +180,9 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       validator: this.#platform.validator,
       view: async () => (await this.view(previous!)) as CommonSpec,
     });
-    const plan = await planWrite(this.rules, making, context, guard);
+    const plan = await planWrite(this.rules, making, context, guard).catch((error: unknown) => {
+      throw scrubbed(error, making);
+    });
     const claim = this.rules.claim?.(plan.spec);
     const holder = claim === undefined ? undefined : await this.findByClaim(claim);
     if (holder && holder.name !== document.name) {

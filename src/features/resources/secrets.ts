@@ -6,7 +6,7 @@ import { commonSpecFields } from '../../contract/resource.ts';
 import { invalid } from '../../platform/errors.ts';
 import { maskIn } from '../../platform/masking.ts';
 import { embeddedSecrets, hostsOf, isReference, maskEmbedded, replaceEmbedded } from './embedded-secrets.ts';
-import { mapTexts, valueAt, type Path } from './leaves.ts';
+import { mapTexts, textsOf, valueAt, type Path } from './leaves.ts';
 
 /** A spec in clear, and as it is shown. */
 export interface SpecPair<S = unknown> {
@@ -92,13 +92,10 @@ export function restoreSecrets<S>(
 
 /** Every secret of a spec, in clear. */
 export function secretsOf({ spec, masked }: SpecPair): string[] {
-  const secrets: string[] = [];
-  mapTexts(spec, (text, path) => {
+  return textsOf(spec).flatMap(([text, path]) => {
     const shown = valueAt(masked, path);
-    if (shown !== text) secrets.push(...(shown === MASK ? [text] : []), ...embeddedSecrets(text).values());
-    return text;
+    return shown === text ? [] : [...(shown === MASK ? [text] : []), ...embeddedSecrets(text).values()];
   });
-  return secrets;
 }
 
 /** Masks secrets in an engine's own words, such as a trace. */
