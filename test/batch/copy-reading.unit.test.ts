@@ -100,6 +100,13 @@ describe('CSV as people save it', () => {
     expect(log).toContain('"(3)" in the column "amount" (a.csv, line 3) makes it text');
   });
 
+  test('the log warns of a header that looks like a row, but not of years as names', async () => {
+    const rows = CSV.slice(CSV.indexOf('\n') + 1);
+    expect((await read('a.csv', rows)).log).toMatch(/line 1 for the header.*"1".*set header to false/);
+    expect((await read('a.csv', rows, { header: true })).log).toBe('');
+    expect((await read('a.csv', 'land,2023,2024-01\nChile,1,2\n')).log).toBe('');
+  });
+
   test('an unquoted delimiter shifts no value into an empty last column', async () => {
     const { rows, bad } = await read('a.csv', 'id,name,note\n1,Bo,\n2,Smith, Jo,\n');
     expect([rows.length, bad[0]?.reason]).toEqual([1, 'It has 4 fields instead of 3.']);

@@ -22,8 +22,10 @@ export interface Header {
 
 const isFilled = (text: string): boolean => text.trim() !== '';
 const reach = ({ cells }: SampleRow): number => cells.findLastIndex(isFilled) + 1;
-const looksLikeNames = ({ cells }: SampleRow): boolean =>
-  !cells.some((text) => /^[-+\s]*\d[\d\s.,:/-]*$/.test(text));
+const isFigure = (text: string): boolean => /^[-+\s]*\d[\d\s.,:/-]*$/.test(text);
+const looksLikeNames = ({ cells }: SampleRow): boolean => !cells.some(isFigure);
+/** Years and months often name columns. */
+const isPeriod = (text: string): boolean => /^(19|20)\d\d([-/]\d\d)?$/.test(text);
 
 /** The most frequent number, and of several the greatest. */
 export function usual(numbers: number[]): number {
@@ -74,7 +76,7 @@ export class Grid {
 
   /** The place of each of a file's columns. Those at the end that have no name get none. */
   place(file: string, header: Header, sample: SampleRow[]): number[] {
-    const { writer, log } = this.#reading;
+    const { writer, log, options, expected } = this.#reading;
     const used = Math.max(
       usual(sample.filter(({ line }) => line > header.line).map(reach)),
       reach({ line: 0, cells: header.names }),
@@ -92,6 +94,12 @@ export class Grid {
       this.#first = file;
       if (sample.some(({ line }) => line < header.line))
         log('info', `${file}: took line ${header.line} for the header, and what is above it for a title.`);
+      const figure = names.find((name) => isFigure(name) && !isPeriod(name) && !expected.includes(name));
+      if (figure && options.header === undefined)
+        log(
+          'warn',
+          `${file}: took line ${header.line} for the header, though it holds "${figure}". If it is a row, set header to false.`,
+        );
       return names.map((name) => writer.addColumn(name));
     }
     const places = names.map(finderOf(writer.names));
