@@ -1,5 +1,5 @@
 import { identifier, type DuckDb } from '../../adapters/duckdb/index.ts';
-import { inputsOf, Operator, type Operators } from '../../contract/batch/dataflow-operators.ts';
+import { inputsOf, type Operator, type Operators } from '../../contract/batch/dataflow-operators.ts';
 import type { Preview, PreviewRequest } from '../../contract/batch/dataflows.ts';
 import type { BadRow } from '../../contract/batch/execution.ts';
 import { HeddleError } from '../../platform/errors.ts';
