@@ -100,6 +100,13 @@ describe('CSV as people save it', () => {
     expect(log).toContain('"(3)" in the column "amount" (a.csv, line 3) makes it text');
   });
 
+  test('the log warns of a header that looks like a row, but not of years as names', async () => {
+    const rows = CSV.slice(CSV.indexOf('\n') + 1);
+    expect((await read('a.csv', rows)).log).toMatch(/line 1 for the header.*"1".*set header to false/);
+    expect((await read('a.csv', rows, { header: true })).log).toBe('');
+    expect((await read('a.csv', 'land,2023,2024-01\nChile,1,2\n')).log).toBe('');
+  });
+
   test('an unquoted delimiter shifts no value into an empty last column', async () => {
     const { rows, bad } = await read('a.csv', 'id,name,note\n1,Bo,\n2,Smith, Jo,\n');
     expect([rows.length, bad[0]?.reason]).toEqual([1, 'It has 4 fields instead of 3.']);
@@ -219,6 +226,14 @@ describe('JSON', () => {
     ]);
     expect(bad).toMatchObject([{ line: 3, reason: 'It is not a JSON object.', text: '7' }]);
   });
+
+  test.for(['$values', '$.$values[*]'])(
+    'a name in the path may start with a dollar sign: %s',
+    async (recordsPath) => {
+      const content = '{"values": [{"a": 0}], "$values": [{"a": 1}]}';
+      expect((await read('a.json', content, { recordsPath })).rows).toEqual([{ a: 1 }]);
+    },
+  );
 
   test('a line that is not JSON is a bad row', async () => {
     const { rows, bad } = await read('a.jsonl', '\ufeff{"a":1}\r\n\r\n{"a":2,}\r\n{"a":3} x\n{"a":4}');
