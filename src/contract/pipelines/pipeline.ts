@@ -84,6 +84,12 @@ export const PipelineSpec = Shape({
   deletes: Optional(deletes),
   maxBadRows: Optional(maxBadRows),
   retentionDays: Optional(retentionDays),
+  topicPrefix: Optional(
+    Text(
+      'What the names of its topics start with, for others that read them; a name of its own unless given. No topic may have it yet, and it cannot change.',
+      { pattern: '^[A-Za-z0-9][\\w-]*(\\.[\\w-]+)*$', maxLength: 100 },
+    ),
+  ),
   engine: Optional(engine),
   desiredState: Optional(desiredState),
 });

@@ -3,7 +3,7 @@ import type { EngineSpec } from '../../contract/engines.ts';
 import type { DatasetRef, Run } from '../../contract/history.ts';
 import type { DesiredState, Job, JobSpec, JobStatus } from '../../contract/jobs/job.ts';
 import type { EngineResource } from '../engines/index.ts';
-import type { Findings } from '../resources/index.ts';
+import type { Findings, Lookup } from '../resources/index.ts';
 import type { JobResource, TextConfig } from './job.ts';
 
 /** One job as its engine reports it. The config and the traces hold secrets in clear. */
@@ -90,7 +90,7 @@ export interface JobEngine {
   validate(
     engine: EngineSpec,
     spec: JobSpec,
-    write: { previous: JobResource | undefined; mustBeNew: boolean },
+    write: { previous: JobResource | undefined; mustBeNew: boolean; lookup: Lookup },
   ): Promise<Findings>;
   /** Throws `conflict` for a job that the engine lists and can take no order for. */
   requireReachable(spec: JobSpec): void;

@@ -146,6 +146,7 @@ export function jobRules({
       const { secretPaths = [], plainPaths = [] } = await jobEngines[engine.type].validate(engine, spec, {
         previous: context.previous,
         mustBeNew,
+        lookup: context,
       });
       const inConfig = (paths: Path[]): Path[] => paths.map((path) => ['connectorConfig', ...path]);
       return { secretPaths: inConfig(secretPaths), plainPaths: inConfig(plainPaths) };

@@ -14,7 +14,7 @@ const LOOP = 'landing';
 
 export interface Landing extends Feature {
   /** How many files each zone has in quarantine. */
-  quarantines(): Promise<{ id: string; zone: string; files: number }[]>;
+  quarantines(): Promise<{ zone: string; namespace: string | null; files: number }[]>;
 }
 
 /** Landing zones, their triggers and entities, and the files that land. Create it after the tasks. */
@@ -53,8 +53,8 @@ export function landingFeature(platform: Platform, given: DeclaringParts & Loadi
     ],
     quarantines: async () =>
       (await zones.present(await zones.all())).map((zone) => ({
-        id: zone.id,
         zone: zone.name,
+        namespace: zone.namespace,
         files: zone.assets.QUARANTINED,
       })),
     metrics: async () => landingMetrics(await zones.present(await zones.all())),

@@ -1,5 +1,4 @@
 import type { Task } from '../../contract/batch/task.ts';
-import type { Narrowed } from '../../contract/list.ts';
 import type { Feature, Platform } from '../../platform/feature.ts';
 import { HistoryStore } from '../history/index.ts';
 import type { Jobs } from '../jobs/index.ts';
@@ -22,11 +21,9 @@ export function overviewFeature(
   const history = new HistoryStore(db);
   return {
     handlers: {
-      async 'overview.get'({ query }) {
-        const { only } = query as Narrowed<object>;
-        const ids = only && new Set(only);
-        const seen = async <T extends { id: string }>(all: Promise<T[]>): Promise<T[]> =>
-          (await all).filter(({ id }) => ids?.has(id) ?? true);
+      async 'overview.get'({ sees }) {
+        const seen = async <T extends { namespace: string | null }>(all: Promise<T[]>): Promise<T[]> =>
+          (await all).filter(({ namespace }) => sees(namespace));
         const [jobViews, pipelineViews, tasks, quarantines, totals] = await Promise.all([
           seen(jobs.views()),
           seen(pipelines.set.all().then((all) => pipelines.set.present(all))),

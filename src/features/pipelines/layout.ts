@@ -82,7 +82,7 @@ export interface Layout {
   tables: SyncedTable[];
 }
 
-type Identity = Pick<PipelineResource, 'id' | 'name'>;
+type Identity = Pick<PipelineResource, 'id' | 'name' | 'masked'>;
 
 export const keyOf = ({ schema, name }: TableName): string => JSON.stringify([schema, name]);
 
@@ -92,9 +92,12 @@ const digest = (text: string, length: number): string =>
 export const tableId = ({ id }: Identity, source: TableName): string => digest(id + keyOf(source), 12);
 
 /** The id is in it, so that a pipeline shares nothing with a deleted one of its name. */
-export function topicPrefixOf({ id, name }: Identity): string {
+export function ownNameOf({ id, name }: Identity): string {
   return `${name.replace(/[^a-z\d]+/gi, '-').slice(0, 60)}-${digest(id, 6)}`.replace(/^-/, '');
 }
+
+export const topicPrefixOf = (pipeline: Identity): string =>
+  pipeline.masked.topicPrefix ?? ownNameOf(pipeline);
 
 export const slotOf = ({ id }: Identity): string => `heddle_${id}`;
 
@@ -117,7 +120,7 @@ export function deadLetterTopicOf(pipeline: Identity, source: TableName): string
 
 /** `part` starts with the job's role. */
 export function jobIdentity(pipeline: Identity, part: string): { name: string; connector: string } {
-  return { name: `${pipeline.name}-${part}`, connector: `${topicPrefixOf(pipeline)}-${part}` };
+  return { name: `${pipeline.name}-${part}`, connector: `${ownNameOf(pipeline)}-${part}` };
 }
 
 /** A TRUNCATE of one table must not empty a target that others write too, so those have a sink apart. */

@@ -3,11 +3,24 @@ import { dropSlot, isDatabase } from '../databases/index.ts';
 import type { Jobs } from '../jobs/index.ts';
 import type { Systems } from '../systems/index.ts';
 import { endOf } from './access-config.ts';
-import { slotOf, topicPrefixOf, type PipelineResource } from './layout.ts';
+import { ownNameOf, serviceTopics, slotOf, syncedTables, type PipelineResource } from './layout.ts';
 import { jobsOf } from './owned-jobs.ts';
 import type { PipelineSet } from './rules.ts';
 import type { PipelineStore, StoredState } from './store.ts';
 import { deleteTopics } from './topics.ts';
+
+/** Others may have made topics under a prefix that a user chose. */
+function isItsOwn(
+  pipeline: PipelineResource,
+  { tables, staleTopics }: StoredState,
+): (topic: string) => boolean {
+  const known = new Set([
+    ...syncedTables(pipeline, tables, {}).flatMap(({ topic, deadLetterTopic }) => [topic, deadLetterTopic]),
+    ...Object.values(serviceTopics(pipeline)),
+    ...staleTopics,
+  ]);
+  return (topic) => known.has(topic) || topic.startsWith(`${ownNameOf(pipeline)}.`);
+}
 
 /** The tombstone goes last, so a crash at any point leaves the rest to the next pass. The target tables stay. */
 export async function remove(
@@ -28,8 +41,7 @@ export async function remove(
     const slot = slotOf(pipeline);
     const outcomes = await Promise.allSettled([
       dropSlot(source, { slot, publication: slot }, signal),
-      kafka &&
-        deleteTopics(systems.clusterOf(kafka), (name) => name.startsWith(`${topicPrefixOf(pipeline)}.`)),
+      kafka && deleteTopics(systems.clusterOf(kafka), isItsOwn(pipeline, state)),
     ]);
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     await store.delete(pipeline.id);

@@ -1,3 +1,4 @@
+import { KafkaCluster } from '../../adapters/kafka/index.ts';
 import { engineKind } from '../../contract/engines.ts';
 import { jobKind } from '../../contract/jobs/job.ts';
 import {
@@ -14,7 +15,7 @@ import type { Platform } from '../../platform/feature.ts';
 import { same } from '../../platform/same.ts';
 import { requireAccess } from '../engines/index.ts';
 import type { KindRules, Lookup, ResourceSet } from '../resources/index.ts';
-import { PIPELINE_LOOP, type PipelineControl, type PipelineResource } from './layout.ts';
+import { ownNameOf, PIPELINE_LOOP, type PipelineControl, type PipelineResource } from './layout.ts';
 import { enforce, type Draft } from './preflight.ts';
 
 /** Leaves room in the names of its jobs. */
@@ -34,6 +35,33 @@ function minimalSpec({ desiredState, ...fields }: PipelineSpec): PipelineSpec {
   return Object.fromEntries(
     Object.entries(fields).filter(([key, value]) => defaults[key] !== value),
   ) as PipelineSpec;
+}
+
+/** Old records in its topics would be written to the target, as if they were its source's. */
+async function requireFreePrefix(
+  { name, topicPrefix }: PipelineSpec,
+  { all }: Lookup,
+  connect: () => KafkaCluster,
+): Promise<void> {
+  if (topicPrefix === undefined) return;
+  const start = `${topicPrefix}.`;
+  const rival = (await all<PipelineSpec>(pipelineKind)).find(
+    (other) =>
+      other.name !== name &&
+      other.topicPrefix &&
+      (start.startsWith(`${other.topicPrefix}.`) || other.topicPrefix.startsWith(start)),
+  );
+  if (rival) throw invalidField('/topicPrefix', `overlaps that of the pipeline "${rival.name}"`);
+  // A client of its own, as the system may be new in this same apply.
+  const kafka = connect();
+  const { topics } = await kafka.metadata().finally(() => kafka.close());
+  const taken = [...topics.keys()].find((topic) => topic.startsWith(start));
+  if (taken)
+    throw invalidField(
+      '/topicPrefix',
+      `is the start of the topic "${taken}"`,
+      'Choose another, or delete those topics.',
+    );
 }
 
 export function pipelineRules({
@@ -56,9 +84,11 @@ export function pipelineRules({
 
     prepare(input, { previous }) {
       const spec = minimalSpec(input);
+      // As a read gave it.
+      if (previous && spec.topicPrefix === ownNameOf(previous)) delete spec.topicPrefix;
       if (spec.name.length > MAX_NAME_LENGTH)
         throw invalidField('/name', `must not have more than ${MAX_NAME_LENGTH} characters`);
-      for (const field of ['source', 'target', 'engine', 'deletes'] as const) {
+      for (const field of ['source', 'target', 'engine', 'deletes', 'topicPrefix'] as const) {
         if (previous && !same(spec[field], previous.masked[field]))
           throw invalidField(`/${field}`, 'cannot change', 'Create another pipeline, and delete this one.');
       }
@@ -78,6 +108,8 @@ export function pipelineRules({
         if (job && !job.ownedBy)
           throw invalidField('/name', `would name a job "${name}", and there is one of that name`);
       }
+      if (!previous)
+        await requireFreePrefix(spec, context, () => new KafkaCluster(draft.kafka.config, platform.log));
       if (!same(spec.tables, previous?.masked.tables)) await enforce(draft);
     },
 

@@ -14,7 +14,8 @@ import {
   type Jobs,
   type TextConfig,
 } from '../jobs/index.ts';
-import { hostsOf, type Findings } from '../resources/index.ts';
+import { hostsOf, type Findings, type Lookup } from '../resources/index.ts';
+import { awaitedTopics } from './awaited-topics.ts';
 import { checkTransform } from './blueprint.ts';
 import {
   deadLetterTopicOf,
@@ -84,12 +85,16 @@ export class FlinkEngine implements JobEngine {
   async validate(
     engine: EngineSpec,
     spec: JobSpec,
-    { previous }: { previous: JobResource | undefined },
+    { previous, lookup }: { previous: JobResource | undefined; lookup: Lookup },
   ): Promise<Findings> {
     if (previous) this.requireReachable(previous.masked);
     const deployment = previous && (await this.deployments.find(previous.id));
-    if (deployment?.definition !== definitionOf(spec)) {
-      const { blueprint } = await checkTransform(this.siteOf(engine), spec);
+    const site = this.siteOf(engine);
+    // A new job whose input is still to be made is planned when it is deployed, which is tried until that works.
+    const waits =
+      !deployment && (await awaitedTopics(spec, async () => (await site.kafka()).cluster, lookup)).length > 0;
+    if (!waits && deployment?.definition !== definitionOf(spec)) {
+      const { blueprint } = await checkTransform(site, spec);
       startAfterEdit(deployment, blueprint, spec);
     }
     // A join on `a.token = b.token` only looks like a secret.

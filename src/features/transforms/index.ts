@@ -11,3 +11,4 @@ export { NoColumns } from './schema-columns.ts';
 export { Site, type SiteParts } from './site.ts';
 export { namesIn, placeholdersIn, SqlText } from './sql-text.ts';
 export { transformsFeature } from './transforms.ts';
+export { awaitedTopics } from './awaited-topics.ts';

@@ -5,7 +5,7 @@ import { recordsOf } from '../../catalog/index.ts';
 import { runsJobs, systemOf } from '../../engines/index.ts';
 import { asText, connectorOf, deadLetterTopicFor, engineOf } from '../../jobs/index.ts';
 import type { WriteContext } from '../../resources/index.ts';
-import { namesIn } from '../../transforms/index.ts';
+import { awaitedTopics, namesIn } from '../../transforms/index.ts';
 import type { AccessParts } from '../parts.ts';
 import { connectorUses } from './connectors.ts';
 import { anything, reading, readingAndWriting, writing, type Use } from './use.ts';
@@ -55,6 +55,9 @@ export async function jobUses(parts: AccessParts, spec: JobSpec, context: Contex
     uses.push(...connectorUses(config, parts.manifests.find(config['connector.class']), { system }));
   } else {
     const connectorConfig = spec.connectorConfig as SqlConfig;
+    // Its SQL is not planned yet, so any name in it may become a topic before it is.
+    if ((await awaitedTopics(spec, () => parts.systems.kafka(system), context)).length > 0)
+      return anything('/connectorConfig/sql', 'a transform whose input is not there yet');
     uses.push(
       ...(await transformReads(parts, system, { connectorConfig, udfUpload: spec.udfUpload ?? undefined })),
     );

@@ -1,11 +1,14 @@
 import type { AlertRuleSpec } from '../../../contract/alerts/rule.ts';
 import type { TaskSpec } from '../../../contract/batch/task.ts';
+import { engineKind, type EngineSpec } from '../../../contract/engines.ts';
 import type { JobSpec } from '../../../contract/jobs/job.ts';
 import type { EntitySpec } from '../../../contract/landing/entity.ts';
 import type { TriggerSpec } from '../../../contract/landing/trigger.ts';
 import { zoneKind, type ZoneSpec } from '../../../contract/landing/zone.ts';
 import type { PipelineSpec } from '../../../contract/pipelines/pipeline.ts';
 import type { CommonSpec, ResourceKind } from '../../../contract/resource.ts';
+import { DEFAULT_NAME } from '../../../contract/systems.ts';
+import { systemOf } from '../../engines/index.ts';
 import type { Lookup, WriteContext } from '../../resources/index.ts';
 import type { AccessParts } from '../parts.ts';
 import { ruleUses } from './alert-rules.ts';
@@ -20,12 +23,21 @@ async function zoneFiles({ shown }: Lookup, zone: string): Promise<Use> {
   return reading('/landingZone', { type: 'system', name: system });
 }
 
-/** Its topics are its own: their names hold its id. */
+/** Its topics are its own, unless it chooses their names. */
 export function pipelineUses({ source, target }: PipelineSpec): Use[] {
   return [
     reading('/source/system', { type: 'system', name: source.system }),
     writing('/target/system', { type: 'system', name: target.system }),
   ];
+}
+
+async function chosenTopics(
+  { topicPrefix, engine = DEFAULT_NAME }: PipelineSpec,
+  { shown }: Lookup,
+): Promise<Use[]> {
+  if (topicPrefix === undefined) return [];
+  const system = systemOf((await shown<EngineSpec>(engineKind, engine))!);
+  return readingAndWriting('/topicPrefix', { type: 'topics-from', system, name: `${topicPrefix}.` });
 }
 
 /** The data that a spec would touch. Whatever it `needs` exists. A kind that is not listed here may touch anything. */
@@ -41,7 +53,7 @@ export async function usesOf(
     case 'Task':
       return taskUses(spec as TaskSpec, context);
     case 'Pipeline':
-      return pipelineUses(spec as PipelineSpec);
+      return [...pipelineUses(spec as PipelineSpec), ...(await chosenTopics(spec as PipelineSpec, context))];
     case 'LandingZone':
       return readingAndWriting('/system', { type: 'system', name: (spec as ZoneSpec).system });
     case 'Entity': {

@@ -55,7 +55,6 @@ export function batchScopes({ resources, catalog, history, instances, assets }: 
   });
 
   return {
-    'overview.get': among(({ permit }) => each(permit, 'id', ...WITH_HISTORY, zoneKind)),
     'history.list': among(({ permit }) => each(permit, 'id', ...WITH_HISTORY)),
     'history.get': run,
     'history.log': run,
