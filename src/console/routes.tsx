@@ -55,6 +55,7 @@ const pages: RouteObject[] = [
   page('pipelines/:name/edit', 'EditPipelinePage', () => import('./pipeline-editor/editor-pages.tsx')),
   page('new/pipeline', 'NewPipelinePage', () => import('./pipeline-editor/editor-pages.tsx')),
   page('lineage', 'LineagePage', () => import('./lineage/lineage-page.tsx')),
+  page('configuration', 'ConfigurationPage', () => import('./configuration/configuration-page.tsx')),
   page('access', 'AccessPage', () => import('./access/access-page.tsx')),
   page('tokens', 'TokensPage', () => import('./tokens/tokens-page.tsx')),
   page('audit', 'AuditPage', () => import('./audit/audit-page.tsx')),

@@ -34,6 +34,14 @@ export function environmentReference(variable: string): string {
   return `$env{${variable}}`;
 }
 
+/** Its groups are the dollar that escapes it, the name, and the closing brace. */
+export const ENVIRONMENT_REFERENCE = /(\$?)\$env\{(\w*)(\}?)/g;
+
+export function variablesIn(documents: Document[]): string[] {
+  const references = [...JSON.stringify(documents).matchAll(ENVIRONMENT_REFERENCE)];
+  return [...new Set(references.flatMap(([, escape, name]) => (escape ? [] : name!)))];
+}
+
 export const applyOperations = operationGroup('resources', {
   apply: {
     method: 'POST',

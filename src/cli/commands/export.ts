@@ -1,9 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Argument, type Command } from 'commander';
-import { applyOperations, type Document } from '../../contract/apply.ts';
+import { applyOperations, variablesIn, type Document } from '../../contract/apply.ts';
 import { CliError } from '../failure.ts';
-import { variablesIn } from '../files/values.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { oneOf } from '../flags/parsers.ts';
 import { resourceListings } from '../listings/resources.ts';
@@ -33,7 +32,7 @@ export function registerExport(program: Command, session: Session): void {
     if (dir !== undefined) await writeFiles(session, dir, page.items);
     else if (print.format === 'json') print.result(page, []);
     else print.serialised(page.items.map((document) => serialise(document, 'yaml')).join('---\n'));
-    const variables = [...new Set(variablesIn(JSON.stringify(page.items)))];
+    const variables = variablesIn(page.items);
     if (variables.length > 0) print.note(`To apply this, set: ${variables.join(', ')}`);
   });
 }

@@ -1,3 +1,4 @@
+import { ENVIRONMENT_REFERENCE } from '../../contract/apply.ts';
 import { AS_TYPED } from '../../contract/fields.ts';
 import { FileError, type Node, type ScalarNode } from './tree.ts';
 
@@ -16,7 +17,6 @@ export interface TypeSchema {
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** A doubled `$` escapes the reference. */
-const REFERENCE = /(\$?)\$env\{(\w*)(\}?)/g;
 
 /**
  * The plain value of a node, with references to the environment filled in. The schemas decide what a scalar
@@ -54,11 +54,6 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
   return node.value;
 }
 
-/** The variables that a text refers to. */
-export function variablesIn(text: string): string[] {
-  return [...text.matchAll(REFERENCE)].flatMap(([, escaped, name]) => (escaped || !name ? [] : [name]));
-}
-
 function fieldSchemas(schemas: TypeSchema[], key: string): TypeSchema[] {
   return schemas.flatMap(({ properties = {}, additionalProperties }) => {
     const schema = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
@@ -81,7 +76,7 @@ function fromText(text: string, types: string[]): unknown {
 }
 
 function expand({ text, place }: ScalarNode, env: Environment, faults: FileError[]): string {
-  return text.replace(REFERENCE, (reference, escaped: string, name: string, closed: string) => {
+  return text.replace(ENVIRONMENT_REFERENCE, (reference, escaped: string, name: string, closed: string) => {
     if (escaped) return reference.slice(1);
     if (!name || !closed) {
       faults.push(new FileError(place, 'must refer to a variable as $env{NAME}, or escape it as $$env{'));
