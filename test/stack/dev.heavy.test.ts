@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HeddleClient } from '../../src/client/index.ts';
+import { run } from '../../src/stack/index.ts';
 import { scratchDir } from '../support/stack.ts';
 import { descendantsOf, isRunning } from './processes.ts';
 
@@ -50,7 +51,15 @@ async function occupy(port: number) {
 
 const linesIn = (file: string) => readFileSync(file, 'utf8').split('\n').length - 1;
 
-test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it comes back on other ports', async () => {
+/** Runs the tutorial's commands in a shell, stopping at the first that fails. Gives what they print. */
+function followTutorial(url: string): Promise<string> {
+  const blocks = [...readFileSync('docs/tutorial.md', 'utf8').matchAll(/^```sh\n(.*?)^```/gms)];
+  const script = ['heddle() { node "$CLI" "$@"; }', ...blocks.map(([, lines]) => lines)].join('\n');
+  const env = { HEDDLE_URL: url, CLI: resolve('dist/cli/main.js') };
+  return run('bash', ['-e', '-c', script], { cwd: scratchDir(), env });
+}
+
+test('npm start streams the demo, bears out the tutorial, ends on Ctrl-C, and keeps its data when it comes back on other ports', async () => {
   const dir = join(scratchDir(), 'données de test');
   const first = npmStart(dir);
   const one = await first.ready();
@@ -62,6 +71,10 @@ test('npm start streams the demo, ends on Ctrl-C, and keeps its data when it com
   const flights = await one.api.call('topics.get', { params: { topic: 'demo.flights' } });
   expect(flights).toMatchObject({ schemaName: 'demo.flights-value', schemaVersion: 1 });
   expect(await (await fetch(`${one.url}/jobs`)).text()).toContain('<title>Heddle');
+  expect(await followTutorial(one.url)).toMatch(
+    /Nothing is failing.*NaN.*\ndelay +int +demo.flights-value.*late-to-csv .*succeeded.*late-flights.*Deleted job late-flights/s,
+  );
+  expect(linesIn(join(dir, 'demo/lake/late.csv'))).toBeGreaterThan(1);
   expect(await npmStart(dir).ended).toMatchObject({
     code: 3,
     output: expect.stringContaining('Another Heddle'),
