@@ -4,6 +4,7 @@ import { button, cells, confirm, mode } from '../console/page-helpers.ts';
 import { useJobs } from '../jobs/fixtures.ts';
 import { accessibilityViolations, useBrowser } from '../support/browser.ts';
 import { useHeddle } from '../support/heddle.ts';
+import { until } from '../support/until.ts';
 
 const fixtures = useJobs();
 const open = useBrowser();
@@ -22,7 +23,7 @@ async function brokenConnector() {
   });
   const { name, connectorConfig } = spec;
   await fixtures.connect.configure(name, connectorConfig);
-  await expect.poll(() => fixtures.delivered(spec)).toEqual(['{id=1}']);
+  await until(async () => expect(await fixtures.delivered(spec)).toEqual(['{id=1}']));
   await fixtures.connect.configure(name, { ...connectorConfig, file: '/absent/out.txt' });
   return { ...spec, topic, file: connectorConfig.file! };
 }

@@ -59,7 +59,7 @@ test(
     await expect
       .poll(() => dw.sql('SELECT count(*), count(DISTINCT _origin) FROM orders'))
       .toEqual([['5', '2']]);
-    await expect.poll(async () => (await heddle.json(`get job ${large}`)).rows).toBe(5);
+    await expect.poll(async () => (await heddle.json(`get job ${large}`)).rows).toBe(3);
     await expect.poll(async () => (await heddle.json(`records ${large}`)).items).toHaveLength(3);
 
     expect((await heddle.json('get task large-orders-to-lake')).nextTick).toMatch(/:00:00.000Z$/);

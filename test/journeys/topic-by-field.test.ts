@@ -57,7 +57,7 @@ test('in the browser, the one search leads there too', async () => {
   await page.getByRole('heading', { level: 1, name: topic }).waitFor();
   for (const name of [writer, group]) await page.getByRole('link', { name }).first().waitFor();
   expect(await page.getByRole('main').innerText()).toMatch(
-    /Size\s+[1-9][\d.]* k?B.*Last write\s+(just now|.* ago)/s,
+    /Volume\s+[1-9][\d.]* k?B.*last write:\s+(just now|.* ago)/s,
   );
 });
 

@@ -23,7 +23,8 @@ export function everyPage(samples: Record<string, string>): string[] {
 
 async function faultsOf(page: Page, picture: string): Promise<string[]> {
   await page.getByRole('heading', { level: 1 }).waitFor();
-  await page.waitForFunction(`!document.querySelector('[aria-label=Loading]')`);
+  await page.getByLabel('Loading', { exact: true }).first().waitFor({ state: 'detached' });
+  if (PICTURES) await page.waitForTimeout(400);
   if (PICTURES)
     await page.screenshot({ path: join(PICTURES, `${picture.replaceAll(/\W+/g, '-')}.png`), fullPage: true });
   const isTooWide =
@@ -35,7 +36,9 @@ async function faultsOf(page: Page, picture: string): Promise<string[]> {
 /** What is wrong on the pages: what axe finds, what is too wide for the window, and what is loaded from another host. */
 export async function tour(page: Page, origin: string, addresses: string[]): Promise<string[]> {
   const faults: string[] = [];
-  page.on('request', (request) => void (request.url().startsWith(origin) || faults.push(request.url())));
+  page.on('request', (request) => {
+    if (!request.url().startsWith(origin)) faults.push(request.url());
+  });
   const look = async (name: string) =>
     faults.push(...(await faultsOf(page, name)).map((fault) => `${name}: ${fault}`));
   for (const address of addresses) {

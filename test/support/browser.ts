@@ -21,7 +21,7 @@ export function useBrowser() {
       timezoneId: 'UTC',
       ...options,
     });
-    context.setDefaultTimeout(Number(process.env.PT ?? 40_000));
+    context.setDefaultTimeout(40_000);
     const page = await context.newPage();
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));

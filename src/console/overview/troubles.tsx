@@ -18,6 +18,11 @@ const tones: Record<Trouble['status'], Tone> = {
   UNKNOWN: 'yellow',
 };
 
+const meanings: Partial<Record<Trouble['status'], string>> = {
+  LOST: 'It is gone from its engine.',
+  UNKNOWN: 'Its engine cannot be reached.',
+};
+
 const addressOf = ({ kind, name }: Trouble): string =>
   kind === 'landing-zone'
     ? `/landing-zones?tab=quarantine&zone=${encodeURIComponent(name)}`
@@ -47,7 +52,7 @@ const columns: Column<Trouble>[] = [
     header: 'Cause',
     cell: ({ cause, status }) => (
       <Text lineClamp={2} title={cause ?? undefined} style={{ overflowWrap: 'anywhere' }}>
-        {cause ?? (status === 'UNKNOWN' ? 'Its engine cannot be reached.' : 'Its page says more.')}
+        {cause ?? meanings[status] ?? 'Its page says more.'}
       </Text>
     ),
   },

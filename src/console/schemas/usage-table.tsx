@@ -31,8 +31,8 @@ export function UsageTable({ usage, system }: { usage: TopicUsage[]; system: str
         </>
       ),
     },
-    { header: 'Jobs that write', cell: (row) => jobs(row.writers) },
-    { header: 'Jobs that read', cell: (row) => jobs(row.readers) },
+    { header: 'Written by', cell: (row) => jobs(row.writers) },
+    { header: 'Read by', cell: (row) => jobs(row.readers) },
     {
       header: 'Consumer groups',
       cell: (row) => <Names names={row.groups}>{(group) => <GroupLink {...{ group, system }} />}</Names>,

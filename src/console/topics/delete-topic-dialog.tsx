@@ -54,8 +54,8 @@ export function DeleteTopicDialog({ topic: meta, onClose }: TopicDialogProps): R
               items={{
                 'Records to lose': <Records of={meta} />,
                 'Last write': <LastWrite of={meta} />,
-                'Jobs that write': <TopicUsers list={sourceList} />,
-                'Jobs that read': <TopicUsers list={targetList} />,
+                'Written by': <TopicUsers list={sourceList} />,
+                'Read by': <TopicUsers list={targetList} />,
                 'Consumer groups': (
                   <Names names={consumers.map(({ group }) => group)}>
                     {(group) => <GroupLink {...{ group, system }} />}

@@ -119,8 +119,8 @@ export function OverviewTab({ topic }: Props): ReactNode {
               ) : (
                 none
               ),
-              'Jobs that write': <TopicUsers list={topic.sourceList} />,
-              'Jobs that read': <TopicUsers list={topic.targetList} />,
+              'Written by': <TopicUsers list={topic.sourceList} />,
+              'Read by': <TopicUsers list={topic.targetList} />,
             }}
           />
         </Panel>
