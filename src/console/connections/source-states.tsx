@@ -10,7 +10,7 @@ export function SourceStates({ statuses }: { statuses: SourceStatus[] }): ReactN
     <Stack gap={4}>
       {statuses.map(({ source, up, lastSuccess, error }) => (
         <div key={source}>
-          <Group gap={6}>
+          <Group gap={6} miw={165}>
             <StatusBadge tone={up ? 'green' : up === null ? 'gray' : 'red'}>
               {up ? 'Up' : up === null ? 'Unknown' : 'Down'}
             </StatusBadge>

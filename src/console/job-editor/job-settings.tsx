@@ -114,7 +114,7 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
           ))}
         </Group>
       )}
-      <Group grow gap="xs" align="flex-start">
+      <Group grow gap="xs" align="flex-end">
         {(countsBadRows || jobConfig.maxBadRows !== undefined) && (
           <NumberInput
             label="Pause at bad rows"

@@ -6,11 +6,11 @@ import { Panel } from '../shared/page.tsx';
 import { useAll } from '../shared/use-all.ts';
 import type { StepProps } from './steps.ts';
 
-const { mode, maxBadRows, retentionDays, deletes, engine, description, namespace, labels } =
+const { mode, maxBadRows, retentionDays, deletes, topicPrefix, engine, description, namespace, labels } =
   PipelineSpec.properties;
 const common = { description, namespace, labels };
 const schemaOf = (properties: object): JsonSchema => ({ type: 'object', properties }) as JsonSchema;
-const forNew = schemaOf({ mode, deletes, maxBadRows, retentionDays, engine, ...common });
+const forNew = schemaOf({ mode, deletes, maxBadRows, retentionDays, topicPrefix, engine, ...common });
 const forStored = schemaOf({ mode, maxBadRows, retentionDays, ...common });
 
 export function SettingsStep({ spec, stored, errors, onChange }: StepProps): ReactNode {

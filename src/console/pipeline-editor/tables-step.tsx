@@ -58,6 +58,7 @@ function TablePicker({ spec, onChange, catalog }: StepProps & { catalog: Databas
       </Button>
       <Group ml="auto" role="status">
         {formatCount(selected.size)} of {formatCount(catalog.length)} selected
+        {spec.tables.some(({ pattern }) => pattern) && ', beside the patterns'}
       </Group>
     </>
   );

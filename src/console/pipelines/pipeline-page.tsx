@@ -3,6 +3,8 @@ import { IconAlertCircle, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { pipelineKind, type Pipeline } from '../../contract/pipelines/pipeline.ts';
 import { OpenAlerts } from '../alerts/open-alerts.tsx';
+import { nodeId } from '../../contract/lineage.ts';
+import { LineageButton } from '../lineage/links.tsx';
 import { useApi } from '../shared/api.ts';
 import { PageTabs, type PageTab } from '../shared/page.tsx';
 import { ResourcePage } from '../shared/resource-page.tsx';
@@ -87,7 +89,16 @@ export function PipelinePage(): ReactNode {
           <Text>{description}</Text>
         </>
       )}
-      actions={(pipeline) => <PipelineActions pipeline={pipeline} />}
+      actions={(pipeline) => (
+        <>
+          {pipeline.jobs
+            .filter(({ role }) => role === 'source')
+            .map(({ name }) => (
+              <LineageButton key={name} focus={nodeId('job', name)} />
+            ))}
+          <PipelineActions pipeline={pipeline} />
+        </>
+      )}
     >
       {(pipeline) => (
         <>

@@ -1,6 +1,6 @@
 import { Badge, Button, Grid, Group, ScrollArea, Stack, Text, Title } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { API_BASE } from '../../contract/operation.ts';
 import { useApi } from '../shared/api.ts';
@@ -61,7 +61,14 @@ function Index({ endpoints, current }: { endpoints: Endpoint[]; current: Endpoin
                   style={{ paddingBlock: 3 }}
                 >
                   <Method method={method} />
-                  <span className="code">{path}</span>
+                  <span className="code">
+                    {path.split(/(?=\/)/).map((step, index) => (
+                      <Fragment key={index}>
+                        {step}
+                        <wbr />
+                      </Fragment>
+                    ))}
+                  </span>
                 </Link>
               ))}
           </div>

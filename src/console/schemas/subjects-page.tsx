@@ -40,7 +40,8 @@ const columns: Column<SubjectSummary>[] = [
     header: 'Type',
     sort: 'type',
     width: 130,
-    cell: ({ type }) => (type ? typeLabels[type] : <Unknown reason={NOT_READ} />),
+    cell: ({ type }) =>
+      type ? <span style={{ whiteSpace: 'nowrap' }}>{typeLabels[type]}</span> : <Unknown reason={NOT_READ} />,
   },
   {
     header: 'Topics',

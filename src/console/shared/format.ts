@@ -16,6 +16,7 @@ export function formatCompact(value: number): string {
 
 /** A trickle stays visible as 0.02/s. */
 export function formatRate(perSecond: number): string {
+  if (perSecond > 0 && perSecond < 0.001) return '< 0.001/s';
   return `${(Math.abs(perSecond) < 100 ? small : whole).format(perSecond)}/s`;
 }
 

@@ -123,7 +123,12 @@ export function Stats({
 export function Facts({ items }: { items: Record<string, ReactNode> }): ReactNode {
   const shown = Object.entries(items).filter(([, value]) => value != null && value !== false);
   return (
-    <Box component="dl" m={0} display="grid" style={{ gridTemplateColumns: 'auto 1fr', gap: '7px 20px' }}>
+    <Box
+      component="dl"
+      m={0}
+      display="grid"
+      style={{ gridTemplateColumns: 'auto minmax(5em, 1fr)', gap: '7px 20px' }}
+    >
       {shown.map(([label, value]) => (
         <Fragment key={label}>
           <Text component="dt" c="dimmed">

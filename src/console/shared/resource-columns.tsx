@@ -79,7 +79,7 @@ export function Marks({ builtIn, disabled, template }: Omit<Named, 'name' | 'des
       {builtIn && <Badge color="gray">Built in</Badge>}
       {disabled && <Badge color="gray">Off</Badge>}
       {template && (
-        <Text span size="xs" c="dimmed" fw={400}>
+        <Text size="xs" c="dimmed" fw={400}>
           from the template <ResourceLink section="templates" name={template.name} />
         </Text>
       )}

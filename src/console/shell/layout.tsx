@@ -29,7 +29,7 @@ function Footer(): ReactNode {
   const label = `Use ${other} colours`;
   const Icon = other === 'dark' ? IconMoon : IconSun;
   return (
-    <Box mt="auto" pt="xs">
+    <Box mt="auto" py="xs" mb={-10} pos="sticky" bottom={-10} bg="inherit">
       <UserMenu />
       <Group gap={4} pl="xs">
         <Text size="xs" c="dimmed" mr="auto">
@@ -77,7 +77,7 @@ export function Layout(): ReactNode {
       <AppShell.Navbar
         p="xs"
         aria-label="Main"
-        style={{ borderColor: 'var(--heddle-line)', overflowY: 'auto' }}
+        style={{ borderColor: 'var(--heddle-line)', overflowY: 'auto', scrollPaddingBottom: 90 }}
       >
         <Box p="xs" visibleFrom="sm">
           <Logo />
