@@ -157,7 +157,7 @@ async function read(
     return inputOf(await typedInput(relation, end, undefined, reader), reader);
   }
   const set = await source.read();
-  const files = sample ? await startOf(set, context.scratchDir, SAMPLE_BYTES) : set.files;
+  const files = sample ? await startOf(set, context.scratchDir, SAMPLE_BYTES, end.encoding) : set.files;
   const input = await fromFiles({ ...set, files }, end, reader);
   const isCut = files.length < set.files.length || files[0] !== set.files[0];
   return { ...input, datasets: set.datasets, cut: input.cut || isCut };
