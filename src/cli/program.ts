@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { registerApply } from './commands/apply.ts';
 import { registerAsset } from './commands/asset.ts';
+import { registerAudit } from './commands/audit.ts';
 import { registerBadRows } from './commands/bad-rows.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerContext } from './commands/context.ts';
@@ -74,7 +75,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
   'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],
   'Alerts:': [registerSilence],
-  'Sign-in and access:': [registerSignIn, registerAccess],
+  'Sign-in and access:': [registerSignIn, registerAudit, registerAccess],
   'Set up:': [registerContext, registerDoctor, registerTest, registerCompletion],
 };
 

@@ -14,6 +14,13 @@ export interface GlobalFlags {
   output?: DataFormat;
 }
 
+/** In a URL, an empty name or dots would address the collection, or the thing above it. */
+function checkNames(input: object = {}): void {
+  const { params = {} } = input as { params?: Record<string, string> };
+  if (Object.values(params).some((name) => /^\.{0,2}$/.test(name)))
+    throw new CliError('invalid', 'A name cannot be empty, or only one or two dots.');
+}
+
 /** What every command works with. The flags are read late: commands are registered before they are parsed. */
 export class Session {
   readonly terminal: Terminal;
@@ -35,12 +42,13 @@ export class Session {
   }
 
   async call<Id extends OperationId>(id: Id, ...input: Arguments<Id>): Promise<Output<Id>> {
-    // In a URL these would address the collection, or the thing above it.
-    const { params = {} } = (input[0] ?? {}) as { params?: Record<string, string> };
-    if (Object.values(params).some((name) => /^\.{0,2}$/.test(name))) {
-      throw new CliError('invalid', 'A name cannot be empty, or only one or two dots.');
-    }
+    checkNames(input[0]);
     return (await this.client()).call(id, ...input);
+  }
+
+  async download<Id extends OperationId>(id: Id, ...input: Arguments<Id>): Promise<Response> {
+    checkNames(input[0]);
+    return (await this.client()).download(id, ...input);
   }
 
   /** Shows what is about to happen and returns once the user agrees. Without a terminal to ask on, it refuses. */

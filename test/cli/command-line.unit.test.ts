@@ -27,6 +27,9 @@ describe('a wrong command line', () => {
     ['pause --label= --status running', 'It must name a label'],
     ['delete job ', 'A name cannot be empty'],
     ['dead-letters show a ..', 'A name cannot be empty'],
+    ['asset download .. -f a', 'A name cannot be empty'],
+    ['asset upload a /no/such.csv', '/no/such.csv cannot be read: no such file'],
+    ['upload /no/such.jar', '/no/such.jar cannot be read: no such file'],
     ['delete jbo a', 'The types are template'],
     ['offsets set a orders:0', 'topic:partition=offset'],
     ['offsets rewind a 2025-06-01T09:30', 'with its zone'],
@@ -65,6 +68,16 @@ test.each(['get', 'describe', 'delete', 'revisions', 'rollback'])(
         expect(stdout).toMatch(new RegExp(`^Usage: heddle ${verb} \\S+ \\[options\\] [<[]`));
       }
     }
+  },
+);
+
+test.each(['asset download a', 'audit export', 'bad-rows download a', 'table-mappings --format csv'])(
+  '`%s -f -` does not write to a terminal',
+  async (args) => {
+    expect(await heddleCommand(`${args} -f -`, { tty: true })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('not written to a terminal'),
+    });
   },
 );
 

@@ -1,7 +1,4 @@
-import { createWriteStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
 import { basename, posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { assetOperations, MAX_UPLOAD_MB, type Asset } from '../../contract/landing/asset.ts';
 import { CliError } from '../failure.ts';
@@ -9,18 +6,9 @@ import { schemaFlags } from '../flags/from-schema.ts';
 import { wholePage } from '../listings/listing.ts';
 import { oneByOne } from '../one-by-one.ts';
 import { did } from '../output/printer.ts';
+import { counted } from '../output/values.ts';
 import type { Session } from '../session.ts';
-
-async function contentOf(path: string): Promise<Buffer> {
-  const unreadable = (error: Error): never => {
-    throw new CliError('invalid', `${path} cannot be read: ${error.message}`);
-  };
-  if ((await stat(path).catch(unreadable)).size <= MAX_UPLOAD_MB * 2 ** 20)
-    return readFile(path).catch(unreadable);
-  throw new CliError('invalid', `${path} is larger than ${MAX_UPLOAD_MB} MB.`, {
-    hint: "Put it in the zone's folder instead.",
-  });
-}
+import { readUpload, refuseTerminal, writeDownload } from '../transfer.ts';
 
 export function registerAsset(program: Command, session: Session): void {
   const parent = program
@@ -41,7 +29,8 @@ export function registerAsset(program: Command, session: Session): void {
     .action((landingZone: string, files: string[], { folder }: { folder: string }) => {
       const upload = async (file: string): Promise<Asset> => {
         const query = { landingZone, path: posix.join(folder, basename(file)) };
-        return session.call('assets.upload', { query, body: await contentOf(file) });
+        const body = await readUpload(file, MAX_UPLOAD_MB, "Put it in the zone's folder instead.");
+        return session.call('assets.upload', { query, body });
       };
       const line = ({ path, status }: Asset): string =>
         status === 'LOADED' ? `skipped ${path}, which is loaded already` : `uploaded ${path}`;
@@ -66,9 +55,7 @@ export function registerAsset(program: Command, session: Session): void {
         report(({ path }) => `retried ${path}`),
       );
     const result = await session.call('assets.retryAll', { body });
-    session.print.result(result, [
-      did(`retried ${result.retried} ${result.retried === 1 ? 'file' : 'files'}`),
-    ]);
+    session.print.result(result, [did(`retried ${counted(result.retried, 'file')}`)]);
   });
 
   parent
@@ -93,10 +80,10 @@ export function registerAsset(program: Command, session: Session): void {
     .command('download')
     .description("Write an asset's raw copy to a file")
     .argument('<asset>')
-    .requiredOption('-f, --file <path>', 'Where to write.')
+    .requiredOption('-f, --file <path>', 'Where to write; - is standard output.')
     .action(async (id: string, { file }: { file: string }) => {
-      const { body } = await (await session.client()).download('assets.download', { params: { id } });
-      await pipeline(body!, createWriteStream(file));
-      session.print.result({ file, asset: id }, [`Wrote ${file}`]);
+      refuseTerminal(session, file, 'Files');
+      const answer = await session.download('assets.download', { params: { id } });
+      await writeDownload(session, answer, file, { asset: id });
     });
 }

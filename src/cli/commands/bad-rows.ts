@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { executionOperations } from '../../contract/batch/execution.ts';
 import { findSubject, notStarted, SUBJECT_HELP } from '../batch/executions.ts';
-import { refuseTerminal, writeDownload } from '../download.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
 import { allPages } from '../listings/listing.ts';
 import { table } from '../output/table.ts';
 import { shortened } from '../output/values.ts';
 import type { Session } from '../session.ts';
+import { refuseTerminal, rowFormatOf, writeDownload } from '../transfer.ts';
 
 export function registerBadRows(program: Command, session: Session): void {
   const parent = program
@@ -49,10 +49,8 @@ export function registerBadRows(program: Command, session: Session): void {
   download.action(async (word: string, { file }: { file: string }) => {
     refuseTerminal(session, file, 'Bad rows');
     const params = await executionOf(word);
-    const { format = /\.(jsonl|ndjson)$/i.test(file) ? 'jsonl' : 'csv' } = query();
-    const answer = await (
-      await session.client()
-    ).download('history.downloadBadRows', { params, query: { format } });
+    const { format = rowFormatOf(file) } = query();
+    const answer = await session.download('history.downloadBadRows', { params, query: { format } });
     await writeDownload(session, answer, file, { format, execution: params.id });
   });
 }

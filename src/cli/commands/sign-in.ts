@@ -1,7 +1,4 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { auditOperations } from '../../contract/audit.ts';
 import { NewToken } from '../../contract/sign-in.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { notEmpty } from '../flags/parsers.ts';
@@ -36,24 +33,6 @@ function registerToken(program: Command, session: Session): void {
     });
 }
 
-function registerAudit(program: Command, session: Session): void {
-  const command = program
-    .command('audit')
-    .description('Export the audit trail; `get audit` searches it')
-    .command('export')
-    .description('Write the entries that match to a file, oldest first')
-    .requiredOption('-f, --file <path>', 'Where to write. A .jsonl file sets the format.');
-  const filters = schemaFlags(command, auditOperations['audit.export'].query);
-  command.action(async ({ file }: { file: string }) => {
-    const { format = /\.(jsonl|ndjson)$/i.test(file) ? 'jsonl' : 'csv', ...filter } = filters();
-    const { body } = await (
-      await session.client()
-    ).download('audit.export', { query: { ...filter, format } });
-    await pipeline(body!, createWriteStream(file));
-    session.print.result({ file, format }, [`Wrote ${file}`]);
-  });
-}
-
 export function registerSignIn(program: Command, session: Session): void {
   program
     .command('whoami')
@@ -73,5 +52,4 @@ export function registerSignIn(program: Command, session: Session): void {
       await session.call('users.forget', { params: { name } });
       session.print.result({ name }, [`Forgot user ${name}`]);
     });
-  registerAudit(program, session);
 }

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { tableMappingOperations, type TableMapping } from '../../contract/pipelines/mappings.ts';
-import { refuseTerminal, writeDownload } from '../download.ts';
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { allPages } from '../listings/listing.ts';
 import { Printer } from '../output/printer.ts';
 import { table } from '../output/table.ts';
 import type { Session } from '../session.ts';
+import { refuseTerminal, writeDownload } from '../transfer.ts';
 
 function tableOf(row: TableMapping, side: 'Source' | 'Target'): string {
   return `${row[`${side}_Schema`] ?? row[`${side}_Database`]}.${row[`${side}_Table_Name`]}`;
@@ -33,9 +33,7 @@ export function registerTableMappings(program: Command, session: Session): void 
     const { format = extension, ...filters } = flags();
     if (format === 'csv' || format === 'xlsx') {
       refuseTerminal(session, file ?? '-', 'CSV and xlsx');
-      const answer = await (
-        await session.client()
-      ).download('tableMappings.list', { query: { ...filters, format } });
+      const answer = await session.download('tableMappings.list', { query: { ...filters, format } });
       return writeDownload(session, answer, file ?? '-', { format });
     }
     if (file !== undefined)

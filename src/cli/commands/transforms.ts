@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { operations } from '../../contract/operations.ts';
@@ -9,6 +8,7 @@ import { schemaFlags } from '../flags/from-schema.ts';
 import { table } from '../output/table.ts';
 import { inline } from '../output/values.ts';
 import type { Session } from '../session.ts';
+import { readUpload } from '../transfer.ts';
 
 export function registerUpload(program: Command, session: Session): void {
   program
@@ -16,9 +16,7 @@ export function registerUpload(program: Command, session: Session): void {
     .description("Store a jar for transforms, and print its id for a job's udfUpload")
     .argument('<jar>')
     .action(async (path: string) => {
-      const body = await readFile(path).catch((error: Error) => {
-        throw new CliError('invalid', `${path} cannot be read: ${error.message}`);
-      });
+      const body = await readUpload(path, operations['jars.upload'].upload.maxMb);
       const jar = await session.call('jars.upload', { query: { name: basename(path) }, body });
       session.print.result(jar, [jar.id]);
     });
