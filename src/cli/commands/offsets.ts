@@ -2,8 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { OffsetRequest, OffsetResult, Position } from '../../contract/jobs/offsets.ts';
 import { CliError } from '../failure.ts';
 import { parseFile } from '../files/index.ts';
-import type { FileError } from '../files/tree.ts';
-import { valueOf } from '../files/values.ts';
+import { checkedValueOf } from '../files/values.ts';
 import { instant, wholeNumber } from '../flags/parsers.ts';
 import { table } from '../output/table.ts';
 import type { Line } from '../output/text.ts';
@@ -107,9 +106,7 @@ async function readPositions({ terminal }: Session, file: string): Promise<Posit
   const [root] = await parseFile(file, terminal);
   const list = root?.type === 'map' ? root.entries.get('offsets') : root;
   if (list?.type !== 'list') throw new CliError('invalid', `${file} holds no list of offsets.`);
-  const faults: FileError[] = [];
-  const positions = valueOf(list, [], terminal.env, faults) as (Position | null)[];
-  if (faults[0]) throw faults[0];
+  const positions = checkedValueOf(list, [], terminal.env) as (Position | null)[];
   return positions.map(
     (position) => ({ partition: position?.partition, offset: position?.offset }) as Position,
   );

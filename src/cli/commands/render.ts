@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { Parameters } from '../../contract/resource.ts';
 import { CliError } from '../failure.ts';
 import { parseFile } from '../files/index.ts';
-import type { FileError } from '../files/tree.ts';
-import { valueOf, type TypeSchema } from '../files/values.ts';
+import { checkedValueOf, type TypeSchema } from '../files/values.ts';
 import { collectPairs } from '../flags/parsers.ts';
 import { serialise } from '../output/serialise.ts';
 import { table } from '../output/table.ts';
@@ -20,10 +19,7 @@ async function readParameters({ terminal }: Session, file: string): Promise<obje
   const [root, ...others] = await parseFile(file, terminal);
   if (root?.type !== 'map' || others.length > 0)
     throw new CliError('invalid', `${file} must hold one object, with a field for each parameter.`);
-  const faults: FileError[] = [];
-  const parameters = valueOf(root, [Parameters as TypeSchema], terminal.env, faults) as object;
-  if (faults[0]) throw faults[0];
-  return parameters;
+  return checkedValueOf(root, [Parameters as TypeSchema], terminal.env) as object;
 }
 
 export function registerRender(program: Command, session: Session): void {

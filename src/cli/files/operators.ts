@@ -4,8 +4,8 @@ import { CliError } from '../failure.ts';
 import type { Terminal } from '../terminal.ts';
 import { parseFile } from './index.ts';
 import { displayName } from './text.ts';
-import { textAt, type FileError, type MapNode } from './tree.ts';
-import { valueOf, type TypeSchema } from './values.ts';
+import { textAt, type MapNode } from './tree.ts';
+import { checkedValueOf, type TypeSchema } from './values.ts';
 
 /** The operators in a file: a task, or only its `operators`. Of several dataflows, `task` chooses one. */
 export async function readOperators(path: string, { stdin, env }: Terminal, task?: string): Promise<Sketch> {
@@ -17,12 +17,6 @@ export async function readOperators(path: string, { stdin, env }: Terminal, task
     throw new CliError('invalid', `${displayName(path)} holds ${all.length} dataflows, not one.`, {
       hint: all.length > 1 ? 'Give the name of one of them.' : 'A dataflow has the key operators.',
     });
-  const faults: FileError[] = [];
   const schema = taskKind.spec.properties.operators as TypeSchema;
-  const operators = valueOf(chosen[0]!.entries.get('operators')!, [schema], env, faults);
-  if (faults.length > 0)
-    throw new CliError('invalid', 'The input is not valid.', {
-      details: faults.map(({ message }) => message),
-    });
-  return operators as Sketch;
+  return checkedValueOf(chosen[0]!.entries.get('operators')!, [schema], env) as Sketch;
 }

@@ -1,5 +1,6 @@
 import { ENVIRONMENT_REFERENCE } from '../../contract/apply.ts';
 import { AS_TYPED } from '../../contract/fields.ts';
+import { CliError } from '../failure.ts';
 import { FileError, type Node, type ScalarNode } from './tree.ts';
 
 /** The parts of a JSON Schema that say which type a value has. */
@@ -15,8 +16,6 @@ export interface TypeSchema {
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-/** A doubled `$` escapes the reference. */
 
 /**
  * The plain value of a node, with references to the environment filled in. The schemas decide what a scalar
@@ -52,6 +51,14 @@ export function valueOf(node: Node, schemas: TypeSchema[], env: Environment, fau
     faults.push(new FileError(node.place, 'is beyond 2^53, where a number cannot be sent with every digit'));
   }
   return node.value;
+}
+
+/** Like `valueOf`, for input that is one value: it throws all its faults. */
+export function checkedValueOf(node: Node, schemas: TypeSchema[], env: Environment): unknown {
+  const faults: FileError[] = [];
+  const value = valueOf(node, schemas, env, faults);
+  if (faults.length === 0) return value;
+  throw new CliError('invalid', 'The input is not valid.', { details: faults.map(({ message }) => message) });
 }
 
 function fieldSchemas(schemas: TypeSchema[], key: string): TypeSchema[] {
