@@ -15,6 +15,7 @@ import { registerDrift } from './commands/drift.ts';
 import { registerExport } from './commands/export.ts';
 import { registerGet } from './commands/get.ts';
 import { registerGroup } from './commands/group.ts';
+import { registerHold } from './commands/hold.ts';
 import { registerInstanceActions } from './commands/instance-actions.ts';
 import { registerJobActions } from './commands/job-actions.ts';
 import { registerLogs } from './commands/logs.ts';
@@ -27,10 +28,12 @@ import { registerRevisions } from './commands/revisions.ts';
 import { registerBackfill, registerRun } from './commands/run.ts';
 import { registerRunnerSwitch } from './commands/runner-switch.ts';
 import { registerSchema } from './commands/schema.ts';
+import { registerSecretKey } from './commands/secret-key.ts';
 import { registerSetAside } from './commands/set-aside.ts';
 import { registerSilence } from './commands/silence.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerStep } from './commands/step.ts';
+import { registerTableMappings } from './commands/table-mappings.ts';
 import { registerTail } from './commands/tail.ts';
 import { registerTest } from './commands/test.ts';
 import { registerTopic } from './commands/topic.ts';
@@ -41,9 +44,9 @@ import { registerPipeline } from './commands/pipeline.ts';
 import { registerLineage } from './commands/lineage.ts';
 import { registerSignIn } from './commands/sign-in.ts';
 import { registerAccess } from './commands/access.ts';
-import { registerUpkeep } from './local/upkeep.ts';
 import { addExamples } from './examples.ts';
 import { exitCodes, toFailure } from './failure.ts';
+import { registerBackup, registerRestore } from './local/backups.ts';
 import { registerDev } from './local/dev.ts';
 import { registerRunner } from './local/runner.ts';
 import { registerServe } from './local/serve.ts';
@@ -54,7 +57,15 @@ import type { Terminal } from './terminal.ts';
 
 /** The commands, under the headings and in the order that --help shows them. */
 const commandGroups: Record<string, ((program: Command, session: Session) => void)[]> = {
-  'Run Heddle:': [registerServe, registerDev, registerRunner, registerUpkeep],
+  'Run Heddle:': [
+    registerServe,
+    registerDev,
+    registerRunner,
+    registerBackup,
+    registerRestore,
+    registerHold,
+    registerSecretKey,
+  ],
   'Look:': [registerStatus, registerGet, registerDescribe, registerLineage],
   'Configure:': [registerApply, registerRender, registerExport, registerDelete, registerRevisions],
   'Operate jobs:': [registerJobActions, registerRestarts, registerDrift, registerOffsets],
@@ -70,7 +81,7 @@ const commandGroups: Record<string, ((program: Command, session: Session) => voi
     registerAsset,
     registerDataflow,
   ],
-  'Sync tables:': [registerPipeline],
+  'Sync tables:': [registerPipeline, registerTableMappings],
   'Transforms:': [registerPreview, registerUpload],
   'Bad rows:': [registerDeadLetters, registerSetAside, registerBadRows],
   'Kafka:': [registerTopic, registerGroup, registerSchema, registerRecords, registerTail, registerProduce],

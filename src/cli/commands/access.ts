@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { EVERYTHING, type Right } from '../../contract/access.ts';
 import { allows, granted, rightsOf, type Granted } from '../../contract/rights.ts';
 import { CliError } from '../failure.ts';
-import { allPages } from '../listings/listing.ts';
+import { allPages, wholePage } from '../listings/listing.ts';
 import { table } from '../output/table.ts';
 import type { Session } from '../session.ts';
 
@@ -42,7 +42,7 @@ export function registerAccess(program: Command, session: Session): void {
           ROLE: (right) => right.role,
           RECORDS: (right) => (right.records ? 'yes' : 'no'),
         });
-        return session.print.result({ items, total: items.length }, lines, 'No grant applies.');
+        return session.print.result(wholePage(items), lines, 'No grant applies.');
       }
       const allowed = allows(rights, permission, namespace ?? null);
       session.print.result({ allowed }, [allowed ? 'yes' : 'no']);

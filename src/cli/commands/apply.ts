@@ -5,6 +5,7 @@ import { pipelineKind } from '../../contract/pipelines/pipeline.ts';
 import { applyResources } from '../apply-resources.ts';
 import { CliError } from '../failure.ts';
 import { fileFlags } from '../flags/files.ts';
+import { wholePage } from '../listings/listing.ts';
 import { actionDiff, actionLine } from '../output/actions.ts';
 import { counted } from '../output/values.ts';
 import type { Session } from '../session.ts';
@@ -18,7 +19,7 @@ export function registerApply(program: Command, session: Session): void {
   apply.action(async ({ dryRun }: { dryRun?: boolean }) => {
     const items = await carryOut(dryRun);
     session.print.result(
-      { items, total: items.length },
+      wholePage(items),
       // What changes without being in the files is shown in full.
       items.flatMap((item) => (item.because ? actionDiff([item], dryRun) : [actionLine(item, dryRun)])),
     );
@@ -33,7 +34,7 @@ export function registerApply(program: Command, session: Session): void {
   diff.action(async ({ exitCode }: { exitCode?: boolean }) => {
     const items = (await preview(true)).filter(({ action }) => action !== 'unchanged');
     const lines = actionDiff(items, true);
-    session.print.result({ items, total: items.length }, lines, 'No changes.');
+    session.print.result(wholePage(items), lines, 'No changes.');
     if (exitCode && items.length > 0)
       throw new CliError('failed', `${counted(items.length, 'resource')} would change.`);
   });
@@ -46,7 +47,7 @@ export function registerApply(program: Command, session: Session): void {
     const valid = (await check(true)).filter(({ action }) => action !== 'delete');
     const items = valid.map(({ kind, name }) => ({ kind, name }));
     session.print.result(
-      { items, total: items.length },
+      wholePage(items),
       items.map(({ kind, name }) => `${kind} ${name} is valid`),
     );
   });

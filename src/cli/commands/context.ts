@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { checkedUrl, findContext, loadContexts, saveContexts, type Context } from '../contexts.ts';
 import { CliError } from '../failure.ts';
+import { wholePage } from '../listings/listing.ts';
 import { table } from '../output/table.ts';
 import type { Session } from '../session.ts';
 
@@ -22,11 +23,7 @@ export function registerContext(program: Command, session: Session): void {
         URL: (item) => item.url,
         TOKEN: (item) => (item.tokenEnv ? `$${item.tokenEnv}` : item.tokenFile),
       });
-      session.print.result(
-        { items, total: items.length },
-        lines,
-        'No contexts. Add one with `heddle context set`.',
-      );
+      session.print.result(wholePage(items), lines, 'No contexts. Add one with `heddle context set`.');
     });
 
   parent

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Job } from '../../contract/jobs/job.ts';
 import { CliError } from '../failure.ts';
-import { allPages } from '../listings/listing.ts';
+import { allPages, wholePage } from '../listings/listing.ts';
 import { changeLines } from '../output/changes.ts';
 import { indent, toned } from '../output/text.ts';
 import { counted } from '../output/values.ts';
@@ -26,7 +26,7 @@ export function registerDrift(program: Command, session: Session): void {
         ...indent(changeLines(changes)),
       ]);
       const unseen = jobs.filter((job) => job.status === 'UNKNOWN').length;
-      session.print.result({ items, total: items.length }, lines, unseen > 0 ? undefined : 'No drift.');
+      session.print.result(wholePage(items), lines, unseen > 0 ? undefined : 'No drift.');
       if (unseen > 0)
         throw new CliError('environment', `The engine of ${counted(unseen, 'job')} cannot be reached.`);
       if (exitCode && items.length > 0)

@@ -5,6 +5,7 @@ import { applyOperations, variablesIn, type Document } from '../../contract/appl
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { oneOf } from '../flags/parsers.ts';
+import { wholePage } from '../listings/listing.ts';
 import { resourceListings } from '../listings/resources.ts';
 import { serialise } from '../output/serialise.ts';
 import type { Session } from '../session.ts';
@@ -54,7 +55,7 @@ async function writeFiles(session: Session, dir: string, documents: Document[]):
     items.push(path);
   }
   session.print.result(
-    { items, total: items.length },
+    wholePage(items),
     items.map((path) => `Wrote ${path}`),
   );
 }

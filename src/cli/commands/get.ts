@@ -11,6 +11,7 @@ import {
   callNamed,
   operationOf,
   typeCommand,
+  wholePage,
   type AnyListing,
   type Query,
 } from '../listings/listing.ts';
@@ -53,7 +54,7 @@ async function showNamed(session: Session, type: AnyListing, names: string[], qu
   const items: object[] = [];
   for (const name of names) items.push(await callNamed(session, get, name, { query }));
   const documents = items.map((item) => asDocument(type, item));
-  const data = names.length === 1 ? documents[0] : { items: documents, total: documents.length };
+  const data = names.length === 1 ? documents[0] : wholePage(documents);
   session.print.result(data, table(items, type.columns));
 }
 

@@ -3,7 +3,6 @@ import type { Session } from '../session.ts';
 import { registerCheck, registerVerify } from './pipeline-checks.ts';
 import { registerRejectedRows } from './pipeline-rejected.ts';
 import { registerTables } from './pipeline-tables.ts';
-import { registerTableMappings } from './table-mappings.ts';
 
 export function registerPipeline(program: Command, session: Session): void {
   const parent = program
@@ -11,5 +10,4 @@ export function registerPipeline(program: Command, session: Session): void {
     .description('Check, watch and operate the pipelines that sync tables');
   for (const register of [registerCheck, registerTables, registerRejectedRows, registerVerify])
     register(parent, session);
-  registerTableMappings(program, session);
 }

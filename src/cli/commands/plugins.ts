@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_NAME } from '../../contract/systems.ts';
+import { wholePage } from '../listings/listing.ts';
 import { table } from '../output/table.ts';
 import { shortened } from '../output/values.ts';
 import type { Session } from '../session.ts';
@@ -40,6 +41,6 @@ export function registerDescribePlugin(describe: Command, session: Session): voi
         DEFAULT: (field) => (field.required ? '(required)' : shortened(field.defaultValue, 30)),
         DOCUMENTATION: (field) => shortened(field.documentation.replace(/\s+/g, ' ')),
       });
-      session.print.result({ items: fields, total: fields.length }, lines);
+      session.print.result(wholePage(fields), lines);
     });
 }

@@ -4,6 +4,7 @@ import { recordOperations, type TopicRecord } from '../../contract/schemas/recor
 import { CliError } from '../failure.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { wholeNumber } from '../flags/parsers.ts';
+import { wholePage } from '../listings/listing.ts';
 import { recordLine } from '../output/records.ts';
 import type { Session } from '../session.ts';
 
@@ -31,7 +32,7 @@ export function registerRecords(program: Command, session: Session): void {
       if (cursor && page.stoppedBy !== 'limit') session.print.note(`Searched ${scanned} records so far.`);
     } while (cursor && items.length < limit);
 
-    session.print.result({ items, total: items.length }, items.map(recordLine), 'No records found.');
+    session.print.result(wholePage(items), items.map(recordLine), 'No records found.');
     if (failures.size > 0) {
       throw new CliError('environment', 'Some partitions could not be read.', {
         details: [...failures.values()],

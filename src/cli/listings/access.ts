@@ -1,7 +1,7 @@
 import { shortened } from '../output/values.ts';
 import type { Listing } from './listing.ts';
 
-const grants: Pick<Listing<'grants.list', 'grants.get'>, 'columns'> = {
+export const grantViews: Pick<Listing<'grants.list', 'grants.get'>, 'columns'> = {
   columns: {
     NAME: (grant) => grant.name,
     ROLE: (grant) => grant.role,
@@ -11,5 +11,3 @@ const grants: Pick<Listing<'grants.list', 'grants.get'>, 'columns'> = {
     GROUPS: ({ groups = [] }) => shortened(groups.join(', ') || null),
   },
 };
-
-export const accessKindViews = { grants };

@@ -59,7 +59,7 @@ async function describePipeline(pipeline: Pipeline, session: Session): Promise<L
   ];
 }
 
-const pipelines: Pick<Listing<'pipelines.list', 'pipelines.get'>, 'columns' | 'describe'> = {
+export const pipelineViews: Pick<Listing<'pipelines.list', 'pipelines.get'>, 'columns' | 'describe'> = {
   columns: {
     NAME: (pipeline) => pipeline.name,
     STATUS: (pipeline) => status(pipeline.status),
@@ -70,5 +70,3 @@ const pipelines: Pick<Listing<'pipelines.list', 'pipelines.get'>, 'columns' | 'd
   },
   describe: describePipeline,
 };
-
-export const pipelineKindViews = { pipelines };

@@ -1,12 +1,12 @@
 import { resourceKinds, type Collection } from '../../contract/kinds.ts';
-import { accessKindViews } from './access.ts';
+import { grantViews } from './access.ts';
 import { alertChannelViews, alertRuleViews } from './alerts.ts';
 import { runtimeViews, scheduleViews, taskGroupViews, taskTypeViews, taskViews } from './batch.ts';
 import { engineViews, systemViews } from './connections.ts';
 import { jobViews } from './jobs.ts';
 import { entityViews, triggerViews, zoneViews } from './landing.ts';
 import type { AnyListing } from './listing.ts';
-import { pipelineKindViews } from './pipelines.ts';
+import { pipelineViews } from './pipelines.ts';
 import { templateViews } from './templates.ts';
 
 const views: Record<Collection, { columns: object }> = {
@@ -14,7 +14,7 @@ const views: Record<Collection, { columns: object }> = {
   systems: systemViews,
   engines: engineViews,
   jobs: jobViews,
-  ...pipelineKindViews,
+  pipelines: pipelineViews,
   'task-types': taskTypeViews,
   runtimes: runtimeViews,
   schedules: scheduleViews,
@@ -25,7 +25,7 @@ const views: Record<Collection, { columns: object }> = {
   triggers: triggerViews,
   'alert-rules': alertRuleViews,
   'alert-channels': alertChannelViews,
-  ...accessKindViews,
+  grants: grantViews,
 };
 
 /** One listing for each kind of resource in the contract. */

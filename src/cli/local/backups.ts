@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import type { BackupSummary } from '../../server/backups.ts';
 import { settings } from '../../server/settings.ts';
-import { registerHold } from '../commands/hold.ts';
-import { registerSecretKey } from '../commands/secret-key.ts';
 import { CliError } from '../failure.ts';
 import { interruptible } from '../interruption.ts';
 import { counted } from '../output/values.ts';
@@ -17,7 +15,7 @@ const backups = (): Promise<typeof import('../../server/backups.ts')> => import(
 const contents = ({ documents, collections }: BackupSummary): string =>
   `${counted(documents, 'document')} in ${counted(collections, 'collection')}`;
 
-function registerBackup(program: Command, session: Session): void {
+export function registerBackup(program: Command, session: Session): void {
   const command = program
     .command('backup')
     .summary('Write the database to a file')
@@ -39,7 +37,7 @@ function registerBackup(program: Command, session: Session): void {
   );
 }
 
-function registerRestore(program: Command, session: Session): void {
+export function registerRestore(program: Command, session: Session): void {
   const command = program
     .command('restore')
     .summary('Fill a database from a backup')
@@ -65,9 +63,4 @@ function registerRestore(program: Command, session: Session): void {
       print.note('Start the servers with the key of that time, then run `heddle hold`.');
     }),
   );
-}
-
-export function registerUpkeep(program: Command, session: Session): void {
-  for (const register of [registerBackup, registerRestore, registerHold, registerSecretKey])
-    register(program, session);
 }
