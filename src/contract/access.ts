@@ -74,8 +74,6 @@ const OwnAccess = Shape({
 });
 export type OwnAccess = Static<typeof OwnAccess>;
 
-export const accessKinds = [grantKind] as const;
-
 export const accessOperations = {
   ...resourceOperations(grantKind),
   ...operationGroup('access', {

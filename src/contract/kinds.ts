@@ -1,10 +1,10 @@
-import { accessKinds } from './access.ts';
+import { grantKind } from './access.ts';
 import { alertKinds } from './alerts/index.ts';
 import { batchKinds } from './batch/index.ts';
 import { engineKind } from './engines.ts';
 import { jobKind } from './jobs/job.ts';
 import { landingKinds } from './landing/index.ts';
-import { pipelineKinds } from './pipelines/pipeline.ts';
+import { pipelineKind } from './pipelines/pipeline.ts';
 import { systemKind } from './systems.ts';
 import { templateKind } from './templates.ts';
 
@@ -14,11 +14,11 @@ export const resourceKinds = [
   systemKind,
   engineKind,
   jobKind,
-  ...pipelineKinds,
+  pipelineKind,
   ...batchKinds,
   ...landingKinds,
   ...alertKinds,
-  ...accessKinds,
+  grantKind,
 ] as const;
 
 export type Collection = (typeof resourceKinds)[number]['collection'];

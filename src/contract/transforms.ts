@@ -12,6 +12,7 @@ import {
   Whole,
 } from './fields.ts';
 import { operationGroup } from './operation.ts';
+import { topicName } from './topics/name.ts';
 
 /** The engine that the settings declare, and that a transform runs on when it names none. */
 export const FLINK_ENGINE = 'flink';
@@ -34,7 +35,6 @@ export function isTransform(job: {
   return !('connector.class' in config) && (Boolean(job.udfUpload) || 'sql' in config);
 }
 
-const topicName = { pattern: '^[a-zA-Z0-9._-]+$', maxLength: 249 };
 const javaClass = { pattern: '^[\\p{L}\\p{N}_$.]+$', maxLength: 500 };
 
 export const Columns = Dictionary(

@@ -1,5 +1,6 @@
 import type { Static } from 'typebox';
 import { Choice, Dictionary, Flag, Optional, Shape, Text, Whole } from '../fields.ts';
+import { topicName } from '../topics/name.ts';
 import { Columns } from '../transforms.ts';
 import { writeFields } from './ends/formats.ts';
 import { endFields, targetOffers } from './ends/index.ts';
@@ -50,7 +51,7 @@ export type FlinkInput = Static<typeof FlinkInput>;
 export const flinkTaskFields = {
   inputs: Optional(
     Dictionary(FlinkInput, 'On Flink: the files and topics that the SQL reads, by table name.', {
-      propertyNames: { pattern: '^[a-zA-Z0-9._-]+$', maxLength: 249 },
+      propertyNames: topicName,
       maxProperties: 50,
     }),
   ),

@@ -170,7 +170,6 @@ const action = {
   status: 202,
 } as const;
 
-export const pipelineKinds = [pipelineKind] as const;
 export const pipelineOperations = {
   ...resourceOperations(pipelineKind),
   ...operationGroup('pipelines', {

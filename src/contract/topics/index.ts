@@ -3,6 +3,7 @@ import { Count, Decimal, Flag, Items, Nullable, Optional, Shape, Text, Time } fr
 import { listQuery, PageOf } from '../list.ts';
 import { operationGroup } from '../operation.ts';
 import { DryRunQuery } from '../resource.ts';
+import { systemQuery } from '../schemas/schema.ts';
 import { SeriesQuery, seriesRangeFields } from '../series.ts';
 import { Cluster } from './cluster.ts';
 import { Group, GroupProgress, GroupSummary, OffsetReset, OffsetResetResult } from './group.ts';
@@ -16,7 +17,7 @@ import {
   TopicStatus,
 } from './topic.ts';
 
-const system = Optional(Text('The Kafka system; `default` unless given.', { maxLength: 400 }));
+const { system } = systemQuery;
 const internal = Optional(Flag('Includes internal topics.'));
 const SystemQuery = Shape({ system });
 const WriteQuery = Shape({ system, ...DryRunQuery.properties });

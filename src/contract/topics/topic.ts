@@ -16,6 +16,7 @@ import {
 } from '../fields.ts';
 import { NewSchema } from '../schemas/schema.ts';
 import { GroupProgress, GroupState, GroupSummary, LagSeconds } from './group.ts';
+import { topicName } from './name.ts';
 
 export const TopicStatus = Choice(
   ['ACTIVE', 'DEACTIVE', 'DELETED'],
@@ -130,10 +131,7 @@ const settingLimits = { maxProperties: 100, propertyNames: { maxLength: 200 } };
 const settingValue = { maxLength: 10_000 };
 
 export const NewTopic = Shape({
-  topic: Text('The name: letters, digits, dots, underscores and hyphens.', {
-    pattern: '^[a-zA-Z0-9._-]+$',
-    maxLength: 249,
-  }),
+  topic: Text('The name: letters, digits, dots, underscores and hyphens.', topicName),
   partitions: Optional(Whole("The broker's default unless given.", partitionRange)),
   replicationFactor: Optional(Whole("The broker's default unless given.", { minimum: 1, maximum: 100 })),
   settings: Optional(Dictionary(Text('A value.', settingValue), 'Topic settings, by name.', settingLimits)),

@@ -1,6 +1,12 @@
 export type { Codecs } from './codecs.ts';
 export type { TopicFacts } from './context.ts';
-export { compareDecimals, parseDecimal, twosComplement, type Decimal } from './formats/decimals.ts';
+export {
+  compareDecimals,
+  parseDecimal,
+  showDecimal,
+  twosComplement,
+  type Decimal,
+} from './formats/decimals.ts';
 export {
   checkNesting,
   decodeJson,
@@ -15,4 +21,3 @@ export { Mismatch, type Codec } from './formats/format.ts';
 export { schemaIdOf } from './formats/wire.ts';
 export type { Registry } from './registries.ts';
 export { Schemas } from './schemas.ts';
-export { showDecimal } from './formats/decimals.ts';

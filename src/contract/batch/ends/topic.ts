@@ -1,11 +1,12 @@
 import { Choice, Flag, Optional, Shape, Text, Whole } from '../../fields.ts';
 import { PLAIN_FORMATS } from '../../schemas/payload.ts';
+import { topicName } from '../../topics/name.ts';
 import { Key } from './common.ts';
 
 /** The most that brokers allow, unless `transaction.max.timeout.ms` is raised. */
 export const DEFAULT_LOAD_TRANSACTION_SECONDS = 900;
 
-const topic = Text('The topic.', { pattern: '^[a-zA-Z0-9._-]+$', maxLength: 249 });
+const topic = Text('The topic.', topicName);
 const name = { minLength: 1, maxLength: 400 };
 
 export const topicSourceFields = {
