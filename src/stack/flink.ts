@@ -97,9 +97,10 @@ export async function startFlink(options: FlinkOptions): Promise<Flink> {
     JSON.stringify({ ...(await settingsFor(dir, port)), ...options.settings }, null, 1),
   );
 
-  const hasSlots = async (): Promise<boolean> =>
-    (await answers(`${url}/overview`)) &&
-    /"slots-total":[1-9]/.test(await (await fetch(`${url}/overview`)).text());
+  const hasSlots = (): Promise<boolean> =>
+    fetch(`${url}/overview`, { signal: AbortSignal.timeout(5000) })
+      .then(async (response) => /"slots-total":[1-9]/.test(await response.text()))
+      .catch(() => false);
   const start = async (
     name: string,
     mainClass: string,

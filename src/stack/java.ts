@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
+import { escapeValue } from 'properties-file/escape';
 import { KAFKA } from './bundles.ts';
 import { findInstalled, run, type Watcher } from './commands.ts';
 import { fetchProgram } from './conda.ts';
@@ -51,9 +52,9 @@ export async function javaAtLeast(version: number, watcher?: Watcher): Promise<s
 
 export async function writeProperties(file: string, properties: Properties): Promise<string> {
   // Kafka reads these files as Latin-1, so anything else, in a path for example, has to be escaped.
-  const escape = (text: string): string =>
-    text.replace(/[^ -[\]-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const lines = Object.entries(properties).map(([key, value]) => `${key}=${escape(String(value))}\n`);
+  const lines = Object.entries(properties).map(
+    ([key, value]) => `${key}=${escapeValue(String(value), true)}\n`,
+  );
   await writeFile(file, lines.join(''));
   return file;
 }
