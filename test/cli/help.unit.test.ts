@@ -56,6 +56,9 @@ test('every kind has the same verbs, with the same flags', () => {
     rollback: ['--dry-run'],
   };
   const { commands } = newProgram();
+  expect(commands.find((command) => command.name() === 'export')!.registeredArguments[0]!.argChoices).toEqual(
+    resourceKinds.map(({ collection }) => collection),
+  );
   for (const [verb, wanted] of Object.entries(flags)) {
     const types = commands.find((command) => command.name() === verb)!.commands;
     for (const { kind } of resourceKinds) {
