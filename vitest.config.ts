@@ -12,23 +12,24 @@ const common = {
   unstubEnvs: true,
   testTimeout: 120_000,
   hookTimeout: 300_000,
-  expect: { poll: { timeout: 60_000, interval: 100 } },
+  expect: { poll: { timeout: 60_000, interval: 150 } },
 };
 const withStack = { ...common, globalSetup: 'test/support/global-setup.ts' };
+/** One more than there are cores in CI, since these tests spend much of their time waiting. */
+const together = { maxWorkers: 3, sequence: { groupOrder: 1 } };
 
 export default defineConfig({
   test: {
     teardownTimeout: 60_000,
     projects: [
-      { test: { ...common, name: 'unit', include: [UNIT], sequence: { groupOrder: 1 } } },
+      { test: { ...common, name: 'unit', include: [UNIT], ...together } },
       {
         test: {
           ...withStack,
           name: 'stack',
           include: ['test/**/*.test.ts'],
           exclude: [UNIT, HEAVY, CHAOS],
-          maxWorkers: 2,
-          sequence: { groupOrder: 2 },
+          ...together,
         },
       },
       {
@@ -38,7 +39,7 @@ export default defineConfig({
           include: [HEAVY],
           testTimeout: 300_000,
           maxWorkers: 1,
-          sequence: { groupOrder: 3 },
+          sequence: { groupOrder: 2 },
         },
       },
       {
@@ -47,7 +48,7 @@ export default defineConfig({
           name: 'chaos',
           include: [CHAOS],
           testTimeout: 900_000,
-          sequence: { groupOrder: 4 },
+          sequence: { groupOrder: 3 },
         },
       },
     ],

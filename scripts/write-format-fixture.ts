@@ -20,7 +20,7 @@ import { FIXTURE_KEY, FORMATS_DIR, type Recorded } from '../test/upkeep/format-f
 
 const [name, checkout = '.'] = process.argv.slice(2);
 if (!name || !process.env.HEDDLE_TEST_STACK) {
-  console.error('Usage: HEDDLE_TEST_STACK=<file> tsx scripts/write-format-fixture.ts <name> [<checkout>]');
+  console.error('Usage: HEDDLE_TEST_STACK=<file> npm run test:fixture -- <name> [<checkout>]');
   process.exit(2);
 }
 
@@ -185,6 +185,18 @@ async function runTasks(): Promise<void> {
   await until('/assets?status=LOADED', ({ total }) => total === 1);
 }
 
+async function runPipeline(): Promise<void> {
+  const [name, shop] = [`${OWN}_sync`, { system: 'shop' }];
+  const tables = [{ source: 'orders', target: 'copied' }];
+  await declare([{ kind: 'Pipeline', name, source: shop, target: shop, tables, topicPrefix: name }]);
+  await until(
+    `/pipelines/${name}/tables/public.orders`,
+    ({ phase, rows }) => phase === 'FOLLOWING' && rows === 1,
+  );
+  await call('POST', `/pipelines/${name}/pause`, {});
+  await until(`/pipelines/${name}`, ({ status, settled }) => status === 'PAUSED' && settled);
+}
+
 /** On servers that others use too, Heddle has seen their connectors, topics and groups. */
 async function idsOfOthers(): Promise<string[]> {
   const lists = ['/jobs?limit=1000', '/topics?internal=true&limit=1000', '/groups?limit=1000'];
@@ -227,17 +239,22 @@ async function record(): Promise<Recorded['answers']> {
     );
   }
   const answers = await Promise.all(paths.map(async (path) => [path, await call('GET', path)] as const));
+  // A task's are derived from the data folder of the server that answers.
+  for (const [path, answer] of answers)
+    if (path.startsWith('/tasks/')) Object.assign(answer, { sourceList: undefined, targetList: undefined });
   return Object.fromEntries(answers);
 }
 
 try {
   await sql('postgres', `CREATE DATABASE ${OWN}`);
   await sql(OWN, "CREATE TABLE orders AS SELECT 1 AS id, timestamp '2026-01-01 09:30' AS made");
+  await sql(OWN, 'ALTER TABLE orders ADD PRIMARY KEY (id)');
   const others = await withServer(async () => {
     await declare([...servers(true), ...OFFLINE_RESOURCES]);
     await call('POST', '/jars?name=functions.jar', zipSync({ 'Function.class': Buffer.from('not run') }));
     await runJobs();
     if ((await routes()).includes('/tasks')) await runTasks();
+    if ((await routes()).includes('/pipelines')) await runPipeline();
     // Whoever opens the fixture must reach nothing.
     await declare(servers(false));
     await until(`/jobs/${OWN}`, ({ status }) => status === 'UNKNOWN');
@@ -252,11 +269,15 @@ try {
   const text = JSON.stringify(recorded, (key, value: unknown) => (PASSING.test(key) ? undefined : value));
   writeFileSync(join(FORMATS_DIR, `${name}.json.gz`), gzipSync(text));
 } finally {
-  await fetch(`${stack.connectUrl}/connectors/${OWN}`, { method: 'DELETE' });
-  for (const topic of [OWN, `${OWN}_out`, `heddle.dlq.${OWN}`])
-    await kafka.deleteTopic(topic).catch(() => {});
+  const isOwn = (name: string): boolean => name.replaceAll('-', '_').includes(OWN);
+  const connectors = (await (await fetch(`${stack.connectUrl}/connectors`)).json()) as string[];
+  for (const connector of connectors.filter(isOwn))
+    await fetch(`${stack.connectUrl}/connectors/${connector}`, { method: 'DELETE' });
+  for (const topic of (await kafka.metadata()).topics.values())
+    if (isOwn(topic.name)) await kafka.deleteTopic(topic);
   await kafka.close();
-  await sql('postgres', `DROP DATABASE IF EXISTS ${OWN} (FORCE)`);
+  // Its slot is in use until the connector has gone.
+  await pRetry(() => sql('postgres', `DROP DATABASE IF EXISTS ${OWN} (FORCE)`), { retries: 5 });
   await db.dropDatabase();
   await db.client.close();
   rmSync(dataDir, { recursive: true });

@@ -120,7 +120,7 @@ describe('the table of operations', () => {
       const { status, text } = await send(heddle.url, member.token, method, API_BASE + path);
       expect(text, id).not.toContain(hr.name);
       if (status !== 200 || !text.includes('"total"') || id === 'server.openapi') continue;
-      const { items, total } = JSON.parse(text);
+      const { nodes, items = nodes, total } = JSON.parse(text);
       expect(total, id).toBe(items.length);
       if (text.includes(sales.name)) withOwn.push(id);
     }
@@ -139,6 +139,8 @@ describe('the table of operations', () => {
           'alerts',
           'grants',
         ].map((group) => `${group}.list`),
+        'lineage.get',
+        'lineage.nodes',
         'tasks.grid',
         'topics.namespaces',
         'resources.export',
@@ -148,6 +150,7 @@ describe('the table of operations', () => {
       expect(await member.call(id, { query: { q: hr.name } }), id).toEqual({ items: [], total: 0 });
     const page = await member.call('systems.list', { query: { limit: 1, offset: 1 } });
     expect(page).toMatchObject({ total: 3, items: [{ name: sales.name }] });
+    expect(await member.call('overview.get')).toMatchObject({ streams: { jobs: 1 } });
     expect(await member.call('topics.cluster')).toMatchObject({ topics: 1, groups: 1 });
     const { items } = await member.call('jobs.bulk', {
       body: { action: 'stop', engine: 'default', dryRun: true },

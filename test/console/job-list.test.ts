@@ -14,7 +14,7 @@ test('failures come first with their root cause, and the filters live in the add
     jobs.sink({ name: `${team}-a`, labels: { team }, values: jsonLines(3) }),
     jobs.sink({ name: `${team}-z`, labels: { team }, values: ['<b>not json'], status: 'FAILED' }),
   ]);
-  const page = await jobs.open('/');
+  const page = await jobs.open('/jobs');
   await page.getByLabel('Labels').fill(`team=${team}`);
   const statuses = async () => (await cells(page, 'Jobs')).map((row) => row[1]);
   await expect.poll(statuses).toEqual(['Failed', 'Running']);

@@ -88,10 +88,7 @@ describe('a move between sinks', () => {
             ),
             topic: outside(() => ({ id: 'id' })),
             createTopic: outside(() => true),
-            committedOffsets: outside(
-              ([group]: string[]) =>
-                new Map([[group, { offsets: [{ topic: 't', offset: commits[group!] }], error: null }]]),
-            ),
+            commitsOf: outside((group: string) => [{ topic: 't', offset: commits[group] }]),
             commitOffsets: async (group: string, [position]: Position[]) =>
               void (commits[group] = position!.offset),
           },

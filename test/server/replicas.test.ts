@@ -67,11 +67,16 @@ it('gives a server that joins its share of the sweeps', async () => {
   await first.api.call('resources.apply', { body: { resources } });
   const fences = async () => {
     const leases = first.db.collection<{ _id: string; fence: number }>('leases');
-    return (await leases.find({ _id: /\/engine-\d+$/ }).toArray()).map(({ fence }) => fence);
+    return (await leases.find({ _id: /\/engine-\d+$/ }, { sort: { _id: 1 } }).toArray()).map(
+      ({ fence }) => fence,
+    );
   };
-  await expect.poll(fences).toEqual(names.map(() => 1));
+  await expect.poll(fences).toHaveLength(names.length);
+  const before = await fences();
 
   const second = await startHeddle({ kafka: false, settings: first.settings });
   onTestFinished(() => second.stop({ keepData: true }));
-  await expect.poll(async () => new Set(await fences())).toEqual(new Set([1, 2]));
+  await expect
+    .poll(async () => new Set((await fences()).map((fence, index) => fence > before[index]!)))
+    .toEqual(new Set([true, false]));
 });

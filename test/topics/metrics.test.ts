@@ -102,7 +102,7 @@ describe('/metrics', () => {
   });
 });
 
-describe('a second server, without the lease', () => {
+describe('a second server', () => {
   it('follows writes, notes and deletions, and can change topics itself', async () => {
     const second = await another({});
     const name = kafka.name();
@@ -118,9 +118,7 @@ describe('a second server, without the lease', () => {
 
     await heddle.api.call('topics.delete', { params, query: { force: true } });
     expect(await second.api.call('topics.get', { params })).toMatchObject({ topicStatus: 'DELETED' });
-    const text = await second.metrics();
-    expect(linesOf(text, name)).toEqual([]);
-    expect(text).not.toContain('heddle_sweep_duration_seconds_count');
+    expect(linesOf(await second.metrics(), name)).toEqual([]);
   });
 });
 

@@ -62,4 +62,5 @@ export const OFFLINE_RESOURCES: Declared[] = [
     config: { url: `${NOWHERE.url}/secret-of-a-channel` },
   },
   { kind: 'AlertRule', name: 'outages', condition: { type: 'unreachable' }, channels: ['hook'] },
+  { kind: 'Grant', name: 'finance', role: 'viewer', namespaces: ['finance'], groups: ['accountants'] },
 ];

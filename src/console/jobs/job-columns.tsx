@@ -35,7 +35,7 @@ function Summary({ job }: { job: Job }): ReactNode {
 
 function Name({ job }: { job: Job }): ReactNode {
   return (
-    <div style={{ minWidth: 220 }}>
+    <div style={{ minWidth: 170 }}>
       <Group gap={6}>
         <TextLink to={path('jobs', job.name)} fw={550}>
           {job.name}
@@ -63,8 +63,20 @@ export function jobColumns(showEngine: boolean): Column<Job>[] {
   return [
     { header: 'Status', sort: 'status', width: 1, cell: ({ status }) => <JobStatusBadge status={status} /> },
     { header: 'Name', sort: 'name', width: '48%', cell: (job) => <Name job={job} /> },
-    { header: 'Connector', sort: 'connectorType', cell: connectorLabel },
-    ...(showEngine ? [{ header: 'Engine', sort: 'engine', cell: ({ engine }: Job) => engine }] : []),
+    {
+      header: 'Connector',
+      sort: 'connectorType',
+      cell: (job) => (
+        <>
+          {connectorLabel(job)}
+          {showEngine && (
+            <Text size="xs" c="dimmed">
+              on {job.engine}
+            </Text>
+          )}
+        </>
+      ),
+    },
     { header: 'Tasks up', numeric: true, cell: (job) => <TaskCount job={job} /> },
     ...measureColumns,
   ];
