@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const UNIT = 'test/**/*.unit.test.ts';
 const HEAVY = 'test/**/*.heavy.test.ts';
+const DEV = 'test/stack/dev.heavy.test.ts';
 const CHAOS = 'test/chaos/*.test.ts';
 
 const common = {
@@ -15,42 +16,27 @@ const common = {
   expect: { poll: { timeout: 60_000, interval: 150 } },
 };
 const withStack = { ...common, globalSetup: 'test/support/global-setup.ts' };
-/** One more than there are cores in CI, since these tests spend much of their time waiting. */
-const together = { maxWorkers: 3, sequence: { groupOrder: 1 } };
+const heavy = { ...withStack, testTimeout: 300_000 };
+
+/** Each server watches what every other test makes, so more than two files at a time take longer in all. */
+const turn = (groupOrder: number, maxWorkers = 2): object => ({ maxWorkers, sequence: { groupOrder } });
 
 export default defineConfig({
   test: {
     teardownTimeout: 60_000,
     projects: [
-      { test: { ...common, name: 'unit', include: [UNIT], ...together } },
+      { ...common, ...turn(1), name: 'unit', include: [UNIT] },
       {
-        test: {
-          ...withStack,
-          name: 'stack',
-          include: ['test/**/*.test.ts'],
-          exclude: [UNIT, HEAVY, CHAOS],
-          ...together,
-        },
+        ...withStack,
+        ...turn(2),
+        name: 'stack',
+        include: ['test/**/*.test.ts'],
+        exclude: [UNIT, HEAVY, CHAOS],
       },
-      {
-        test: {
-          ...withStack,
-          name: 'heavy',
-          include: [HEAVY],
-          testTimeout: 300_000,
-          maxWorkers: 1,
-          sequence: { groupOrder: 2 },
-        },
-      },
-      {
-        test: {
-          ...common,
-          name: 'chaos',
-          include: [CHAOS],
-          testTimeout: 900_000,
-          sequence: { groupOrder: 3 },
-        },
-      },
-    ],
+      { ...heavy, ...turn(3), name: 'heavy', include: [HEAVY], exclude: [DEV] },
+      // These two start a whole stack of their own.
+      { ...heavy, ...turn(4, 1), name: 'dev', include: [DEV] },
+      { ...common, ...turn(5, 1), name: 'chaos', include: [CHAOS], testTimeout: 900_000 },
+    ].map((test) => ({ test })),
   },
 });

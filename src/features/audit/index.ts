@@ -32,14 +32,18 @@ function nameIn(answer: unknown): string | null {
   return [data?.topic, data?.id, data?.name].find((value) => typeof value === 'string') ?? null;
 }
 
+/**
+ * The resources that the request in progress has changed; gone once it has been answered.
+ * It is not a field: on Node 20, every one that was ever used slows each promise of the process.
+ */
+const inProgress = new AsyncLocalStorage<{ changes?: StoredChange[] }>();
+
 /** The trail of changes and refusals. */
 export class Audit {
   readonly #platform: Platform;
   readonly #store: AuditStore;
   readonly #backlog: Backlog;
   readonly #refusals = new Refusals();
-  /** The resources that the request in progress has changed; gone once it has been answered. */
-  readonly #request = new AsyncLocalStorage<{ changes?: StoredChange[] }>();
   readonly #recorded = new WeakSet<Visit>();
   readonly #refused: Counter<'code'>;
 
@@ -131,7 +135,7 @@ export class Audit {
     const request: { changes?: StoredChange[] } = { changes: [] };
     let ending: Ending = { outcome: 'SUCCEEDED', code: null, reason: null };
     try {
-      const answer = await this.#request.run(request, next);
+      const answer = await inProgress.run(request, next);
       begun.name ??= nameIn(answer);
       return answer;
     } catch (error) {
@@ -146,7 +150,7 @@ export class Audit {
   }
 
   #changed(change: StoredChange): void {
-    const changes = this.#request.getStore()?.changes;
+    const changes = inProgress.getStore()?.changes;
     if (changes) changes.push(change);
     else
       this.#backlog.put([

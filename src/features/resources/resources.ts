@@ -14,11 +14,13 @@ import { remakeLoop } from './remake-loop.ts';
 import { ResourceSet, type Neighbours, type StoredChange } from './resource-set.ts';
 import { ResourceStore } from './store.ts';
 
+/** That of the request in progress. It is not a field: on Node 20, every one that was ever used slows each promise of the process. */
+const guards = new AsyncLocalStorage<Guard>();
+
 /** The one mechanism behind every kind: routes, validation, revisions, ETags, secrets, apply and export. */
 export class Resources {
   readonly #platform: Platform;
   readonly #sets: ResourceSet[] = [];
-  readonly #guards = new AsyncLocalStorage<Guard>();
   readonly #neighbours: Neighbours = {
     find: async <T extends CommonSpec>(kind: ResourceKind, name: string) =>
       (await this.#setOf(kind)?.findAny(name))?.spec as T | undefined,
@@ -27,7 +29,7 @@ export class Resources {
     all: async <T extends CommonSpec>(kind: ResourceKind) =>
       ((await this.#setOf(kind)?.all()) ?? []).map(({ masked }) => masked as T),
     dependents: (kind, name) => this.#dependents(kind, name),
-    guard: () => this.#guards.getStore(),
+    guard: () => guards.getStore(),
     makers: [],
     listeners: [],
   };
@@ -43,12 +45,12 @@ export class Resources {
 
   /** Like `lookup`, for a rendering whose result the caller gets. */
   get callerLookup(): Lookup {
-    return guardedLookup(this.#neighbours, this.#guards.getStore());
+    return guardedLookup(this.#neighbours, guards.getStore());
   }
 
   /** Puts every write, deletion and rendering that `work` leads to before the guard. */
   guarded<T>(guard: Guard, work: () => T): T {
-    return this.#guards.run(guard, work);
+    return guards.run(guard, work);
   }
 
   /** Throws for a kind that is not registered. */
@@ -73,7 +75,7 @@ export class Resources {
       reads: () => maker.reads(),
       applies: (kind, document) => maker.applies(kind, document),
       make: (kind, document, lookup, secret) =>
-        maker.make(kind, document, guardedLookup(lookup, this.#guards.getStore()), secret),
+        maker.make(kind, document, guardedLookup(lookup, guards.getStore()), secret),
     });
   }
 
