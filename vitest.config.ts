@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const UNIT = 'test/**/*.unit.test.ts';
 const HEAVY = 'test/**/*.heavy.test.ts';
-const DEV = 'test/stack/dev.heavy.test.ts';
+const DEV = 'test/stack/dev.test.ts';
 const CHAOS = 'test/chaos/*.test.ts';
 
 const common = {
@@ -31,9 +31,9 @@ export default defineConfig({
         ...turn(2),
         name: 'stack',
         include: ['test/**/*.test.ts'],
-        exclude: [UNIT, HEAVY, CHAOS],
+        exclude: [UNIT, HEAVY, DEV, CHAOS],
       },
-      { ...heavy, ...turn(3), name: 'heavy', include: [HEAVY], exclude: [DEV] },
+      { ...heavy, ...turn(3), name: 'heavy', include: [HEAVY] },
       // These two start a whole stack of their own.
       { ...heavy, ...turn(4, 1), name: 'dev', include: [DEV] },
       { ...common, ...turn(5, 1), name: 'chaos', include: [CHAOS], testTimeout: 900_000 },

@@ -30,7 +30,7 @@ export interface LocalStack {
   stop(): Promise<void>;
 }
 
-async function fetchBundles(watcher: Watcher): Promise<void> {
+export async function fetchBundles(watcher: Watcher): Promise<void> {
   for (const bundle of [KAFKA, JOLOKIA, REGISTRY_2, FLINK, FLINK_KAFKA, ...CONNECT_PLUGINS])
     await fetchBundle(bundle, watcher);
 }
