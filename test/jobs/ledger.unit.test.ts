@@ -217,7 +217,8 @@ describe('the ledger of a source', () => {
     });
   });
 
-  it('stays exact after an unordered restart if the topic grew by just what was counted', () => {
-    expect(totalsAfter(reading(100, 150, 1), reading(120, 270, 2))).toMatchObject({ rows: 220, flaw: null });
+  it("is an estimate after an unordered restart, as the old task's last records may arrive after the topic agreed", () => {
+    const totals = totalsAfter(reading(100, 150, 1), reading(120, 270, 2), reading(120, 279, 2));
+    expect(totals).toMatchObject({ rows: 220, flaw: expect.any(String) });
   });
 });

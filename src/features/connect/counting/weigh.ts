@@ -110,6 +110,6 @@ export function weigh(
   if (fromOffsets.rows === null) return { ...fromCounters, doubt: counters.broken };
   if (connector.isSink)
     return sinkCountersHold(counters, offsets!, late, atRest) ? fromCounters : fromOffsets;
-  const confirmed = connector.offsets?.complete && offsets!.passed === counters.rows && !connector.tolerant;
-  return counters.broken && !confirmed ? larger(counters.broken) : fromCounters;
+  // Topics that grew by just what was counted prove nothing: a task that was cut off may still have records on their way.
+  return counters.broken ? larger(counters.broken) : fromCounters;
 }
