@@ -68,6 +68,9 @@ export function isMongoDown(error: unknown): boolean {
   if (error instanceof MongoBulkWriteError && error.errorResponse instanceof Error)
     return isMongoDown(error.errorResponse);
   if (error instanceof MongoServerError) return GOING_AWAY.has(error.code);
+  // The driver passes the socket's own error on when it writes to a connection that has just been closed.
+  if (error instanceof Error && 'code' in error && error.code === 'EPIPE')
+    return /[\\/]mongodb[\\/]/.test(error.stack ?? '');
   return error instanceof MongoNetworkError || error instanceof MongoServerSelectionError;
 }
 

@@ -13,3 +13,10 @@ it('keeps every write that MongoDB answered for, when that is killed at once, an
   await mongo.start();
   await expect.poll(() => db.collection('writes').countDocuments(), { timeout: 15_000 }).toBe(200);
 });
+
+it("takes a broken pipe for an outage only if it is the driver's", () => {
+  const brokenIn = (file: string) =>
+    Object.assign(new Error('ended'), { code: 'EPIPE', stack: `Error: ended\n at ${file}` });
+  expect(isMongoDown(brokenIn('node_modules/mongodb/lib/cmap/connection.js'))).toBe(true);
+  expect(isMongoDown(brokenIn('node_modules/pg/lib/connection.js'))).toBe(false);
+});
