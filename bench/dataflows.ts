@@ -71,6 +71,8 @@ async function compare(api: HeddleClient, dir: string, format: string): Promise<
   });
   const [hand, flow]: [number[], number[]] = [[], []];
   for (let round = 0; round <= ROUNDS; round++) {
+    // Lets the runner start its spare process, which would otherwise slow the query by hand.
+    await sleep(1000);
     const start = Date.now();
     await inDuckDb(dir, byHand(dir, format));
     hand.push(Date.now() - start);

@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DuckDb } from '../../src/adapters/duckdb/index.ts';
+import { DuckDb, SpareProcess } from '../../src/adapters/duckdb/index.ts';
 
 const ENDLESS = 'SELECT count(*) FROM range(1000000000000000) WHERE hash(range) = 0';
 
-function open(signal = new AbortController().signal) {
+function open(signal = new AbortController().signal, spare?: SpareProcess) {
   const dir = mkdtempSync(join(tmpdir(), 'heddle-duckdb-'));
-  const db = new DuckDb({ memoryMb: 64, threads: 1 }, dir, signal);
+  const db = new DuckDb({ memoryMb: 64, threads: 1 }, dir, signal, spare && (() => spare.take()));
   onTestFinished(() => db.close().then(() => rmSync(dir, { recursive: true })));
   return db;
 }
@@ -30,6 +30,15 @@ test('it spills what its memory cannot hold, fetches no extension, and knows no 
     code: 'invalid',
     hint: expect.stringContaining('memoryMb'),
   });
+});
+
+test("a spare process takes its run's settings, and serves no second run", async () => {
+  const spare = new SpareProcess();
+  spare.prepare();
+  const [first, second] = [open(undefined, spare), open(undefined, spare)];
+  await first.query('CREATE TABLE own AS SELECT 1');
+  expect(await first.count("SELECT current_setting('threads')")).toBe(1);
+  expect(await second.count('SELECT count(*) FROM duckdb_tables()')).toBe(0);
 });
 
 test('an abort kills it in the middle of a query', async () => {

@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { embeddedDefaults, type EmbeddedConfig } from '../../contract/engines.ts';
 import { HeddleError } from '../../platform/errors.ts';
 import { makePipe, openForReading, openForWriting } from './pipes.ts';
+import { forkDuckDb } from './process.ts';
 import { literal } from './sql.ts';
 
 /** DuckDB's limit counts its buffers alone, so a part of the engine's memory is left for the rest of the process. */
@@ -34,6 +35,7 @@ export class DuckDb {
   readonly folder: string;
   readonly #settings: Record<string, string>;
   readonly #signal: AbortSignal;
+  readonly #fork: () => ChildProcess;
   readonly #waiting = new Map<number, { resolve(rows: unknown[]): void; reject(error: unknown): void }>();
   readonly #inlets = new Map<string, Bytes>();
   readonly #links: string[] = [];
@@ -43,7 +45,8 @@ export class DuckDb {
   #failure: unknown;
   #count = 0;
 
-  constructor(config: EmbeddedConfig, scratchDir: string, signal: AbortSignal) {
+  constructor(config: EmbeddedConfig, scratchDir: string, signal: AbortSignal, fork = forkDuckDb) {
+    this.#fork = fork;
     this.folder = join(scratchDir, 'duckdb');
     this.#signal = signal;
     this.#settings = {
@@ -61,14 +64,8 @@ export class DuckDb {
   start(): ChildProcess {
     if (this.#child) return this.#child;
     mkdirSync(this.folder, { recursive: true });
-    const child = fork(join(import.meta.dirname, 'child.mjs'), [JSON.stringify(this.#settings)], {
-      cwd: this.folder,
-      env: { TZ: 'UTC' },
-      execArgv: [],
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      signal: this.#signal,
-      killSignal: 'SIGKILL',
-    });
+    const child = this.#fork();
+    child.send({ folder: this.folder, settings: this.#settings });
     let said = '';
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(0, 1000)));
     child.on('message', (answer: Answer) => {
@@ -82,7 +79,12 @@ export class DuckDb {
       this.#fail(new Error(`DuckDB ended with ${signal ?? code}. ${said}`.trim())),
     );
     this.#ended = new Promise((resolve) => child.on('exit', resolve).on('close', resolve));
-    return (this.#child = child);
+    this.#child = child;
+    const abort = (): void => void this.close();
+    if (this.#signal.aborted) abort();
+    this.#signal.addEventListener('abort', abort);
+    child.once('close', () => this.#signal.removeEventListener('abort', abort));
+    return child;
   }
 
   /** A name that no table has yet. */

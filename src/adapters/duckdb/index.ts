@@ -1,2 +1,3 @@
 export { DuckDb, QueryError, type Bytes } from './duckdb.ts';
 export * from './sql.ts';
+export { SpareProcess } from './process.ts';

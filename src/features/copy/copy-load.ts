@@ -1,4 +1,4 @@
-import { DuckDb } from '../../adapters/duckdb/index.ts';
+import { DuckDb, type SpareProcess } from '../../adapters/duckdb/index.ts';
 import type { TaskSource, TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { TaskSpec } from '../../contract/batch/task.ts';
 import type { AnyEngineSpec } from '../../contract/engines.ts';
@@ -44,8 +44,17 @@ function standstill(extent: Extent): Advance | undefined {
   return { mark: extent.by === 'watermark' ? extent.mark : null, memory: extent.memory };
 }
 
-export function duckDbOf(engine: AnyEngineSpec, { scratchDir, signal }: LoadContext): DuckDb {
-  return new DuckDb(engine.type === 'embedded' ? engine.config : {}, scratchDir, signal);
+export function duckDbOf(
+  engine: AnyEngineSpec,
+  { scratchDir, signal }: LoadContext,
+  spare?: SpareProcess,
+): DuckDb {
+  return new DuckDb(
+    engine.type === 'embedded' ? engine.config : {},
+    scratchDir,
+    signal,
+    spare && (() => spare.take()),
+  );
 }
 
 /** The `copy` task on the embedded engine: any source to any target. */

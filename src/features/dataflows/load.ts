@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { literal, QueryError } from '../../adapters/duckdb/index.ts';
+import { literal, QueryError, SpareProcess } from '../../adapters/duckdb/index.ts';
 import type { Operators } from '../../contract/batch/dataflow-operators.ts';
 import type { TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
@@ -123,6 +123,7 @@ async function run(
 
 /** The `dataflow` task on the embedded engine. */
 export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
+  const spare = new SpareProcess();
   return (order, context) => {
     const { operators } = order.task;
     if (!operators)
@@ -132,7 +133,7 @@ export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
     const { target: end } = Object.values(operators).find((operator) => operator.type === 'output')!;
     const system = order.systems.get(end.system)!;
     const target = driverOf(drivers, system).target!(end, { system, order, context });
-    const db = duckDbOf(order.engine, context);
+    const db = duckDbOf(order.engine, context, spare);
     return {
       settle(instanceId) {
         if (instanceId === order.instanceId) db.start();
@@ -144,6 +145,7 @@ export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
       },
       async close() {
         await Promise.allSettled([db.close(), target.close()]);
+        spare.prepare();
       },
     };
   };
