@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { murmur2 } from '@platformatic/kafka';
-import pRetry from 'p-retry';
 import type { KafkaSystemConfig } from '../../contract/systems.ts';
+import { becomesTrue } from '../../platform/becomes-true.ts';
 import type { Logger } from '../../platform/log.ts';
 import { changeSettings, commitOffsets, createTopic, deleteTopic, growTopic } from './admin-writes.ts';
 import { Brokers } from './brokers.ts';
@@ -16,8 +16,8 @@ import { Transaction } from './transaction.ts';
 import type * as T from './types.ts';
 import { Writer } from './writer.ts';
 
-/** Few, because Kafka may write a value back in another form, which then never compares equal. */
-const SETTINGS_RETRIES = 6;
+/** Short, because Kafka may write a value back in another form, which then never compares equal. */
+const SETTINGS_WAIT_MS = 1200;
 
 /** As the Java client chooses it. */
 export function partitionOfKey(key: Buffer, partitions: number): number {
@@ -222,7 +222,7 @@ export class KafkaCluster {
     await untilVisible(async () => {
       const shown = (await this.settings([topic], Object.keys(settings))).get(topic)?.value ?? [];
       return shown.every(({ name, value, source }) => (source === 'topic' ? value : null) === settings[name]);
-    }, SETTINGS_RETRIES);
+    }, SETTINGS_WAIT_MS);
   }
 
   /** By id, so that a topic made again under the same name is safe. */
@@ -256,9 +256,6 @@ export class KafkaCluster {
 }
 
 /** Brokers learn of a change a moment after the controller. The change stands even if they are slow to. */
-async function untilVisible(isVisible: () => Promise<boolean>, retries = 25): Promise<void> {
-  const check = async (): Promise<void> => {
-    if (!(await isVisible())) throw new Error('Not visible yet');
-  };
-  await pRetry(check, { retries, minTimeout: 20, maxTimeout: 500 }).catch(() => {});
+async function untilVisible(isVisible: () => Promise<boolean>, withinMs = 10_000): Promise<void> {
+  await becomesTrue(() => isVisible().catch(() => false), { withinMs, everyMs: 40 });
 }

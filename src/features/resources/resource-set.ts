@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asWritten } from '../../contract/as-written.ts';
 import type { Change, CommonSpec, ResourceKind } from '../../contract/resource.ts';
-import { HeddleError, notFound } from '../../platform/errors.ts';
+import { HeddleError } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/feature.ts';
-import { Derived, refuseDerived, type Derivation } from './derived.ts';
+import { refuseDerived } from './derived.ts';
 import { diffSpecs, NOTHING } from './diff.ts';
 import { checkEtag } from './etag.ts';
 import type { Guard } from './guard.ts';
@@ -13,9 +13,9 @@ import { scrubbed } from './made-secrets.ts';
 import { makeDocument, type Maker } from './making.ts';
 import { detached } from './own-fields.ts';
 import { composed, planWrite, type WritePlan } from './plan-write.ts';
+import { ResourceReader } from './resource-reader.ts';
 import { maskSecrets } from './secrets.ts';
-import { byName, ResourceStore, type StoredRevision } from './store.ts';
-import { builtInResource, imagined } from './unstored.ts';
+import { imagined } from './unstored.ts';
 
 const ATTEMPTS = 8;
 
@@ -65,88 +65,19 @@ export interface Neighbours extends Lookup {
 /** Tells which of the resources that need one are deleted with it. */
 type Leaving = (kind: ResourceKind, name: string) => boolean;
 
-/** The resources of one kind: reading, writing and deleting by that kind's rules. */
-export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unknown> {
-  readonly rules: KindRules<S, V, C>;
-  readonly #store: ResourceStore<S, C>;
+/** The resources of one kind, written and deleted by that kind's rules. */
+export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unknown> extends ResourceReader<
+  S,
+  V,
+  C
+> {
   readonly #platform: Platform;
   readonly #neighbours: Neighbours;
-  #derived: Derived<S, C> | undefined;
 
   constructor(platform: Platform, rules: KindRules<S, V, C>, neighbours: Neighbours) {
-    this.rules = rules;
-    this.#store = new ResourceStore(platform, rules.kind.kind);
+    super(platform, rules);
     this.#platform = platform;
     this.#neighbours = neighbours;
-  }
-
-  /** From now on, `find`, `findById` and `all` also give those that are derived. */
-  derive<O extends CommonSpec>(derivation: Derivation<O, S, C>): void {
-    this.#derived = new Derived(derivation);
-  }
-
-  async find(name: string): Promise<Resource<S, C> | undefined> {
-    return (await this.#store.find({ name })) ?? this.#derived?.find(name);
-  }
-
-  findByClaim(claim: string): Promise<Resource<S, C> | undefined> {
-    return this.#store.find({ claim });
-  }
-
-  /** Finds a tombstone too. */
-  async findById(id: string): Promise<Resource<S, C> | undefined> {
-    return (await this.#store.findById(id)) ?? this.#derived?.findById(id);
-  }
-
-  /** Whether a deleted resource with this claim is still being cleaned up. */
-  isLeaving(claim: string): Promise<boolean> {
-    return this.#store.isLeaving(claim);
-  }
-
-  /** Throws `not_found`. */
-  async get(name: string): Promise<Resource<S, C>> {
-    const resource = await this.find(name);
-    if (!resource) throw notFound(this.rules.kind.noun, name);
-    return resource;
-  }
-
-  /** In order of name. */
-  async all(options?: { tombstones: boolean }): Promise<Resource<S, C>[]> {
-    const [stored, derived = []] = await Promise.all([this.#store.all(options), this.#derived?.all(options)]);
-    return derived.length === 0 ? stored : [...stored, ...derived].sort(byName);
-  }
-
-  /** Like `all`, without those that are derived. */
-  stored(): Promise<Resource<S, C>[]> {
-    return this.#store.all();
-  }
-
-  /** Finds what is built in too. */
-  async findAny(name: string): Promise<Resource<S, C> | undefined> {
-    return (await this.find(name)) ?? this.builtIn().find((resource) => resource.name === name);
-  }
-
-  async getAny(name: string): Promise<Resource<S, C>> {
-    return (await this.findAny(name)) ?? this.get(name);
-  }
-
-  builtIn(): Resource<S, C>[] {
-    return this.rules.builtIn?.().map((spec) => builtInResource<S, C>(spec)) ?? [];
-  }
-
-  async present(resources: Resource<S, C>[], brief = false): Promise<V[]> {
-    return (
-      this.rules.present?.(resources, brief) ??
-      resources.map(({ masked, common }) => ({ ...masked, ...common }) as V)
-    );
-  }
-
-  async view(resource: Resource<S, C>): Promise<V> {
-    return (await this.present([resource]))[0]!;
-  }
-
-  revisions(id: string, range: { from: number; to: number } | { since: Date }): Promise<StoredRevision<S>[]> {
-    return this.#store.revisions(id, range);
   }
 
   /** Checks a write without storing it. The document must fit the kind's schema. */
@@ -224,9 +155,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
       const previous = await this.get(name);
       const control = await change(previous);
       if (control === previous.control) return previous;
-      return this.#announce(
-        await this.#store.save({ previous, control, applySet: previous.common.applySet }),
-      );
+      return this.#announce(await this.store.save({ previous, control, applySet: previous.common.applySet }));
     });
   }
 
@@ -263,7 +192,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
 
   /** Deletes without checks. Undefined when another write came first. */
   async discard(resource: Resource<S, C>): Promise<Resource<S, C> | undefined> {
-    const tombstone = await this.#store.bury(resource);
+    const tombstone = await this.store.bury(resource);
     if (tombstone && !this.rules.keepsTombstone?.(tombstone)) await this.purge(tombstone.id);
     if (tombstone) this.#report(resource, undefined);
     return this.#announce(tombstone);
@@ -271,7 +200,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
 
   /** Removes a tombstone and its revisions. */
   purge(id: string): Promise<void> {
-    return this.#store.purge(id);
+    return this.store.purge(id);
   }
 
   async #commit(
@@ -286,7 +215,7 @@ export class ResourceSet<S extends CommonSpec = CommonSpec, V = unknown, C = unk
     } = options;
     if (plan.action === 'unchanged' && applySet === previous?.common.applySet) return previous;
     const revision = plan.revises ? { spec, masked, by, reason, claim: this.rules.claim?.(spec) } : undefined;
-    const saved = await this.#store.save({ previous, revision, control, applySet });
+    const saved = await this.store.save({ previous, revision, control, applySet });
     if (saved) this.#report(previous, saved, { by, reason });
     return this.#announce(saved);
   }

@@ -1,4 +1,5 @@
 import type { Collection } from 'mongodb';
+import { SESSIONS } from '../../platform/backup/backup.ts';
 import { isDuplicateKey, type Db } from '../../platform/mongo.ts';
 
 export interface UserRecord {
@@ -23,7 +24,7 @@ export class UserStore {
 
   constructor(db: Db) {
     this.#users = db.collection('users');
-    this.#sessions = db.collection('sessions');
+    this.#sessions = db.collection(SESSIONS);
   }
 
   async prepare(): Promise<void> {

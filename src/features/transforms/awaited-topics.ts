@@ -12,6 +12,8 @@ export async function awaitedTopics(
   lookup: Pick<Lookup, 'all'>,
 ): Promise<string[]> {
   const sqlOf = (job: JobSpec): Partial<SqlConfig> => job.connectorConfig as Partial<SqlConfig>;
+  const { sql } = sqlOf(spec);
+  if (!sql) return [];
   const [jobs, pipelines] = await Promise.all([
     lookup.all<JobSpec>(jobKind),
     lookup.all<PipelineSpec>(pipelineKind),
@@ -19,7 +21,7 @@ export async function awaitedTopics(
   const outputs = new Set(
     jobs.filter(({ name }) => name !== spec.name).map((job) => sqlOf(job).output?.topic),
   );
-  const promised = namesIn(sqlOf(spec).sql ?? '').filter(
+  const promised = namesIn(sql).filter(
     (name) =>
       outputs.has(name) ||
       pipelines.some(({ topicPrefix }) => topicPrefix && name.startsWith(`${topicPrefix}.`)),

@@ -16,8 +16,8 @@ export interface BackupSummary extends Header {
 }
 
 const BLOCK_BYTES = 2 ** 16;
-/** A browser that has signed out since the backup must not be signed in by it. */
-const SESSIONS = 'sessions';
+/** The collection of browsers' sessions. It is left out, so that a restore signs nobody in again. */
+export const SESSIONS = 'sessions';
 
 /** Whether a server or a runner is using the database. Those of format 1's first release show only by their leases. */
 export async function isInUse(db: Db): Promise<boolean> {
