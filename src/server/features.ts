@@ -101,6 +101,7 @@ export function wireFeatures(platform: Platform): { features: Feature[]; health:
     signInFeature(platform, (identity, peer) => audit.signedIn(identity, peer)),
     ...wireAccess(platform, all),
     upkeepFeature(platform),
+    loading.feature,
     ...batch.features,
     landing,
     wireAlerts(platform, resources, all),

@@ -1,3 +1,4 @@
+import { SpareProcess } from '../adapters/duckdb/index.ts';
 import { copyLoad } from '../features/copy/index.ts';
 import { databaseDrivers, openSqlTask } from '../features/databases/index.ts';
 import { flinkLoad } from '../features/flink-batch/index.ts';
@@ -11,13 +12,14 @@ import { storageDriver } from '../features/storage/index.ts';
 import type { Systems } from '../features/systems/index.ts';
 import { tableMappingsDriver } from '../features/table-mappings/index.ts';
 import { topicDriver } from '../features/topic-loads/index.ts';
-import type { Platform } from '../platform/feature.ts';
+import type { Feature, Platform } from '../platform/feature.ts';
 
 /** What carries out tasks: a driver for each type of system, and a load for each type of task and engine. */
 export function wireLoads(
   platform: Platform,
   parts: { systems: Systems; schemas: Schemas; pipelines: Pipelines },
-): { drivers: SystemDrivers; loads: Record<string, OpenLoad> } {
+): { drivers: SystemDrivers; loads: Record<string, OpenLoad>; feature: Feature } {
+  const spare = new SpareProcess();
   const drivers: SystemDrivers = {
     ...databaseDrivers,
     files: storageDriver(platform),
@@ -29,7 +31,7 @@ export function wireLoads(
   };
   const loads: Record<string, OpenLoad> = {
     'copy/embedded': copyLoad(drivers),
-    'dataflow/embedded': dataflowLoad(drivers),
+    'dataflow/embedded': dataflowLoad(drivers, spare),
     'sql/embedded': openSqlTask,
     'sql/flink': flinkLoad({
       ...parts,
@@ -38,5 +40,5 @@ export function wireLoads(
       dataDir: platform.config.dataDir,
     }),
   };
-  return { drivers, loads };
+  return { drivers, loads, feature: { close: async () => spare.close() } };
 }

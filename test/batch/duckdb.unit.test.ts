@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DuckDb, SpareProcess } from '../../src/adapters/duckdb/index.ts';
+import { descendantsOf } from '../stack/processes.ts';
 
 const ENDLESS = 'SELECT count(*) FROM range(1000000000000000) WHERE hash(range) = 0';
 
@@ -39,6 +40,18 @@ test("a spare process takes its run's settings, and serves no second run", async
   await first.query('CREATE TABLE own AS SELECT 1');
   expect(await first.count("SELECT current_setting('threads')")).toBe(1);
   expect(await second.count('SELECT count(*) FROM duckdb_tables()')).toBe(0);
+});
+
+test('a spare process ends when it is closed, and none is made after that', async () => {
+  const before = await descendantsOf(process.pid);
+  const started = async () => (await descendantsOf(process.pid)).filter((pid) => !before.includes(pid));
+  const spare = new SpareProcess();
+  spare.prepare();
+  expect(await started()).toHaveLength(1);
+  spare.close();
+  await expect.poll(started).toEqual([]);
+  spare.prepare();
+  expect(await started()).toEqual([]);
 });
 
 test('an abort kills it in the middle of a query', async () => {

@@ -1,11 +1,11 @@
 import { run } from '../../src/stack/index.ts';
 
-/** Leaves out zombies, which a container without an init process never clears. */
+/** Leaves out zombies, which a container without an init process never clears, and `ps` itself. */
 async function processes() {
-  const rows = (await run('ps', ['-A', '-o', 'pid=,ppid=,stat='])).trim().split('\n');
+  const rows = (await run('ps', ['-A', '-o', 'pid=,ppid=,stat=,comm='])).trim().split('\n');
   return rows
     .map((row) => row.trim().split(/\s+/))
-    .filter(([, , state]) => !state?.startsWith('Z'))
+    .filter(([, , state, command]) => !state?.startsWith('Z') && command !== 'ps')
     .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
 }
 

@@ -21,13 +21,20 @@ function holdOpen(child: ChildProcess, how: 'ref' | 'unref'): void {
 export class SpareProcess {
   #child: ChildProcess | undefined;
   #expiry: NodeJS.Timeout | undefined;
+  #closed = false;
 
   prepare(): void {
-    if (this.#child?.connected) return;
+    if (this.#closed || this.#child?.connected) return;
     // If it fails, it is no longer connected, and the next run starts its own.
     const child = (this.#child = forkDuckDb().on('error', () => {}));
     holdOpen(child, 'unref');
     this.#expiry = setTimeout(() => child.kill('SIGKILL'), KEPT_MS).unref();
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#expiry);
+    this.#child?.kill('SIGKILL');
   }
 
   take(): ChildProcess {

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { literal, QueryError, SpareProcess } from '../../adapters/duckdb/index.ts';
+import { literal, QueryError, type SpareProcess } from '../../adapters/duckdb/index.ts';
 import type { Operators } from '../../contract/batch/dataflow-operators.ts';
 import type { TaskTarget } from '../../contract/batch/ends/index.ts';
 import type { DatasetRef } from '../../contract/history.ts';
@@ -122,8 +122,7 @@ async function run(
 }
 
 /** The `dataflow` task on the embedded engine. */
-export function dataflowLoad(drivers: SystemDrivers): OpenLoad {
-  const spare = new SpareProcess();
+export function dataflowLoad(drivers: SystemDrivers, spare: SpareProcess): OpenLoad {
   return (order, context) => {
     const { operators } = order.task;
     if (!operators)
