@@ -235,6 +235,13 @@ describe('JSON', () => {
     },
   );
 
+  test.for(['{"a":1}\r{"a":2}\r', '{"a":1}\r\r{"a":2}', '{\r"a":1}\n{"a":2}\r\n'])(
+    'lines end in LF, CRLF or CR alone: %j',
+    async (content) => {
+      expect(await read('a.jsonl', content)).toMatchObject({ rows: [{ a: 1 }, { a: 2 }], bad: [] });
+    },
+  );
+
   test('a line that is not JSON is a bad row', async () => {
     const { rows, bad } = await read('a.jsonl', '\ufeff{"a":1}\r\n\r\n{"a":2,}\r\n{"a":3} x\n{"a":4}');
     expect(rows).toEqual([{ a: 1 }, { a: 4 }]);

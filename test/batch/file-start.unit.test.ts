@@ -16,8 +16,12 @@ test.each([
   ['csv', 'a,b\r1,2\r3,4\r', 'a,b\r1,2\r'],
   ['csv', 'a,b\r\n1,22\r\n3,4\r\n', 'a,b\r\n'],
   ['csv', 'a,long,header\n1,2,3\n', 'a,long,header\n1,2,3\n'],
+  ['csv', 'a\n1\n"x\ny\nz"\n', 'a\n1\n'],
+  ['csv', 'a\n,"\n""\nlong"\n', 'a\n'],
+  ['csv', 'a\n"\n"\n2\n3333\n', 'a\n"\n"\n2\n'],
+  ['csv', 'a\n5"\n2\n3333\n', 'a\n5"\n2\n'],
   ['jsonl', '{}\n{\r"a":12345}\n', '{}\n'],
-] as const)('the start of the %s %j is whole lines', async (format, content, expected) => {
+] as const)('the start of the %s %j is whole rows', async (format, content, expected) => {
   expect(String(await start(Buffer.from(content), format, 10))).toBe(expected);
 });
 

@@ -19,16 +19,23 @@ function utf16Of(label: string | undefined): string | undefined {
   }
 }
 
-/** How many of the bytes are whole lines. Except in UTF-16, a line end is a byte that is part of no other character. */
-function wholeLines(head: Buffer, format: FileSet['format'], encoding: string | undefined): number {
-  const utf16 = utf16Of(encoding);
-  const text = utf16 ? new TextDecoder(utf16, { ignoreBOM: true }).decode(head) : head.toString('latin1');
-  // Only in CSV does a CR end a line. One at the very end may be half of a CRLF.
-  const cr = format === 'csv' ? text.slice(0, -1).lastIndexOf('\r') : -1;
-  return (Math.max(text.lastIndexOf('\n'), cr) + 1) * (utf16 ? 2 : 1);
+/** A quoted field, in which no row ends, or a line end. A CR at the very end may be half of a CRLF. */
+const CSV_TOKEN = /(?<=(?:^|[,;|\t\r\n\ufeff\xbf]) ?)"[^"]*(?:""[^"]*)*"?|(\n|\r(?!$))/g;
+
+function lastRowEnd(csv: string): number {
+  let last = -1;
+  for (const { 1: lineEnd, index } of csv.matchAll(CSV_TOKEN)) if (lineEnd) last = index;
+  return last;
 }
 
-/** The first file or, of a long one with a row on each line, a copy of its first lines. */
+/** How many of the bytes are whole rows. Except in UTF-16, a line end is a byte that is part of no other character. */
+function wholeRows(head: Buffer, format: FileSet['format'], encoding: string | undefined): number {
+  const utf16 = utf16Of(encoding);
+  const text = utf16 ? new TextDecoder(utf16, { ignoreBOM: true }).decode(head) : head.toString('latin1');
+  return ((format === 'csv' ? lastRowEnd(text) : text.lastIndexOf('\n')) + 1) * (utf16 ? 2 : 1);
+}
+
+/** The first file or, of a long one in CSV or JSON Lines, a copy of its first rows. */
 export async function startOf(
   { format, files: [first] }: FileSet,
   scratchDir: string,
@@ -39,7 +46,7 @@ export async function startOf(
   if (!['csv', 'jsonl'].includes(format) || isGzip(first.name) || (await stat(first.path)).size <= bytes)
     return [first];
   const head = await firstBytes(first, bytes);
-  const length = wholeLines(head, format, encoding);
+  const length = wholeRows(head, format, encoding);
   if (length === 0) return [first];
   const path = join(scratchDir, 'start');
   await writeFile(path, head.subarray(0, length));

@@ -7,6 +7,12 @@ import type { FormatReader, Reading } from './reading.ts';
 import type { Batch } from './row-writer.ts';
 
 const LF = 10;
+const CR = 13;
+
+/** LF, unless the file starts with lines that end in CR alone. Elsewhere a CR is white space. */
+function lineEndOf(start: Buffer): number {
+  return !start.includes(LF) && start.subarray(0, -1).includes(CR) ? CR : LF;
+}
 
 export function jsonLinesReader(reading: Reading): FormatReader {
   const { writer } = reading;
@@ -14,6 +20,7 @@ export function jsonLinesReader(reading: Reading): FormatReader {
 
   function read(file: LocalFile): AsyncIterable<Batch> {
     let line = 0;
+    let lineEnd = LF;
 
     function take(scanner: JsonScanner, lineStart: number): void {
       const start = scanner.space(lineStart);
@@ -39,8 +46,9 @@ export function jsonLinesReader(reading: Reading): FormatReader {
 
     function scan(buffer: Buffer, last: boolean): number {
       const scanner = new JsonScanner(buffer);
+      if (line === 0) lineEnd = lineEndOf(buffer);
       for (let start = 0; ; start = scanner.end + 1) {
-        const end = buffer.indexOf(LF, start);
+        const end = buffer.indexOf(lineEnd, start);
         if (end < 0 && (!last || start >= buffer.length)) return start;
         scanner.end = end < 0 ? buffer.length : end;
         line++;
