@@ -1,5 +1,7 @@
 import { ApiError } from '../client/index.ts';
 import { CliError, toFailure } from './failure.ts';
+import { wholePage } from './listings/listing.ts';
+import type { Session } from './session.ts';
 
 /**
  * Acts on each target in turn, reports those that were done, and then throws if any was not. One that is refused does
@@ -36,5 +38,21 @@ export async function oneByOne<Target, Result>(
   const details = refused.map((failure) => failure.message);
   throw new CliError(last.kind, `${targets.length - done.length} of ${targets.length} were not ${past}.`, {
     details,
+  });
+}
+
+/** Prints `line` and the name for each that was done. As data, one name gives its result, and several give a page. */
+export function eachNamed(
+  { print }: Session,
+  names: string[],
+  { past, line }: { past: string; line: string },
+  act: (name: string) => Promise<object>,
+): Promise<void> {
+  const named = async (name: string): Promise<[string, object]> => [name, await act(name)];
+  return oneByOne(names, named, past, (done) => {
+    const results = done.map(([, result]) => result);
+    const data = names.length === 1 ? results[0] : wholePage(results);
+    const lines = done.map(([name]) => `${line} ${name}`);
+    if (data) print.result(data, lines);
   });
 }

@@ -220,7 +220,11 @@ describe('API tokens', () => {
     );
     expect(text).toMatch(/^heddle_sign_ins_total \d+$/m);
 
-    await cli.json(['token', 'revoke', token.id], admin);
+    expect(await cli(['token', 'revoke', 'absent', token.id], admin)).toMatchObject({
+      code: 1,
+      stdout: `Revoked token ${token.id}\n`,
+      stderr: expect.stringContaining('absent'),
+    });
     expect(await cli('whoami', service)).toMatchObject({
       stdout: '',
       stderr: expect.stringContaining('revoked'),

@@ -5,6 +5,7 @@ import { allPages, wholePage } from '../listings/listing.ts';
 import { changeLines } from '../output/changes.ts';
 import { indent, toned } from '../output/text.ts';
 import { counted } from '../output/values.ts';
+import { eachNamed } from '../one-by-one.ts';
 import type { Session } from '../session.ts';
 import { waitFlags } from '../wait.ts';
 
@@ -36,22 +37,25 @@ export function registerDrift(program: Command, session: Session): void {
   const revert = drift
     .command('revert')
     .description('Make the engine match the spec again')
-    .argument('<job>');
+    .argument('<job...>');
   const wait = waitFlags(revert, session);
-  revert.action(async (name: string) => {
-    const job = await session.call('jobs.revertDrift', { params: { name } });
-    session.print.result(job, [`Reverted the drift of job ${name}`]);
-    await wait({ job: [name] });
+  revert.action(async (names: string[]) => {
+    await eachNamed(session, names, { past: 'reverted', line: 'Reverted the drift of job' }, (name) =>
+      session.call('jobs.revertDrift', { params: { name } }),
+    );
+    await wait({ job: names });
   });
 
   drift
     .command('adopt')
     .description('Make the spec match the engine; adopting a deletion deletes the job')
-    .argument('<job>')
-    .action(async (name: string) => {
-      await session.call('jobs.adoptDrift', { params: { name } });
-      session.print.result({ name }, [`Adopted the drift of job ${name}`]);
-    });
+    .argument('<job...>')
+    .action((names: string[]) =>
+      eachNamed(session, names, { past: 'adopted', line: 'Adopted the drift of job' }, async (name) => {
+        await session.call('jobs.adoptDrift', { params: { name } });
+        return { name };
+      }),
+    );
 }
 
 async function readJobs(session: Session, names: string[]): Promise<Job[]> {

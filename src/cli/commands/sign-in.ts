@@ -3,6 +3,7 @@ import { NewToken } from '../../contract/sign-in.ts';
 import { schemaFlags } from '../flags/from-schema.ts';
 import { notEmpty } from '../flags/parsers.ts';
 import { fields } from '../output/fields.ts';
+import { eachNamed } from '../one-by-one.ts';
 import type { Session } from '../session.ts';
 
 function registerToken(program: Command, session: Session): void {
@@ -24,13 +25,15 @@ function registerToken(program: Command, session: Session): void {
 
   parent
     .command('revoke')
-    .description('Revoke a token, and those that were made with it')
-    .argument('<token>', "The token's id.")
-    .option('--any', 'Also one that someone else made. For admins.')
-    .action(async (id: string, { any }: { any?: boolean }) => {
-      await session.call(any ? 'issued-tokens.revoke' : 'tokens.revoke', { params: { id } });
-      session.print.result({ id, state: 'REVOKED' }, [`Revoked token ${id}`]);
-    });
+    .description('Revoke tokens, and those that were made with them')
+    .argument('<token...>', 'Their ids.')
+    .option('--any', 'Also those that someone else made. For admins.')
+    .action((ids: string[], { any }: { any?: boolean }) =>
+      eachNamed(session, ids, { past: 'revoked', line: 'Revoked token' }, async (id) => {
+        await session.call(any ? 'issued-tokens.revoke' : 'tokens.revoke', { params: { id } });
+        return { id, state: 'REVOKED' };
+      }),
+    );
 }
 
 export function registerSignIn(program: Command, session: Session): void {
@@ -46,10 +49,12 @@ export function registerSignIn(program: Command, session: Session): void {
     .command('user')
     .description('Shut out someone who has left')
     .command('forget')
-    .description("End a user's sessions and revoke their tokens")
-    .argument('<user>')
-    .action(async (name: string) => {
-      await session.call('users.forget', { params: { name } });
-      session.print.result({ name }, [`Forgot user ${name}`]);
-    });
+    .description("End users' sessions and revoke their tokens")
+    .argument('<user...>')
+    .action((names: string[]) =>
+      eachNamed(session, names, { past: 'forgotten', line: 'Forgot user' }, async (name) => {
+        await session.call('users.forget', { params: { name } });
+        return { name };
+      }),
+    );
 }

@@ -11,7 +11,7 @@ const tokenColumns: Columns<Token> = {
   OWNER: (token) => token.owner,
   STATE: (token) => status(token.state),
   EXPIRES: (token) => token.expireDate,
-  'LAST USED': (token) => token.lastUseDate,
+  'LAST-USED': (token) => token.lastUseDate,
 };
 
 export const signInListings = [
@@ -30,7 +30,7 @@ export const signInListings = [
     key: 'name',
     columns: {
       NAME: (user) => user.name,
-      'SIGNED IN': (user) => user.signInDate,
+      'SIGNED-IN': (user) => user.signInDate,
       GROUPS: (user) => inline(user.groups),
     },
   }),
