@@ -63,6 +63,7 @@ test('a channel and a rule are made in forms, and the alert is followed to its g
 
   await page.goto(`${heddle.url}/alerts?tab=silences`);
   await page.getByRole('button', { name: /^End now/ }).click();
+  await confirm(page, 'End now');
   await page.getByText('Nothing is silenced').waitFor();
   expect(await silences()).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { folderSystem } from '../batch/fixtures.ts';
 import { accessibilityViolations, useBrowser } from '../support/browser.ts';
 import { useHeddle } from '../support/heddle.ts';
-import { button, cells, confirm, textbox } from './page-helpers.ts';
+import { button, cells, confirm, mode, textbox } from './page-helpers.ts';
 
 const heddle = useHeddle({ kafka: false });
 const open = useBrowser();
@@ -51,6 +51,13 @@ test('a dataflow is drawn, mended, previewed, published and run, and the task ed
   await button(page, 'Publish').click();
   await page.getByRole('list', { name: 'Changes' }).getByText('id > 1').waitFor();
   await confirm(page, 'Publish');
+  await page.reload();
+  await expect.poll(() => cells(page, 'Preview')).toHaveLength(2);
+  expect(await textbox(page, 'Name').inputValue()).toBe('orders');
+  await mode(page, 'YAML');
+  await page.waitForURL(/mode=yaml/);
+  await page.reload();
+  expect(await page.getByLabel('Operators as YAML').inputValue()).toContain('id > 1');
   await page.getByRole('link', { name: 'flow', exact: true }).click();
   await page.getByRole('link', { name: 'Edit' }).click();
   await textbox(page, 'Max bad rows').fill('3');

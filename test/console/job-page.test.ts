@@ -43,6 +43,8 @@ test('a failed job shows its cause, its trace and the automatic restarts', async
   expect(await accessibilityViolations(page)).toEqual([]);
   await page.getByRole('tab', { name: 'Overview' }).click();
   await button(page, 'Trace of task 0').click();
+  await page.waitForURL(/trace=0/);
+  await page.reload();
   expect(await page.getByLabel('Stack trace').innerText()).toContain('Caused by');
 });
 

@@ -5,6 +5,7 @@ import { accessibilityViolations, useBrowser } from '../support/browser.ts';
 import { useHeddle } from '../support/heddle.ts';
 import { startHttpProxy } from '../support/proxy.ts';
 import { stack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 import { button, cells, confirm } from './page-helpers.ts';
 
 const open = useBrowser();
@@ -97,6 +98,34 @@ describe('without a token', () => {
     expect((await cells(page, 'Systems'))[0]?.[0]).toContain('default');
     await page.context().setOffline(false);
     await page.getByText('could not be refreshed').first().waitFor({ state: 'detached' });
+  });
+
+  test('a read that fails beside the main one is reported, in the page and in the search', async () => {
+    const topic = await kafka.topic();
+    await until(() => heddle.api.call('topics.get', { params: { topic } }));
+    const page = await open(heddle.url);
+    const fail = (path: string, detail: string) =>
+      page.route(`**/api/v1/${path}?*`, (route) =>
+        route.fulfill({
+          status: 503,
+          contentType: 'application/problem+json',
+          json: { status: 503, detail },
+        }),
+      );
+    await fail('alerts', 'No alerts now.');
+    await page.goto(`${heddle.url}/topics/${topic}`);
+    await page.getByText('Parts of this page are missing or out of date. No alerts now.').waitFor();
+    expect(await accessibilityViolations(page)).toEqual([]);
+
+    await page.getByRole('link', { name: 'Alerts', exact: true }).click();
+    await page.getByText('No alerts now.', { exact: true }).waitFor();
+    await page.getByText('Parts of this page').waitFor({ state: 'detached' });
+
+    await fail('jobs', 'No jobs now.');
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('dialog').getByRole('combobox').fill('orders');
+    await page.getByRole('dialog').getByText('No jobs now.').waitFor();
+    expect(await page.getByText('Nothing matches.').count()).toBe(0);
   });
 
   test('the keyboard alone finds a topic from any page', async () => {

@@ -1,8 +1,8 @@
-import { Button, Checkbox, Text } from '@mantine/core';
+import { Checkbox, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Silence } from '../../contract/alerts/silence.ts';
-import { Allowed } from '../shared/allowed.tsx';
 import { useApi, useApiMutation } from '../shared/api.ts';
+import { ConfirmDialog } from '../shared/confirm-dialog.tsx';
 import type { Column } from '../shared/data-table.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { List, useListQuery } from '../shared/list.tsx';
@@ -19,18 +19,20 @@ function coverage({ rule, subject }: Silence): string {
   return parts.map((part) => part.join(' ')).join(' · ') || 'Every alert';
 }
 
-function EndButton({ silence }: { silence: Silence }): ReactNode {
-  const end = useApiMutation('silences.delete', { done: 'Ended the silence.', notifyError: true });
+function EndDialog({ silence, onClose }: { silence: Silence; onClose: () => void }): ReactNode {
+  const end = useApiMutation('silences.delete', { done: 'Ended the silence.', onSuccess: onClose });
   return (
-    <Button
-      variant="default"
-      size="compact-sm"
-      aria-label={`End now: ${coverage(silence)}`}
-      loading={end.isPending}
-      onClick={() => end.mutate({ params: { id: silence.id } })}
+    <ConfirmDialog
+      title="End the silence?"
+      confirmLabel="End now"
+      mutation={end}
+      onConfirm={() => end.mutate({ params: { id: silence.id } })}
+      onClose={onClose}
     >
-      End now
-    </Button>
+      <Text style={{ overflowWrap: 'anywhere' }}>
+        It covers: <b>{coverage(silence)}</b>. Those that are firing are sent to their channels again.
+      </Text>
+    </ConfirmDialog>
   );
 }
 
@@ -61,9 +63,16 @@ const columns: Column<Silence>[] = [
     width: 1,
     cell: (silence) =>
       silence.state !== 'ENDED' && (
-        <Allowed to="operate">
-          <EndButton silence={silence} />
-        </Allowed>
+        <DialogButton
+          needs="operate"
+          label="End now"
+          icon={null}
+          variant="default"
+          size="compact-sm"
+          aria-label={`End now: ${coverage(silence)}`}
+        >
+          {(close) => <EndDialog silence={silence} onClose={close} />}
+        </DialogButton>
       ),
   },
 ];

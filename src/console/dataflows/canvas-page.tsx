@@ -3,7 +3,8 @@ import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState, type ReactNode } from 'react';
 import type { Draft } from '../../contract/batch/dataflows.ts';
-import { useClient } from '../shared/api.ts';
+import { useMay } from '../shared/allowed.tsx';
+import { useApi, useClient } from '../shared/api.ts';
 import { formatTime } from '../shared/format.ts';
 import { LeaveGuard } from '../shared/forms/leave-guard.tsx';
 import { StaleNotice } from '../shared/forms/stale-notice.tsx';
@@ -55,7 +56,9 @@ function Canvas({ name, initial }: { name: string; initial: Draft }): ReactNode 
   };
   const unpublished = dirty || draft.stored.saved;
   const Dialog = dialog && dialogs[dialog];
-  const actions = (
+  const task = useApi('tasks.get', { params: { name } }, { refresh: false }).data;
+  const mayEdit = useMay()('edit', task?.namespace);
+  const actions = mayEdit && (
     <>
       <Button variant="default" onClick={() => setDialog('versions')}>
         Versions
@@ -77,7 +80,7 @@ function Canvas({ name, initial }: { name: string; initial: Draft }): ReactNode 
       className="canvas-page"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!save.isPending) save.mutate();
+        if (mayEdit && !save.isPending) save.mutate();
       }}
     >
       <Page title={TITLE} parents={parentsOf(name)} badges={<State {...draft} />} actions={actions}>

@@ -3,9 +3,10 @@ import { useState, type ReactNode } from 'react';
 import type { Sketch } from '../../contract/batch/dataflows.ts';
 import { TimeField } from '../shared/forms/inputs.tsx';
 import { JsonField } from '../shared/forms/json-field.tsx';
-import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
+import { ModeSwitch, useMode } from '../shared/forms/mode-switch.tsx';
 import { yaml } from '../shared/forms/yaml-syntax.ts';
 import { Empty, ProblemAlert } from '../shared/states.tsx';
+import { useKept, useKeptFlag } from '../shared/url-state.ts';
 import { ErrorList } from './error-list.tsx';
 import { OperatorForm } from './operator-form.tsx';
 import { OperatorGraph } from './operator-graph.tsx';
@@ -23,18 +24,20 @@ interface WorkspaceProps {
 
 /** The graph, the form of one operator and its rows; or all the operators as YAML. */
 export function Workspace({ sketch, onChange, isValid }: WorkspaceProps): ReactNode {
-  const [mode, setMode] = useState<Mode>('Form');
-  // `visit` keys the form, which must outlive a change of name.
-  const [choice, setChoice] = useState({ name: '', visit: 0 });
-  const [previewing, setPreviewing] = useState(false);
+  const { mode, modes, setMode } = useMode(['Form', 'YAML']);
+  const [chosen, choose] = useKept('operator');
+  // It keys the form, which must outlive a change of name.
+  const [visit, setVisit] = useState(0);
+  const [previewing, setPreviewing] = useKeptFlag('preview');
   const [typing, setTyping] = useState(false);
   const [logicalTime, setLogicalTime] = useState<string>();
-  const selected = Object.hasOwn(sketch, choice.name) ? choice.name : undefined;
+  const selected = Object.hasOwn(sketch, chosen) ? chosen : undefined;
   const show = previewing && mode === 'Form' ? selected : undefined;
   // Half a query or half a secret is not sent to a system.
   const findings = useFindings({ operators: sketch, show, logicalTime, limit: PREVIEW_ROWS }, typing);
   const open = (name: string): void => {
-    setChoice({ name, visit: choice.visit + 1 });
+    choose(name);
+    setVisit(visit + 1);
     setTyping(false);
   };
   const select = (name: string): void => {
@@ -63,7 +66,7 @@ export function Workspace({ sketch, onChange, isValid }: WorkspaceProps): ReactN
         )}
         {!findings.current && !typing && <Loader size="xs" role="status" aria-label="Checking" />}
         <Group ml="auto">
-          <ModeSwitch mode={mode} modes={['Form', 'YAML']} onChange={(next) => isValid() && setMode(next)} />
+          <ModeSwitch mode={mode} modes={modes} onChange={(next) => isValid() && setMode(next)} />
         </Group>
       </Group>
       <ProblemAlert error={findings.error} />
@@ -103,13 +106,13 @@ export function Workspace({ sketch, onChange, isValid }: WorkspaceProps): ReactN
             </div>
           ) : (
             <OperatorForm
-              key={choice.visit}
+              key={visit}
               name={selected}
               {...{ sketch, findings, onChange }}
               onTyping={setTyping}
               onRename={(name) => {
                 onChange(renamed(sketch, selected, name));
-                setChoice({ ...choice, name });
+                choose(name);
               }}
             />
           )}

@@ -5,6 +5,7 @@ import type { ConnectorConfig } from '../../contract/jobs/job.ts';
 import type { ConfigField } from '../../contract/plugins.ts';
 import { sentenceCase } from '../shared/format.ts';
 import { withKey } from '../shared/json-schema.ts';
+import { useKept, useKeptFlag } from '../shared/url-state.ts';
 import { ConfigInput } from './config-input.tsx';
 import { NAME_KEY } from './config-keys.ts';
 
@@ -55,8 +56,8 @@ function AddKey({ onAdd }: { onAdd: (key: string) => void }): ReactNode {
 
 /** A view of the config, which stays the only state: a key that the form does not show is never touched. */
 export function ConfigForm({ fields, config, example, errors, onChange }: ConfigFormProps): ReactNode {
-  const [search, setSearch] = useState('');
-  const [showAll, setShowAll] = useState(false);
+  const [search, setSearch] = useKept('setting');
+  const [showAll, setShowAll] = useKeptFlag('all');
   // A key stays on show once it has been, so that emptying its box or mending its error does not hide it.
   const [pinned, setPinned] = useState<ReadonlySet<string>>(new Set());
   const needed = [...Object.keys(config), ...errors.keys()].filter((key) => !pinned.has(key));

@@ -1,10 +1,10 @@
 import { Button, List, Loader, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { ConnectorConfig } from '../../contract/jobs/job.ts';
 import { useApi } from '../shared/api.ts';
 import { plural } from '../shared/format.ts';
 import { JsonField } from '../shared/forms/json-field.tsx';
-import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
+import { ModeSwitch, useMode } from '../shared/forms/mode-switch.tsx';
 import { Panel } from '../shared/page.tsx';
 import { ProblemAlert } from '../shared/states.tsx';
 import { StatusBadge } from '../shared/values.tsx';
@@ -37,7 +37,7 @@ export function ConnectorPanel({
   errors,
   onChange,
 }: ConnectorPanelProps): ReactNode {
-  const [mode, setMode] = useState<Mode>('Form');
+  const { mode, setMode } = useMode();
   const plugins = useApi('plugins.list', { params: { name: engine } }, { refresh: false }).data?.items;
   const plugin = plugins?.find((one) => one.class === config['connector.class']);
   const example = plugin?.example;

@@ -5,11 +5,17 @@ import { JobStatusBadge } from '../jobs/job-status.tsx';
 import { CodeBlock } from '../shared/code-block.tsx';
 import { DataTable, type Column } from '../shared/data-table.tsx';
 import { Empty } from '../shared/states.tsx';
+import { useOpened } from '../shared/url-state.ts';
 import { Muted, Unknown } from '../shared/values.tsx';
 
 export function TaskTable({ job: { tasks, status } }: { job: Job }): ReactNode {
+  const [opened, open] = useOpened('trace');
   // A copy, so that a restart does not take the trace from under the reader.
-  const [traced, setTraced] = useState<JobTask>();
+  const [traced, setTraced] = useState(() => tasks.find(({ id, trace }) => trace && String(id) === opened));
+  const show = (task: JobTask | undefined): void => {
+    setTraced(task);
+    open(task ? String(task.id) : null);
+  };
   const columns: Column<JobTask>[] = [
     { header: 'Task', width: 1, cell: ({ id }) => id },
     {
@@ -43,7 +49,7 @@ export function TaskTable({ job: { tasks, status } }: { job: Job }): ReactNode {
             variant="default"
             size="compact-sm"
             aria-label={`Trace of task ${task.id}`}
-            onClick={() => setTraced(task)}
+            onClick={() => show(task)}
           >
             Trace
           </Button>
@@ -65,7 +71,7 @@ export function TaskTable({ job: { tasks, status } }: { job: Job }): ReactNode {
       />
       <Modal
         opened={traced !== undefined}
-        onClose={() => setTraced(undefined)}
+        onClose={() => show(undefined)}
         size={1100}
         title={`Trace of task ${traced?.id ?? ''}`}
       >

@@ -1,5 +1,5 @@
 import { Button, Stack } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { pipelineKind, type PipelineSpec } from '../../contract/pipelines/pipeline.ts';
 import { fieldErrorsOf, useApi, useApiMutation } from '../shared/api.ts';
@@ -7,7 +7,7 @@ import { DiffView } from '../shared/diff-view.tsx';
 import { sentenceCase } from '../shared/format.ts';
 import { EditorFooter } from '../shared/forms/editor-footer.tsx';
 import { SAVED } from '../shared/forms/leave-guard.tsx';
-import type { Mode } from '../shared/forms/mode-switch.tsx';
+import { useMode } from '../shared/forms/mode-switch.tsx';
 import { useDraft, type Snapshot } from '../shared/forms/use-draft.ts';
 import { useStep } from '../shared/forms/use-step.ts';
 import { WizardFrame } from '../shared/forms/wizard-frame.tsx';
@@ -28,7 +28,7 @@ export function PipelineWizard({ snapshot }: { snapshot: Snapshot<PipelineSpec> 
   const draft = useDraft(pipelineKind, snapshot);
   const { spec, setSpec, base } = draft;
   const stored = base.etag === undefined ? undefined : base.spec;
-  const [mode, setMode] = useState<Mode>('Form');
+  const { mode, modes, setMode } = useMode(['Form', 'YAML']);
   const stepping = useStep(steps, stored ? 'tables' : 'databases', furthestStep(spec));
   const { step, index, furthest, go } = stepping;
   const checking = mode === 'Form' && step === 'checks';
@@ -60,7 +60,7 @@ export function PipelineWizard({ snapshot }: { snapshot: Snapshot<PipelineSpec> 
           stepping={stepping}
           headingOf={(one) => ({ label: sentenceCase(one) })}
           mode={mode}
-          modes={['Form', 'YAML']}
+          modes={modes}
           onMode={setMode}
           text={{ value: spec, read: readSpec, onChange: edit }}
         >

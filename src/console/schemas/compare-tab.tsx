@@ -1,12 +1,12 @@
 import { Box, Checkbox, Group } from '@mantine/core';
 import { structuredPatch } from 'diff';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { SchemaDiff, Subject } from '../../contract/schemas/subjects.ts';
 import { useApi } from '../shared/api.ts';
 import { DiffLine } from '../shared/diff-view.tsx';
 import { Panel } from '../shared/page.tsx';
 import { Empty, Loaded } from '../shared/states.tsx';
-import { useUrlState } from '../shared/url-state.ts';
+import { useKeptFlag, useUrlState } from '../shared/url-state.ts';
 import { Muted } from '../shared/values.tsx';
 import { FieldChanges } from './field-table.tsx';
 import { VersionSelect } from './version-tab.tsx';
@@ -24,7 +24,7 @@ function textOf({ schema, references }: SchemaDiff['from']): string {
 }
 
 function TextDiff({ from, to }: SchemaDiff): ReactNode {
-  const [whole, setWhole] = useState(false);
+  const [whole, setWhole] = useKeptFlag('whole');
   const hunks = useMemo(() => {
     const options = { context: whole ? Number.MAX_SAFE_INTEGER : 4, maxEditLength: MAX_CHANGED_LINES };
     return structuredPatch('', '', textOf(from), textOf(to), '', '', options)?.hunks;

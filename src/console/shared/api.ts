@@ -24,6 +24,11 @@ export function statusOf(error: Error | null): number | undefined {
   return error instanceof ApiError ? error.problem.status : undefined;
 }
 
+/** Whether the server could not answer, as opposed to answering no. */
+export function isOutage(error: Error | null): error is Error {
+  return error !== null && (statusOf(error) || 500) >= 500;
+}
+
 export function fieldErrorsOf(error: Error | null): FieldError[] {
   return (error instanceof ApiError && error.problem.errors) || [];
 }

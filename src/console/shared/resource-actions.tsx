@@ -36,6 +36,8 @@ interface DialogButtonProps {
   icon?: ReactNode;
   variant?: 'default' | 'subtle';
   ml?: 'auto';
+  size?: 'compact-sm';
+  'aria-label'?: string;
   disabled?: boolean;
   /** Hides it from those who may not do this. */
   needs?: Need;

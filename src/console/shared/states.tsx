@@ -5,10 +5,12 @@ import type { ReactNode } from 'react';
 import { ApiError } from '../../client/index.ts';
 import { pointerKeys } from '../../contract/problem.ts';
 import { fieldErrorsOf, statusOf } from './api.ts';
+import { useShown } from './shown-errors.ts';
 import { Ago, TextLink } from './values.tsx';
 
 /** A failure with its hint and the fields at fault. It draws nothing for null. */
 export function ProblemAlert({ error }: { error: Error | null }): ReactNode {
+  useShown(error);
   if (!error) return null;
   const all = fieldErrorsOf(error);
   // The detail of a problem with one faulty field says it already.
@@ -80,6 +82,7 @@ interface LoadedProps<T> {
 /** Draws a read in each of its states. When a refresh fails, the last answer stays, with its age. */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   const { data, error, dataUpdatedAt } = query;
+  useShown(error);
   if (error && statusOf(error) === 403) return <Refused error={error} />;
   if (error && (data === undefined || statusOf(error) === 404)) return <ProblemAlert error={error} />;
   if (data === undefined) return <Loading />;

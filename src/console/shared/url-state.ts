@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { useLocation, useParams, useSearchParams } from 'react-router';
 
 type UrlChanges = Record<string, string | string[] | null | undefined>;
@@ -22,6 +23,22 @@ export function useUrlState(): [URLSearchParams, (changes: UrlChanges) => void] 
 export function useOpened(key: string): [string | null, (value: string | null) => void] {
   const [search, change] = useUrlState();
   return [search.get(key), (value) => change({ [key]: value, page: search.get('page') })];
+}
+
+/** State that starts from a key of the query string and is copied there. It changes at once, which the address does not. */
+export function useKept(key: string): [string, (value: string) => void] {
+  const [opened, setOpened] = useOpened(key);
+  const [value, setValue] = useState(opened ?? '');
+  const keep = (next: string): void => {
+    setValue(next);
+    setOpened(next);
+  };
+  return [value, keep];
+}
+
+export function useKeptFlag(key: string): [boolean, (on: boolean) => void] {
+  const [value, keep] = useKept(key);
+  return [value !== '', (on) => keep(on ? 'true' : '')];
 }
 
 /** A decoded parameter of the matched route. */

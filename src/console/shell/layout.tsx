@@ -16,6 +16,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { NavLink, Outlet, useLocation } from 'react-router';
 import { useApi } from '../shared/api.ts';
 import { AccessBanner } from '../access/access-banner.tsx';
+import { FailedReads } from './failed-reads.tsx';
 import { navigation } from './navigation.ts';
 import { QuickSearch } from './quick-search.tsx';
 import { Logo } from './sign-in.tsx';
@@ -105,9 +106,11 @@ export function Layout(): ReactNode {
       </AppShell.Navbar>
       <AppShell.Main id="content" ref={main} tabIndex={-1} style={{ outline: 'none' }}>
         <Stack maw={1560} mx="auto">
-          <StatusBanner />
-          <AccessBanner />
-          <Outlet />
+          <FailedReads>
+            <StatusBanner />
+            <AccessBanner />
+            <Outlet />
+          </FailedReads>
         </Stack>
       </AppShell.Main>
     </AppShell>

@@ -3,6 +3,7 @@ import { getHotkeyHandler, useDisclosure, useHotkeys, useOs } from '@mantine/hoo
 import { IconSearch } from '@tabler/icons-react';
 import { useId, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import { ProblemAlert } from '../shared/states.tsx';
 import { useHits, type Hit } from './use-hits.ts';
 
 const LABEL = 'Go to a job, task, topic, schema field, group or page';
@@ -10,7 +11,7 @@ const LABEL = 'Go to a job, task, topic, schema field, group or page';
 function Finder({ onDone }: { onDone: () => void }): ReactNode {
   const [text, setText] = useState('');
   const [cursor, setCursor] = useState(0);
-  const hits = useHits(text.trim());
+  const { hits, error, searching } = useHits(text.trim());
   const active = Math.min(cursor, hits.length - 1);
   const navigate = useNavigate();
   const id = useId();
@@ -60,9 +61,10 @@ function Finder({ onDone }: { onDone: () => void }): ReactNode {
           </div>
         ))}
       </Box>
-      {hits.length === 0 && (
+      <ProblemAlert error={error} />
+      {hits.length === 0 && !error && (
         <Text role="status" c="dimmed" px="xs">
-          Nothing matches.
+          {searching ? 'Searching…' : 'Nothing matches.'}
         </Text>
       )}
     </>

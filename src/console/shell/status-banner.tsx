@@ -6,6 +6,7 @@ import type { SourceStatus } from '../../contract/status.ts';
 import type { Hold } from '../../contract/upkeep.ts';
 import { useApi } from '../shared/api.ts';
 import { sourceTitles } from '../shared/sources.ts';
+import { useShown } from '../shared/shown-errors.ts';
 import { Ago } from '../shared/values.tsx';
 
 function Outage({ status: { source, name, error, lastSuccess } }: { status: SourceStatus }): ReactNode {
@@ -42,6 +43,7 @@ function OnHold({ hold }: { hold: Hold }): ReactNode {
 /** Says which source is down or that all is on hold, so that nobody takes old figures for current ones. */
 export function StatusBanner(): ReactNode {
   const { data, error } = useApi('server.status', {});
+  useShown(error);
   const down = data?.sources.filter(({ up }) => up === false) ?? [];
   if (!error && down.length === 0 && !data?.hold) return null;
   return (

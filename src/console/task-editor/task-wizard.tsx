@@ -1,12 +1,12 @@
 import { Button, Stack } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { taskKind, type TaskSpec } from '../../contract/batch/task.ts';
 import type { FieldError } from '../../contract/problem.ts';
 import { DiffView } from '../shared/diff-view.tsx';
 import { EditorFooter } from '../shared/forms/editor-footer.tsx';
 import { changesBetween } from '../shared/forms/edits.ts';
 import { readFields } from '../shared/forms/json-field.tsx';
-import type { Mode } from '../shared/forms/mode-switch.tsx';
+import { useMode } from '../shared/forms/mode-switch.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { useStep } from '../shared/forms/use-step.ts';
 import { WizardFrame } from '../shared/forms/wizard-frame.tsx';
@@ -61,7 +61,7 @@ export function TaskWizard({
 }): ReactNode {
   const wizard = useWizard(snapshot, catalog);
   const { spec, draft, creating, problem, errors } = wizard;
-  const [mode, setMode] = useState<Mode>('Form');
+  const { mode, modes, setMode } = useMode(['Form', 'JSON', 'YAML']);
   const stepping = useStep(steps, creating ? 'type' : 'details', furthestStep(spec, catalog));
   const { step, index, furthest, go } = stepping;
 
@@ -91,7 +91,7 @@ export function TaskWizard({
             color: errors.some((error) => stepOf(error) === one) ? 'red' : undefined,
           })}
           mode={mode}
-          modes={['Form', 'JSON', 'YAML']}
+          modes={modes}
           onMode={setMode}
           text={{ value: spec, read: readSpec, onChange: wizard.rewrite }}
         >

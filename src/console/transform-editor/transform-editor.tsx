@@ -1,10 +1,10 @@
 import { Stack } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { JobSpec } from '../../contract/jobs/job.ts';
 import { JarConfig, SqlConfig } from '../../contract/transforms.ts';
 import { JobForm, useEditing } from '../job-editor/job-form.tsx';
 import { JsonField } from '../shared/forms/json-field.tsx';
-import { ModeSwitch, type Mode } from '../shared/forms/mode-switch.tsx';
+import { ModeSwitch, useMode } from '../shared/forms/mode-switch.tsx';
 import { SchemaFields } from '../shared/forms/schema-form.tsx';
 import type { Snapshot } from '../shared/forms/use-draft.ts';
 import { isFields, withKey, type Fields, type JsonSchema } from '../shared/json-schema.ts';
@@ -28,7 +28,7 @@ export default function TransformEditor({ snapshot }: { snapshot: Snapshot<JobSp
   const { spec } = editing.draft;
   const config = spec.connectorConfig;
   const isSql = 'sql' in snapshot.spec.connectorConfig;
-  const [mode, setMode] = useState<Mode>('Form');
+  const { mode, setMode } = useMode();
   const configure = (connectorConfig: Fields): void => edit({ ...spec, connectorConfig });
   const jar = (
     <JarField

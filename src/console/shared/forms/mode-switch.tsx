@@ -1,7 +1,20 @@
 import { SegmentedControl } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
+import { useKept } from '../url-state.ts';
 
 export type Mode = 'Form' | 'JSON' | 'YAML';
+
+const MODES: Mode[] = ['Form', 'JSON'];
+
+/** The mode of an editor that has a page of its own, kept in `?mode=`. */
+export function useMode(modes = MODES): { mode: Mode; modes: Mode[]; setMode: (mode: Mode) => void } {
+  const [kept, keep] = useKept('mode');
+  return {
+    mode: modes.find((mode) => mode.toLowerCase() === kept) ?? 'Form',
+    modes,
+    setMode: (mode) => keep(mode === 'Form' ? '' : mode.toLowerCase()),
+  };
+}
 
 interface ModeSwitchProps {
   mode: Mode;
@@ -10,7 +23,7 @@ interface ModeSwitchProps {
 }
 
 /** Stays where it is while the text there cannot be read. */
-export function ModeSwitch({ mode, modes = ['Form', 'JSON'], onChange }: ModeSwitchProps): ReactNode {
+export function ModeSwitch({ mode, modes = MODES, onChange }: ModeSwitchProps): ReactNode {
   const control = useRef<HTMLDivElement>(null);
   const change = (next: Mode): void => {
     const boxes = [...(control.current?.closest('form')?.querySelectorAll('textarea') ?? [])];
