@@ -10,6 +10,7 @@ import { refusal, startHeddle, unique, useHeddle, type TestHeddle } from '../sup
 import { scratchDir, stack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
 import { OFFLINE_RESOURCES } from '../upkeep/every-kind.ts';
+import { removeStreams } from './streams.ts';
 import { everyPage, tour } from './tour.ts';
 
 // Each test goes on from the one before.
@@ -24,12 +25,7 @@ const [prefix, large] = [unique('changes'), kafka.name('large')];
 /** The worker and Flink are shared, and Heddle imports what the other tests run there. */
 const SET = '--set journey';
 
-async function removeJobs({ api, db }: TestHeddle) {
-  await api.call('jobs.delete', { params: { name: large } }).catch(() => {});
-  await api.call('pipelines.delete', { params: { name: 'orders' } }).catch(() => {});
-  const names = { name: { $in: [large, 'orders'] }, kind: { $in: ['Job', 'Pipeline'] } };
-  await until(async () => expect(await db.collection('resources').countDocuments(names)).toBe(0));
-}
+const removeJobs = (from: TestHeddle) => removeStreams(from, { pipeline: 'orders', job: large });
 afterAll(() => removeJobs(server));
 
 test(
