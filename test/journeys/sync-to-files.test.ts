@@ -58,6 +58,10 @@ test(
     await expect.poll(async () => (await heddle.json(`get job ${large}`)).rows).toBe(3);
     await expect.poll(async () => (await heddle.json(`records ${large}`)).items).toHaveLength(3);
 
+    await expect
+      .poll(async () => (await heddle.json('get runs --task-name orders-copy-1')).items)
+      .toMatchObject([{ status: 'SUCCEEDED', endReason: 'finished' }]);
+
     expect((await heddle.json('get task large-orders-to-lake')).nextTick).toMatch(/:00:00.000Z$/);
     expect(await heddle('run large-orders-to-lake --logical-time 2020-03-01T02:00Z')).toMatchObject({
       code: 0,

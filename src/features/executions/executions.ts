@@ -2,7 +2,7 @@ import type { BadRow, LogLine } from '../../contract/batch/execution.ts';
 import { retryDefaults } from '../../contract/batch/instance.ts';
 import type { TaskSpec } from '../../contract/batch/task.ts';
 import type { Platform } from '../../platform/feature.ts';
-import type { HistoryStore, RunRecord } from '../history/index.ts';
+import { unmeasuredRun, type HistoryStore, type RunRecord } from '../history/index.ts';
 import type { Instance, Instances } from '../instances/index.ts';
 import type { Progress } from '../progress/index.ts';
 import { withPaths, type TaskResource, type Tasks } from '../tasks/index.ts';
@@ -52,25 +52,17 @@ export class Executions {
     const { reads, writes } = datasetsOf(withPaths(task.masked, instance.paths));
     const record: RunRecord = {
       id: instance.holder!,
+      ...unmeasuredRun(),
       owner: task.id,
       number,
       version: 1,
-      ledger: null,
       taskId: task.id,
       taskName: task.name,
       kind: 'batch',
       status: 'RUNNING',
       revision: task.revision,
       startDate,
-      endDate: null,
-      endReason: null,
-      error: null,
-      rows: null,
-      rowsBad: null,
       measuredBy: 'counters',
-      exact: true,
-      inexactReason: null,
-      throughput: null,
       schedule: instance.schedule,
       submitBy: instance.submitBy,
       sources: reads,

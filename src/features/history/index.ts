@@ -4,7 +4,7 @@ import type { Loop } from '../../platform/loop.ts';
 import { runView } from './run.ts';
 import type { HistoryStore } from './store.ts';
 
-export { datasetMap, runView, throughputOf, type RunRecord } from './run.ts';
+export { datasetMap, runView, throughputOf, unmeasuredRun, type RunRecord } from './run.ts';
 export { HistoryStore, type RunTotals, type RunWrite } from './store.ts';
 
 const DAY_MS = 86_400_000;

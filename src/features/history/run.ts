@@ -45,3 +45,21 @@ export function throughputOf({ rows, startDate, endDate }: RunRecord, now: Date)
   const seconds = Math.max(1, ((endDate ?? now).getTime() - startDate.getTime()) / 1000);
   return rows === null ? null : Number((rows / seconds).toPrecision(4));
 }
+
+/** What every run starts as, before its own fields are laid over it. */
+export function unmeasuredRun(): Pick<
+  RunRecord,
+  'ledger' | 'endDate' | 'endReason' | 'error' | 'rows' | 'rowsBad' | 'throughput' | 'exact' | 'inexactReason'
+> {
+  return {
+    ledger: null,
+    endDate: null,
+    endReason: null,
+    error: null,
+    rows: null,
+    rowsBad: null,
+    throughput: null,
+    exact: true,
+    inexactReason: null,
+  };
+}

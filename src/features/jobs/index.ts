@@ -13,6 +13,6 @@ export {
   type TextConfig,
 } from './job.ts';
 export { Jobs } from './jobs.ts';
-export { isAsWanted, storeOwned, type OwnedJob } from './owned.ts';
+export { finishOwned, isAsWanted, storeOwned, type OwnedJob } from './owned.ts';
 export { rootCause } from './root-cause.ts';
 export { freeIdentity } from './drift.ts';

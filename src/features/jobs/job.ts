@@ -26,6 +26,8 @@ export interface JobControl {
   notice: string | null;
   /** Keeps the job stopped while Heddle works on it. It lapses unless it is renewed. */
   hold: { until: Date; notice: string; movesOffsets: boolean } | null;
+  /** Its owner has what it wanted of it, and is about to delete it. */
+  finished?: true;
 }
 
 export type JobResource = Resource<JobSpec, JobControl>;

@@ -42,3 +42,8 @@ export function refuseOwned({ name, common: { ownedBy } }: JobResource): void {
     hint: 'Pause, resume or change that instead. The job itself can only be restarted.',
   });
 }
+
+/** Says that the job has done its work, so that deleting it does not end its run as canceled. */
+export async function finishOwned(jobs: JobSet, name: string): Promise<void> {
+  await jobs.steer(name, ({ control }) => (control.finished ? control : { ...control, finished: true }));
+}

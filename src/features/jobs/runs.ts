@@ -1,7 +1,7 @@
 import type { Run } from '../../contract/history.ts';
 import type { JobStatus } from '../../contract/jobs/job.ts';
 import { newId } from '../../platform/mongo.ts';
-import { throughputOf, type RunRecord, type RunWrite } from '../history/index.ts';
+import { throughputOf, unmeasuredRun, type RunRecord, type RunWrite } from '../history/index.ts';
 import type { Count, Totals } from './job-engine.ts';
 import type { JobResource } from './job.ts';
 import type { JobState } from './state-store.ts';
@@ -40,6 +40,7 @@ export function carriedBy(run: RunRecord | undefined): Carried | undefined {
 
 function blankRun({ job, kind, now }: Sighting, number: number): RunRecord {
   return {
+    ...unmeasuredRun(),
     id: newId(),
     owner: job.id,
     number,
@@ -50,21 +51,12 @@ function blankRun({ job, kind, now }: Sighting, number: number): RunRecord {
     status: null,
     revision: job.revision,
     startDate: now,
-    endDate: null,
-    endReason: null,
-    error: null,
-    rows: null,
-    rowsBad: null,
-    throughput: null,
     measuredBy: null,
-    exact: true,
-    inexactReason: null,
     schedule: 'continuous',
     submitBy: job.control.by,
     sources: [],
     targets: [],
     validation: {},
-    ledger: null,
   };
 }
 
@@ -94,11 +86,12 @@ function counted(run: RunRecord, carried: Carried, { job, state }: Sighting): Ru
   return { ...updated, validation, sources: state.datasets.reads, targets: state.datasets.writes };
 }
 
-function ended(run: RunRecord, carried: Carried, { state, gone, now }: Sighting): RunRecord {
+function ended(run: RunRecord, carried: Carried, { job, state, gone, now }: Sighting): RunRecord {
   if (run.status !== 'RUNNING') return run;
   const superseded = carried.generation !== state.applied.generation;
+  const deleted = job.control.finished ? ENDINGS.FINISHED : (['deleted', 'CANCELED'] as const);
   const ending = gone
-    ? (['deleted', 'CANCELED'] as const)
+    ? deleted
     : superseded
       ? ([state.applied.cause, 'SUCCEEDED'] as const)
       : ENDINGS[state.status];

@@ -6,7 +6,14 @@ import type { Tenure } from '../../platform/loop.ts';
 import { same } from '../../platform/same.ts';
 import type { Connect } from '../connect/index.ts';
 import { requireAccess } from '../engines/index.ts';
-import { connectorOf, isAsWanted, storeOwned, type JobResource, type Jobs } from '../jobs/index.ts';
+import {
+  connectorOf,
+  finishOwned,
+  isAsWanted,
+  storeOwned,
+  type JobResource,
+  type Jobs,
+} from '../jobs/index.ts';
 import type { PipelineChecks } from '../pipeline-checks/index.ts';
 import type { Resources } from '../resources/index.ts';
 import type { Systems } from '../systems/index.ts';
@@ -156,10 +163,10 @@ export class Reconciler {
     const { jobs, systems } = this.#parts;
     const { pipeline } = setting;
     const live = owned.filter(({ deleted }) => !deleted);
-    const { tables, positioned, copies } = advance(
-      state,
-      await this.#observe(pipeline, state, owned, views, signal),
-    );
+    const seen = await this.#observe(pipeline, state, owned, views, signal);
+    const copy = live.find(({ name }) => name === jobIdentity(pipeline, copyPart(state)).name);
+    if (copy && seen.copyHasFinished) await finishOwned(jobs.set, copy.name);
+    const { tables, positioned, copies } = advance(state, seen);
     // Progress is stored first: jobs follow from it, and not the other way round.
     await this.#save(state, { tables, positioned, copies });
 

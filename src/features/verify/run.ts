@@ -1,7 +1,7 @@
 import type { DatasetRef } from '../../contract/history.ts';
 import { newId } from '../../platform/mongo.ts';
 import { dialects, type TableName } from '../databases/index.ts';
-import type { RunRecord } from '../history/index.ts';
+import { unmeasuredRun, type RunRecord } from '../history/index.ts';
 import type { End, Layout, SyncedTable } from '../pipelines/index.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -19,25 +19,17 @@ export function newRun(
   return {
     id: newId(),
     owner: pipeline.id,
+    ...unmeasuredRun(),
     // No two runs of a pipeline start at once, which is all that the number must tell.
     number: now.getTime(),
     version: 1,
-    ledger: null,
     taskId: pipeline.id,
     taskName: pipeline.name,
     kind: 'verify',
     revision: pipeline.revision,
     status: 'RUNNING',
     startDate: now,
-    endDate: null,
-    endReason: null,
-    error: null,
-    rows: null,
-    rowsBad: null,
     measuredBy: 'counters',
-    exact: true,
-    inexactReason: null,
-    throughput: null,
     schedule: 'manual',
     submitBy: by,
     // It reads both sides, and writes neither.
