@@ -6,7 +6,7 @@ import { useHeddle } from '../support/heddle.ts';
 import { startHttpProxy } from '../support/proxy.ts';
 import { stack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
-import { button, cells, confirm } from './page-helpers.ts';
+import { button, cells, confirm, textbox } from './page-helpers.ts';
 
 const open = useBrowser();
 const kafka = useKafka();
@@ -29,6 +29,34 @@ describe('with an admin token', () => {
     await page.getByRole('menuitem', { name: 'Sign out' }).click();
     await page.reload();
     await page.getByLabel('Token').waitFor();
+  });
+
+  test('a grant is made in its form, and its user is offered only what it allows', async () => {
+    const signedIn = async (address: string, secret: string) => {
+      const page = await open(`${heddle.url}${address}`, { viewport: { width: 1024, height: 600 } });
+      await page.getByLabel('Token').fill(secret);
+      await page.keyboard.press('Enter');
+      return page;
+    };
+    const page = await signedIn('/access', token);
+    await button(page, 'New grant').click();
+    expect((await page.getByRole('link', { name: 'Access', exact: true }).boundingBox())!.y).toBeLessThan(
+      520,
+    );
+    await textbox(page, 'Name').fill('readers');
+    for (const [label, value] of Object.entries({ Namespaces: 'sales', Users: 'service:report' })) {
+      await page.getByRole('dialog').getByLabel(label).first().fill(value);
+      await page.keyboard.press('Enter');
+    }
+    await confirm(page, 'Create');
+
+    await heddle.api.call('tasks.create', { body: { name: 'flow', type: 'dataflow', namespace: 'sales' } });
+    const issued = await heddle.api.call('issued-tokens.create', {
+      body: { name: 'test', service: 'report' },
+    });
+    const viewer = await signedIn('/tasks/flow/canvas', issued.token);
+    await viewer.getByText('No operators yet').waitFor();
+    await button(viewer, 'Publish').waitFor({ state: 'detached' });
   });
 
   test('a token that no longer works brings the prompt back', async () => {

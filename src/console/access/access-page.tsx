@@ -101,9 +101,7 @@ export function AccessPage(): ReactNode {
       description="Who may do what, and where."
       actions={
         <DialogButton label="New grant" needs="grant">
-          {(close) => (
-            <ResourceDialog kind={grantKind} initial={{ role: 'viewer', namespaces: [''] }} onClose={close} />
-          )}
+          {(close) => <ResourceDialog kind={grantKind} initial={{ role: 'viewer' }} onClose={close} />}
         </DialogButton>
       }
     >

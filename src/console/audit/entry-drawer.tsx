@@ -9,7 +9,7 @@ import { SideDrawer } from '../shared/side-drawer.tsx';
 import { Loaded } from '../shared/states.tsx';
 import { StatusBadge } from '../shared/values.tsx';
 
-const tones = { SUCCEEDED: 'green', FAILED: 'orange', REFUSED: 'red', UNKNOWN: 'gray' } as const;
+const tones = { SUCCEEDED: 'blue', FAILED: 'red', REFUSED: 'orange', UNKNOWN: 'gray' } as const;
 const ways = {
   none: null,
   'admin-token': 'The admin token',

@@ -19,7 +19,7 @@ const columns: Column<GroupSummary>[] = [
   {
     header: 'Group',
     sort: 'group',
-    width: '32%',
+    width: '26%',
     cell: (row) => (
       <Text inherit fw={550} miw={160} component="div">
         <GroupLink {...row} />
@@ -29,7 +29,7 @@ const columns: Column<GroupSummary>[] = [
   { header: 'Progress', sort: 'progress', cell: (row) => <ProgressBadge progress={row.progress} /> },
   {
     header: 'Topics',
-    width: '18%',
+    width: '26%',
     cell: ({ topics, system }) => (
       <Names names={topics} limit={1}>
         {(topic) => <TopicLink {...{ topic, system }} />}

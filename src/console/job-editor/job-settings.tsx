@@ -1,4 +1,4 @@
-import { Group, NativeSelect, NumberInput, Stack, Switch, TextInput } from '@mantine/core';
+import { Group, NativeSelect, NumberInput, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { JobConfig, JobSpec, RestartPolicy } from '../../contract/jobs/job.ts';
 import type { FieldError } from '../../contract/problem.ts';
@@ -114,7 +114,7 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
           ))}
         </Group>
       )}
-      <Group grow gap="xs" align="flex-end">
+      <SimpleGrid minColWidth="9rem" autoFlow="auto-fit" spacing="xs">
         {(countsBadRows || jobConfig.maxBadRows !== undefined) && (
           <NumberInput
             label="Pause at bad rows"
@@ -137,7 +137,7 @@ export function Policies({ spec, errors, onChange }: SettingsProps): ReactNode {
           value={jobConfig.onDrift ?? 'report'}
           onChange={(event) => set('onDrift', event.target.value as JobConfig['onDrift'])}
         />
-      </Group>
+      </SimpleGrid>
     </Stack>
   );
 }

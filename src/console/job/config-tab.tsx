@@ -33,7 +33,11 @@ export function ConfigTab({
             )}
             rowKey={([key]) => key}
             columns={[
-              { header: 'Key', width: '42%', cell: ([key]) => <span className="code">{key}</span> },
+              {
+                header: 'Key',
+                width: connectorCategory === 'connect' ? '42%' : 160,
+                cell: ([key]) => <span className="code">{key}</span>,
+              },
               {
                 header: 'Value',
                 cell: ([, value]) =>

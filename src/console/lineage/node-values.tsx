@@ -15,6 +15,7 @@ import { formatRate, sentenceCase } from '../shared/format.ts';
 import { path } from '../shared/url-state.ts';
 import { StatusBadge, type Tone } from '../shared/values.tsx';
 import { within } from '../topics/system.tsx';
+import { statusLabels } from '../topics/topic-values.tsx';
 
 export const kinds: Record<LineageNode['kind'], { title: string; icon: Icon; section?: string }> = {
   job: { title: 'Job', icon: IconArrowsExchange, section: 'jobs' },
@@ -36,7 +37,9 @@ const tones: Record<NonNullable<LineageNode['health']>, Tone> = {
 };
 
 export function NodeStatus({ node: { status, health } }: { node: LineageNode }): ReactNode {
-  return status && health && <StatusBadge tone={tones[health]}>{sentenceCase(status)}</StatusBadge>;
+  if (!status || !health) return null;
+  const label = status === 'DEACTIVE' ? statusLabels[status] : sentenceCase(status);
+  return <StatusBadge tone={tones[health]}>{label}</StatusBadge>;
 }
 
 /** The address of a node's own page, if it has one. */

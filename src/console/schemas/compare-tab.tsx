@@ -100,7 +100,11 @@ export function CompareTab({ subject: { subject, system, versions } }: { subject
   if (versions && versions.length > 1) return <Comparison {...{ subject, system, versions }} />;
   return (
     <Panel flush>
-      <Empty title={versions ? 'There is only one version' : 'The versions are unknown'} />
+      <Empty title={versions ? 'There is only one version' : 'The versions are unknown'}>
+        {versions
+          ? 'Register a new version, and its changes show here.'
+          : 'They show once the registry answers.'}
+      </Empty>
     </Panel>
   );
 }

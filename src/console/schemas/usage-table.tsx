@@ -44,7 +44,11 @@ export function UsageTable({ usage, system }: { usage: TopicUsage[]; system: str
       columns={columns}
       rows={usage}
       rowKey={({ topic, part, through }) => `${topic} ${part} ${through}`}
-      empty={<Empty title="No topic is known to use this subject" />}
+      empty={
+        <Empty title="No topic is known to use this subject">
+          A topic shows here if the subject is named after it, or its newest records carry this schema.
+        </Empty>
+      }
     />
   );
 }

@@ -23,6 +23,8 @@ import { Logo } from './sign-in.tsx';
 import { StatusBanner } from './status-banner.tsx';
 import { UserMenu } from './user-menu.tsx';
 
+const FOOTER_HEIGHT = 90;
+
 function Footer(): ReactNode {
   const version = useApi('server.info', {}, { refresh: false }).data?.version;
   const { setColorScheme } = useMantineColorScheme();
@@ -59,6 +61,15 @@ export function Layout(): ReactNode {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [pathname]);
+  const navbar = useRef<HTMLDivElement>(null);
+  // Not `scrollIntoView`, after which the first Tab would start from the link.
+  useEffect(() => {
+    const list = navbar.current!;
+    const link = list.querySelector<HTMLElement>('[aria-current]');
+    if (!link) return;
+    const least = link.offsetTop + link.offsetHeight + FOOTER_HEIGHT - list.clientHeight;
+    list.scrollTop = Math.min(link.offsetTop, Math.max(list.scrollTop, least));
+  }, [pathname]);
   return (
     <AppShell
       header={{ height: { base: 48, sm: 0 } }}
@@ -76,9 +87,10 @@ export function Layout(): ReactNode {
         </Group>
       </AppShell.Header>
       <AppShell.Navbar
+        ref={navbar}
         p="xs"
         aria-label="Main"
-        style={{ borderColor: 'var(--heddle-line)', overflowY: 'auto', scrollPaddingBottom: 90 }}
+        style={{ borderColor: 'var(--heddle-line)', overflowY: 'auto', scrollPaddingBottom: FOOTER_HEIGHT }}
       >
         <Box p="xs" visibleFrom="sm">
           <Logo />

@@ -50,7 +50,7 @@ function Users({ name }: { name: string }): ReactNode {
   const query = useApi('templates.users', { params: { name }, query: state });
   return (
     <List
-      label="Made from it"
+      label="Resources"
       {...{ state, query }}
       columns={userColumns}
       rowKey={(user) => `${user.kind}/${user.name}`}

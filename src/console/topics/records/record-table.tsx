@@ -40,13 +40,13 @@ export function RecordTable({ records, onOpen, empty }: RecordTableProps): React
   const columns: Column<TopicRecord>[] = [
     {
       header: 'Time',
-      width: 190,
+      width: 180,
       cell: (row) => <span className="numeric">{recordTime(row)}</span>,
     },
-    { header: 'Partition', width: 84, numeric: true, cell: (row) => row.partition },
+    { header: 'Partition', width: 68, numeric: true, cell: (row) => row.partition },
     {
       header: 'Offset',
-      width: 104,
+      width: 96,
       numeric: true,
       cell: (row) => (
         <Anchor
@@ -59,11 +59,15 @@ export function RecordTable({ records, onOpen, empty }: RecordTableProps): React
         </Anchor>
       ),
     },
-    { header: 'Key', width: '12%', cell: (row) => <Key record={row} /> },
+    {
+      header: 'Key',
+      width: records.some(({ keyInfo }) => keyInfo.format !== 'null') ? '12%' : 52,
+      cell: (row) => <Key record={row} />,
+    },
     { header: 'Value', cell: (row) => <Value record={row} /> },
     {
       header: 'Size',
-      width: 84,
+      width: 76,
       numeric: true,
       cell: ({ valueInfo: { size } }) =>
         size !== null && (
