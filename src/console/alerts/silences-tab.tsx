@@ -30,7 +30,7 @@ function EndDialog({ silence, onClose }: { silence: Silence; onClose: () => void
       onClose={onClose}
     >
       <Text style={{ overflowWrap: 'anywhere' }}>
-        It covers: <b>{coverage(silence)}</b>. Those that are firing are sent to their channels again.
+        It covers: <b>{coverage(silence)}</b>. Any of those that is firing is then sent to its channels.
       </Text>
     </ConfirmDialog>
   );

@@ -19,7 +19,10 @@ function utf16Of(label: string | undefined): string | undefined {
   }
 }
 
-/** A quoted field, in which no row ends, or a line end. A CR at the very end may be half of a CRLF. */
+/**
+ * A quoted field, in which no row ends, or a line end. A field starts after a delimiter, a line end or a byte-order
+ * mark, whose last byte is BF in UTF-8. A CR at the very end may be half of a CRLF.
+ */
 const CSV_TOKEN = /(?<=(?:^|[,;|\t\r\n\ufeff\xbf]) ?)"[^"]*(?:""[^"]*)*"?|(\n|\r(?!$))/g;
 
 function lastRowEnd(csv: string): number {
