@@ -53,7 +53,8 @@ export function ConnectorPanel({
           Fill in an example
         </Button>
       )}
-      <ModeSwitch mode={mode} onChange={setMode} />
+      {/* A search that outlived the JSON would hide the keys that were typed there. */}
+      <ModeSwitch mode={mode} onChange={(next) => setMode(next, { setting: null })} />
     </>
   );
   return (

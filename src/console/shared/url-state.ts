@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useLocation, useParams, useSearchParams } from 'react-router';
 
-type UrlChanges = Record<string, string | string[] | null | undefined>;
+export type UrlChanges = Record<string, string | string[] | null | undefined>;
 
 /** The query string as state. An empty value removes its key, and any change goes back to the first page. */
 export function useUrlState(): [URLSearchParams, (changes: UrlChanges) => void] {
@@ -26,12 +26,12 @@ export function useOpened(key: string): [string | null, (value: string | null) =
 }
 
 /** State that starts from a key of the query string and is copied there. It changes at once, which the address does not. */
-export function useKept(key: string): [string, (value: string) => void] {
-  const [opened, setOpened] = useOpened(key);
-  const [value, setValue] = useState(opened ?? '');
-  const keep = (next: string): void => {
+export function useKept(key: string): [string, (value: string, others?: UrlChanges) => void] {
+  const [search, change] = useUrlState();
+  const [value, setValue] = useState(search.get(key) ?? '');
+  const keep = (next: string, others?: UrlChanges): void => {
     setValue(next);
-    setOpened(next);
+    change({ ...others, [key]: next });
   };
   return [value, keep];
 }

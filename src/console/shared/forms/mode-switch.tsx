@@ -1,18 +1,22 @@
 import { SegmentedControl } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
-import { useKept } from '../url-state.ts';
+import { useKept, type UrlChanges } from '../url-state.ts';
 
 export type Mode = 'Form' | 'JSON' | 'YAML';
 
 const MODES: Mode[] = ['Form', 'JSON'];
 
 /** The mode of an editor that has a page of its own, kept in `?mode=`. */
-export function useMode(modes = MODES): { mode: Mode; modes: Mode[]; setMode: (mode: Mode) => void } {
+export function useMode(modes = MODES): {
+  mode: Mode;
+  modes: Mode[];
+  setMode: (mode: Mode, others?: UrlChanges) => void;
+} {
   const [kept, keep] = useKept('mode');
   return {
     mode: modes.find((mode) => mode.toLowerCase() === kept) ?? 'Form',
     modes,
-    setMode: (mode) => keep(mode === 'Form' ? '' : mode.toLowerCase()),
+    setMode: (mode, others) => keep(mode === 'Form' ? '' : mode.toLowerCase(), others),
   };
 }
 
