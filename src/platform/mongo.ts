@@ -26,7 +26,8 @@ export function openDatabase(url: string): Db {
       appName: 'heddle',
       ignoreUndefined: true,
       // By default a standalone server answers before its journal is written, and a crash loses those writes.
-      ...(!/[?&]w=/i.test(url) && { writeConcern: { w: 'majority' } }),
+      // Asked for a majority, it starts that write but does not wait for it. A replica set fills in its own default `w`.
+      ...(!/[?&](w|journal)=/i.test(url) && { writeConcern: { journal: true } }),
       serverSelectionTimeoutMS: 3000,
       connectTimeoutMS: 5000,
       socketTimeoutMS: 120_000,

@@ -7,7 +7,12 @@ it('keeps every write that MongoDB answered for, when that is killed at once, an
   const mongo = await startMongo({ dir: scratchDir() });
   const db = openDatabase(mongo.url);
   onTestFinished(() => db.client.close().then(() => mongo.kill()));
-  for (let id = 0; id < 200; id++) await db.collection('writes').insertOne({ id });
+  // A kill seldom falls between an answer and its flush, so the flushes are counted too.
+  const flushes = async () => (await db.admin().serverStatus()).wiredTiger.log['log sync operations'];
+  const before = await flushes();
+  for (let id = 0; id < 199; id++) await db.collection('writes').insertOne({ id });
+  expect((await flushes()) - before).toBeGreaterThanOrEqual(199);
+  await db.collection('writes').insertOne({ id: 199 });
   await mongo.kill();
   await expect(db.collection('lost').insertMany([{}, {}])).rejects.toSatisfy(isMongoDown);
   await mongo.start();
